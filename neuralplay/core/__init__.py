@@ -1,0 +1,1 @@
+"""The mathematics of a neural network, on NumPy arrays."""

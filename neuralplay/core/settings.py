@@ -1,0 +1,74 @@
+"""What can be chosen about a network and its training, declared once with its ranges."""
+
+from typing import Annotated, Any, Literal, Self, TypeVar, get_type_hints
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+from numpy.typing import NDArray
+
+from neuralplay.text import InputError, _
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+T = TypeVar("T")
+
+MAX_HIDDEN_LAYERS = 12
+MAX_NEURONS = 512
+MAX_INPUTS = 2048
+MAX_CLASSES = 100
+MAX_VALUE = 1e12  # of a weight or an input; a run whose weights pass it has diverged
+
+ActivationName = Literal[
+    "step", "sign", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "identity", "softmax"
+]
+LossName = Literal["squared", "cross_entropy", "perceptron"]
+OptimizerName = Literal["sgd", "momentum", "adam"]
+Scheme = Literal["uniform", "xavier", "he", "zero"]
+Seed = Annotated[int, Meta(ge=0, lt=2**32)]
+Width = Annotated[int, Meta(ge=1, le=MAX_NEURONS)]
+
+
+def checked(values: object, kind: type[T]) -> T:
+    """Plain values as settings of the given kind, or an error that names the one at fault."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(values, enc_hook=lambda array: array.tolist()), kind)
+    except msgspec.ValidationError as error:
+        problem, _at, place = str(error).replace("`", "").partition(" - at $.")
+        message = _("The setting “{name}” cannot be used: {problem}.") if place else "{problem}."
+        raise InputError(message.format(name=place, problem=problem)) from None
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    def but(self, **changes: Any) -> Self:
+        """A copy with some values changed, and checked against their ranges."""
+        return checked(msgspec.structs.asdict(self) | changes, type(self))
+
+    @classmethod
+    def range_of(cls, name: str) -> tuple[float, float]:
+        limits = get_type_hints(cls, include_extras=True)[name].__metadata__[0]
+        return limits.ge, limits.le
+
+
+class Layer(Settings, frozen=True):
+    neurons: Width = 1
+    activation: ActivationName = "tanh"
+    leak: Annotated[float, Meta(ge=0, le=1)] = 0.01  # of leaky ReLU
+    scale: Annotated[float, Meta(ge=0, le=3)] = 1.0  # of ELU
+
+
+class Learning(Settings, frozen=True):
+    loss: LossName = "cross_entropy"
+    optimizer: OptimizerName = "sgd"
+    rate: Annotated[float, Meta(gt=0, le=1e6)] = 0.1
+    batch: Annotated[int, Meta(ge=1, le=10**9)] | None = 10  # None is all rows
+    reduction: Literal["mean", "sum"] = "mean"
+    penalty: Literal["none", "l1", "l2"] = "none"
+    strength: Annotated[float, Meta(ge=0, le=1e6)] = 0.001  # λ, of the penalty
+    shuffle: bool = True
+    start: Scheme = "xavier"
+    seed: Seed = 0  # of the starting weights and the sample order
+
+    def batch_size(self, rows: int) -> int:
+        return min(self.batch or rows, rows)

@@ -1,0 +1,209 @@
+"""The training loop: for each batch, a forward pass, a backward pass and an update."""
+
+import warnings
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neuralplay.core.backprop import Trace
+from neuralplay.core.losses import LOSSES, can_teach, natural_loss
+from neuralplay.core.network import ROOM, Network, as_rows
+from neuralplay.core.optimizers import OPTIMIZERS, Updater
+from neuralplay.core.schedule import Position, sample_order
+from neuralplay.core.settings import MAX_VALUE, Array, Indices, Learning, Mask, OptimizerName
+from neuralplay.text import InputError, _
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """All that training changes. From the same snapshot it always goes the same way."""
+
+    network: Network
+    memory: Array  # the optimiser's, (numbers, ..., parameters)
+    updates: int  # how many the optimiser has made
+    position: Position
+
+    @classmethod
+    def fresh(cls, network: Network, optimizer: OptimizerName, position: Position) -> Self:
+        """With an optimiser that remembers nothing yet."""
+        memory = np.zeros((len(OPTIMIZERS[optimizer].remembers), *network.params.shape))
+        return cls(network, memory, 0, position)
+
+
+class Task(NamedTuple):
+    """All that training reads."""
+
+    X: Array  # (rows, inputs)
+    T: Array  # (rows, outputs)
+    learning: Learning
+    frozen: Mask  # (parameters,)
+    seeds: ArrayLike  # of the sample order: one, or one for each run of a stack
+
+    def order(self, epochs: range) -> Indices:
+        """The rows in the order that they are learned, (epochs, ..., rows)."""
+        rows = len(self.X)
+        if self.learning.shuffle and self.learning.batch_size(rows) < rows:
+            return sample_order(self.seeds, epochs, rows)
+        return np.broadcast_to(np.arange(rows), (len(epochs), *np.shape(self.seeds), rows))
+
+    def share(self, rows: int) -> Array:
+        """Each row's part in the gradient of a batch."""
+        return np.array(1 / rows if self.learning.reduction == "mean" else 1.0)
+
+
+class Epochs(NamedTuple):
+    """The epochs that one stretch of training completed."""
+
+    params: Array  # (epochs, ..., parameters), at the end of each
+    losses: Array  # (epochs, ...): the mean over the rows, each taken just before its batch's update
+
+
+class Training:
+    """Training under way, with its buffers. `snapshot` is where it has come to."""
+
+    snapshot: Snapshot
+
+    def __init__(self, task: Task, snapshot: Snapshot) -> None:
+        self.task, self.diverged = task, False
+        network = snapshot.network
+        self._rows, self._size = len(task.X), task.learning.batch_size(len(task.X))
+        per_row = np.size(task.seeds) * (network.inputs + network.output.neurons)
+        per_epoch = -(-self._rows // self._size)
+        # The most batches in one stretch: its rows and its epochs' parameters must fit in ROOM.
+        self._longest = max(1, min(ROOM // (per_row * self._size), per_epoch * ROOM // network.params.size))
+        self._loss_sum: Array | float = 0.0
+        self._order: tuple[range, Indices] = range(0), np.empty(0, dtype=np.intp)
+        self._start_from(snapshot)
+
+    def run_to(self, until: Position) -> Array:
+        """Train up to a position, and return the epochs' losses."""
+        losses = [np.empty((0, *np.shape(self.task.seeds)))]
+        while self.snapshot.position < until and not self.diverged:
+            losses.append(self.advance(until).losses)
+        return np.concatenate(losses)
+
+    def advance(self, until: Position) -> Epochs:
+        """Train one stretch toward a position: some whole epochs, or a part of one.
+
+        A single run that diverges stays at its last sound snapshot. In a stack, the others go on.
+        """
+        before, rows = self.snapshot, self._rows
+        epoch, first = before.position
+        until = min(until, before.position.after(self._longest, self._size, rows))
+        epochs = range(epoch, until.epoch if first == 0 and until.epoch > epoch else epoch + 1)
+        last = rows if until.epoch > epoch else min(rows, until.row + (first - until.row) % self._size)
+        with np.errstate(all="ignore"):
+            params, row_losses = self._learn(epochs, first, last)
+            row_losses[0, ..., 0] += self._loss_sum
+            sums = row_losses.cumsum(axis=-1)[..., -1]  # in order, so that stretches add up alike
+
+        state = self._updater
+        if state.params.ndim == 1 and not (_sound(state.params, state.memory) and np.isfinite(sums).all()):
+            # Go back, and come closer in shorter stretches until one batch alone is to blame.
+            batches = len(epochs) * -((first - last) // self._size)
+            self._longest, self.diverged = max(1, batches // 2), batches == 1
+            self._start_from(before)
+            return Epochs(params[:0], sums[:0])
+
+        whole = len(epochs) if last == rows else 0
+        self._loss_sum = 0.0 if whole else sums[0]
+        network = before.network.with_params(state.params.copy())
+        self.snapshot = Snapshot(
+            network, state.memory.copy(), state.count, Position(epoch + whole, last % rows)
+        )
+        return Epochs(params[:whole], sums[:whole] / rows)
+
+    def _learn(self, epochs: range, first: int, last: int) -> tuple[Array, Array]:
+        """Learn rows `first` to `last` of each epoch. Returns each epoch's parameters and row losses."""
+        if self._order[0] != epochs:
+            self._order = epochs, self.task.order(epochs)
+        order = self._order[1][..., first:last]
+        Xs, Ts = self.task.X.take(order, axis=0), self.task.T.take(order, axis=0).mT
+        Zs, ends = np.empty(Ts.shape), np.empty((len(epochs), *self._updater.params.shape))
+        batches = [
+            self._batch(row, min(self._size, last - first - row))
+            for row in range(0, last - first, self._size)
+        ]
+        loss, update, params = self.task.learning.loss, self._updater.update, self._updater.params
+
+        for X, T, Z, end in zip(Xs, Ts, Zs, ends, strict=True):
+            for trace, share, rows, columns in batches:
+                trace.forward(X[rows])
+                trace.backward(T[columns], loss)
+                update(trace.gradient, share)
+                Z[columns] = trace.output.z
+            end[...] = params
+
+        return ends, LOSSES[loss].of_rows(Zs, Ts, self.snapshot.network.output)
+
+    def _batch(self, first: int, size: int) -> tuple[Trace, Array, tuple[slice, ...], tuple[slice, ...]]:
+        """A batch's trace and share, and its place in (..., rows, inputs) and in (..., outputs, rows)."""
+        network = self.snapshot.network
+        if size not in self._traces:
+            trace = Trace(self._updater.params, network.inputs, network.layers, size)
+            self._traces[size] = trace, self.task.share(size)
+        rows = (slice(None),) * (network.params.ndim - 1) + (slice(first, first + size),)
+        return *self._traces[size], rows, (slice(None), *rows)
+
+    def _start_from(self, snapshot: Snapshot) -> None:
+        self.snapshot, task = snapshot, self.task
+        self._updater: Updater = Updater(
+            snapshot.network, snapshot.memory, snapshot.updates, task.learning, task.frozen
+        )
+        self._traces: dict[int, tuple[Trace, Array]] = {}
+
+
+def _sound(params: Array, memory: Array) -> bool:
+    return bool(params.min() >= -MAX_VALUE and params.max() <= MAX_VALUE and np.isfinite(memory).all())
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    network: Network
+    losses: Array  # one for each epoch
+    diverged: bool
+
+
+def train(
+    network: Network,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    epochs: int = 1000,
+    rate: float = 0.03,
+    batch: int | None = 10,
+    loss: str = "squared",
+    optimizer: str = "sgd",
+    reduction: str = "mean",
+    penalty: str = "none",
+    strength: float = 0.001,
+    shuffle: bool = True,
+    seed: int = 0,
+) -> Run:
+    """Train a copy of the network on X, (rows, inputs), and y, (rows, outputs), both used as given.
+
+    `batch=None` is all rows. A run that diverges warns, and ends at its last finite weights.
+    """
+    learning = Learning().but(rate=rate, batch=batch, loss=loss, optimizer=optimizer, reduction=reduction)
+    learning = learning.but(penalty=penalty, strength=strength, shuffle=shuffle, seed=seed)
+    X, T = as_rows(X, network.inputs, "X"), as_rows(y, network.output.neurons, "y")
+    if len(X) != len(T) or len(X) == 0:
+        message = _("X has {inputs} rows and y has {targets}. They need the same number, at least one.")
+        raise InputError(message.format(inputs=len(X), targets=len(T)))
+    if not isinstance(epochs, int | np.integer) or epochs < 0:
+        raise InputError(_("The number of epochs must be a whole number, 0 or more."))
+    if not can_teach(learning.loss, output := network.output.activation):
+        message = _("A {output} output cannot learn from the loss “{loss}”. Use “{better}”.")
+        raise InputError(message.format(output=output, loss=loss, better=natural_loss(output)))
+
+    task = Task(
+        np.ascontiguousarray(X), T, learning, np.zeros(network.params.shape, dtype=bool), learning.seed
+    )
+    training = Training(task, Snapshot.fresh(network, learning.optimizer, Position()))
+    losses = training.run_to(Position(int(epochs)))
+    if training.diverged:
+        message = _("Training diverged in epoch {epoch}. Try a smaller learning rate.")
+        warnings.warn(message.format(epoch=len(losses) + 1), RuntimeWarning, stacklevel=2)
+    return Run(training.snapshot.network, losses, training.diverged)

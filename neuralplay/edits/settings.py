@@ -1,0 +1,92 @@
+"""Edits of the data and of the way that it is learned."""
+
+from dataclasses import replace
+
+from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.losses import natural_loss
+from neuralplay.core.schedule import Position
+from neuralplay.core.settings import ActivationName
+from neuralplay.core.training import Snapshot
+from neuralplay.data.dataset import Dataset
+from neuralplay.data.table import Table
+from neuralplay.edits.layers import NEW, plans, rebuilt, resized
+from neuralplay.edits.weights import restarted
+from neuralplay.moment import Moment
+from neuralplay.project import Project
+
+
+def set_learning(project: Project, **changes: object) -> Project:
+    now = project.now
+    learning, snapshot = now.learning.but(**changes), now.snapshot
+    if learning == now.learning:
+        return project
+    if learning.optimizer != now.learning.optimizer:
+        snapshot = Snapshot.fresh(now.network, learning.optimizer, now.position)
+    return project.edited(replace(now, learning=learning, snapshot=snapshot))
+
+
+def set_stop(project: Project, **changes: object) -> Project:
+    stop = project.stop.but(**changes)
+    return project if stop == project.stop else replace(project, stop=stop)
+
+
+def set_data(project: Project, **changes: object) -> Project:
+    """Change the noise, the features or the like. The run goes on."""
+    now = project.now
+    data = now.data.but(**changes)
+    if data.settings == now.data.settings:
+        return project
+    moment = _fitted(now, data, now.network.output.activation)
+    if now.position.row >= len(data.train.rows):  # the epoch under way has no rows left
+        moment = replace(moment, snapshot=replace(moment.snapshot, position=Position(now.position.epoch + 1)))
+    return project.edited(moment)
+
+
+def choose_data(project: Project, name: str) -> Project:
+    settings = project.now.data.settings
+    return project if name == settings.name else use_data(project, Dataset.built_in(settings.but(name=name)))
+
+
+def type_rows(project: Project, table: Table) -> Project:
+    """Learn typed rows exactly as they are."""
+    return use_data(
+        project, Dataset(project.now.data.settings.but(name="typed", features=("x1", "x2")), table)
+    )
+
+
+def use_data(project: Project, data: Dataset) -> Project:
+    """Start a run on other data, from the present weights."""
+    now = project.now
+    output = output_for(data.table, now.network.output.activation)
+    if output != now.network.output.activation:
+        now = replace(now, learning=now.learning.but(loss=natural_loss(output)))
+    moment = _fitted(now, data, output)
+    return project.edited(restarted(moment, moment.network.params))
+
+
+def output_for(table: Table, present: ActivationName | None = None) -> ActivationName:
+    """An output activation that can give the table's targets: the present one, if it can."""
+    suited: list[ActivationName]
+    if len(table.classes) > 2:
+        suited = ["softmax"]
+    elif table.classes:
+        suited = ["sigmoid", "tanh", "step", "sign"]
+    elif table.levels:
+        suited = ["sigmoid", "step"] if table.levels[0] == 0 else ["tanh", "sign"]
+    else:
+        low, high = table.target_range
+        squashing: list[ActivationName] = ["sigmoid", "tanh"]
+        suited = [
+            "identity",
+            *(f for f in squashing if ACTIVATIONS[f].low <= low and high <= ACTIVATIONS[f].high),
+        ]
+    return present if present is not None and present in suited else suited[0]
+
+
+def _fitted(moment: Moment, data: Dataset, output: ActivationName) -> Moment:
+    """With the input and output layers fitted to the data. An input keeps its weights by its name."""
+    network, places = moment.network, {name: index for index, name in enumerate(moment.data.input_names)}
+    layer = network.output.but(activation=output, neurons=data.outputs_for(output))
+    plan = resized(plans(network), len(network.layers) - 1, layer)
+    plan[0] = plan[0]._replace(sources=[places.get(name, NEW) for name in data.input_names])
+    return replace(rebuilt(moment, plan), data=data)

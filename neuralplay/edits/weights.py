@@ -1,0 +1,70 @@
+"""Edits of the parameters. `index` is a place in the network's flat vector."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from neuralplay.core.network import starting_params
+from neuralplay.core.schedule import Position
+from neuralplay.core.settings import MAX_VALUE, Array
+from neuralplay.core.training import Snapshot
+from neuralplay.moment import Moment
+from neuralplay.project import Project
+from neuralplay.text import InputError, _
+
+
+def set_weight(project: Project, index: int, value: float) -> Project:
+    """Setting a weight that was cut connects it again."""
+    if not abs(value) <= MAX_VALUE:
+        raise InputError(_("A weight must lie within ±{limit:g}.").format(limit=MAX_VALUE))
+    now = project.now
+    if now.network.params[index] == value and np.isnan(now.cut[index]):
+        return project
+    return project.edited(_with_weight(now, index, value, np.nan))
+
+
+def set_cut(project: Project, index: int, cut: bool) -> Project:
+    now = project.now
+    if cut == now.is_cut[index]:
+        return project
+    value, kept = (0.0, now.network.params[index]) if cut else (now.cut[index], np.nan)
+    return project.edited(_with_weight(now, index, value, kept))
+
+
+def set_frozen(project: Project, index: int | slice, frozen: bool) -> Project:
+    mask = project.now.frozen.copy()
+    mask[index] = frozen
+    return (
+        project
+        if np.array_equal(mask, project.now.frozen)
+        else project.edited(replace(project.now, frozen=mask))
+    )
+
+
+def reset(project: Project) -> Project:
+    """Back to epoch 0, and the weights that training began from."""
+    now = project.now
+    return project if now.position == Position() else project.edited(restarted(now, now.origin))
+
+
+def new_weights(project: Project, **changes: object) -> Project:
+    """Back to epoch 0 with random weights: from the next seed, or with a changed `seed` or `start`."""
+    now = project.now
+    learning = now.learning.but(**changes or {"seed": (now.learning.seed + 1) % 2**32})
+    drawn = starting_params(now.network.sizes, learning.start, learning.seed)
+    return project.edited(
+        restarted(replace(now, learning=learning), np.where(now.frozen, now.network.params, drawn))
+    )
+
+
+def restarted(moment: Moment, params: Array) -> Moment:
+    network = moment.network.with_params(np.where(moment.is_cut, 0.0, params))
+    return replace(moment, snapshot=Snapshot.fresh(network, moment.learning.optimizer, Position()))
+
+
+def _with_weight(moment: Moment, index: int, value: float, kept: float) -> Moment:
+    params, cut = moment.network.params.copy(), moment.cut.copy()
+    params[index], cut[index] = value, kept
+    return replace(
+        moment, snapshot=replace(moment.snapshot, network=moment.network.with_params(params)), cut=cut
+    )

@@ -1,0 +1,155 @@
+"""How the diagram looks: edges, then neurons, then the numbers on top."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from neuralplay.gui import shading, theme
+from neuralplay.gui.diagram.geometry import Column, Edge, Geometry
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.view import INPUTS, Node
+from neuralplay.gui.widgets.text import CENTRE, RIGHT
+from neuralplay.text import _, brief, fixed
+
+SIZES = np.array([0.02, 0.15, 0.35, 0.6, 0.9, 1.3, 2, 3, 5])  # the |weight| at which a pen thickens
+FEW_EDGES, MANY_EDGES = 8, 120
+UNCLIPPED = int(CENTRE) | int(Qt.TextFlag.TextDontClip)
+
+
+def paint(painter: QPainter, frame: Frame, geometry: Geometry, hovered: Edge | None) -> None:
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    _paint_edges(painter, frame, geometry, hovered)
+    painter.setFont(theme.font(geometry.font_size))
+    for column in geometry.columns:
+        _paint_tiles(painter, frame, column)
+        _paint_captions(painter, frame, geometry, column)
+    for node, width in (frame.view.hovered, 1.5), (frame.view.selected, 2.5):
+        if node and (tile := geometry.tile(node)):
+            painter.setPen(theme.pen(theme.colors.ink, width))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(tile.adjusted(-0.5, -0.5, 0.5, 0.5), 4, 4)
+    painter.setFont(theme.font(max(geometry.font_size, 10)))
+    for edge, box in weight_labels(frame, geometry, hovered):
+        _paint_weight(painter, frame, edge, box, _decimals(frame, geometry))
+
+
+def weight_labels(frame: Frame, geometry: Geometry, hovered: Edge | None) -> list[tuple[Edge, QRectF]]:
+    """Every weight of a tiny network. Otherwise those of the selected neuron, and the one pointed at."""
+    few = len(geometry.edges) <= FEW_EDGES and all(len(column.shown) <= 3 for column in geometry.columns)
+    edges = [edge for edge in geometry.edges if few or edge.node == frame.view.selected or edge is hovered]
+    width = geometry.font_size * theme.scale * (2.4 + 0.62 * _decimals(frame, geometry))
+    box, labels = QRectF(0, 0, width, geometry.font_size * theme.scale + 6), []
+    for edge in edges:
+        crowded = few and len(geometry.columns[edge.node.layer + 1].shown) > 1
+        box.moveCenter(edge.line.pointAt(0.28 if crowded else 0.45))
+        labels.append((edge, QRectF(box)))
+    return labels
+
+
+def _decimals(frame: Frame, geometry: Geometry) -> int:
+    return frame.view.decimals if geometry.roomy else 2
+
+
+def _paint_edges(painter: QPainter, frame: Frame, geometry: Geometry, hovered: Edge | None) -> None:
+    """Edges are grouped by pen, because one call for many lines is far quicker than one for each."""
+    now, view, colors = frame.now, frame.view, theme.colors
+    weights, cut = now.network.params[geometry.params], now.is_cut[geometry.params]
+    levels = (np.searchsorted(SIZES, np.abs(weights)) * np.sign(weights)).astype(int).tolist()
+    groups: dict[tuple[bool, int], list[QLineF]] = {}
+    for edge, level, is_cut in zip(geometry.edges, levels, cut.tolist(), strict=True):
+        chosen = edge.node == view.selected
+        if edge is hovered or (chosen and edge.source == view.source):
+            painter.setPen(theme.pen(theme.tint(colors.ink, 0.16), 12))
+            painter.drawLine(edge.line)
+        if is_cut:
+            painter.setPen(theme.pen(colors.faint, 1, Qt.PenStyle.DashLine))
+            painter.drawLine(edge.line)
+        else:
+            groups.setdefault((chosen, level), []).append(edge.line)
+    for (chosen, level), lines in sorted(groups.items()):
+        painter.setPen(_edge_pen(colors, level, chosen, len(geometry.edges) > MANY_EDGES))
+        painter.drawLines(lines)
+    painter.setPen(theme.pen(colors.ink, 2))
+    for index in np.flatnonzero(now.frozen[geometry.params]):  # a bar across each frozen edge
+        line = geometry.edges[index].line
+        across = line.normalVector().unitVector()
+        reach, at = (across.p2() - across.p1()) * 5, line.pointAt(0.72)
+        painter.drawLine(at - reach, at + reach)
+
+
+@cache
+def _edge_pen(colors: theme.Colors, level: int, chosen: bool, crowded: bool) -> QPen:
+    color = colors.positive if level > 0 else colors.negative if level < 0 else colors.faint
+    size = abs(level) / len(SIZES)
+    if crowded and not chosen:
+        # Hairlines keep a dense network readable, and cost Qt a tenth of what wide lines do.
+        return theme.pen(theme.tint(color, min(1, 0.08 + 1.3 * size**1.3)))
+    return theme.pen(theme.tint(color, 1 if chosen else 0.6), max(1, size * (4 if crowded else 7)))
+
+
+def _paint_tiles(painter: QPainter, frame: Frame, column: Column) -> None:
+    survey, colors = frame.survey, theme.colors
+    stride = max(1, int(len(survey.xs) / column.tiles[0].width()))
+    shades = survey.shades(column.layer, slice(column.shown.start, column.shown.stop), stride)
+    _count, height, width = shades.shape
+    atlas = shading.image(
+        shading.signed(shades[:, ::-1], 0.5 if survey.is_curve else 0.85).reshape(-1, width)
+    )
+    for index, tile in enumerate(column.tiles):
+        painter.drawImage(tile, atlas, QRectF(0, index * height, width, height))
+        if survey.is_curve:
+            painter.setPen(theme.pen(colors.ink))
+            xs = np.linspace(tile.left(), tile.right(), width)
+            ys = tile.center().y() - 0.42 * tile.height() * np.clip(shades[index, 0], -1.15, 1.15)
+            painter.drawPolyline(QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist()))))
+    painter.setPen(theme.pen(colors.faint))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for tile in column.tiles:
+        painter.drawRoundedRect(tile.adjusted(-0.5, -0.5, 0.5, 0.5), 2, 2)
+
+
+def _paint_captions(painter: QPainter, frame: Frame, geometry: Geometry, column: Column) -> None:
+    line, threshold = geometry.font_size * theme.scale + 3, frame.view.threshold
+    nodes = [
+        (Node(column.layer, neuron), tile) for neuron, tile in zip(column.shown, column.tiles, strict=True)
+    ]
+    painter.setPen(QColor(theme.colors.ink))
+    for node, tile in nodes:
+        if column.layer == INPUTS:
+            room = QRectF(0, tile.top(), tile.left() - 6, tile.height())
+            name = painter.fontMetrics().elidedText(
+                frame.symbol(node), Qt.TextElideMode.ElideMiddle, int(room.width())
+            )
+            painter.drawText(room, int(RIGHT) | int(Qt.TextFlag.TextDontClip), name)
+        if geometry.roomy:
+            value = frame.value(node)
+            text = (
+                brief(value, 4) if column.layer == INPUTS else f"{frame.symbol(node)} = {frame.number(value)}"
+            )
+            painter.drawText(QRectF(tile.left(), tile.top() - line - 3, tile.width(), line), UNCLIPPED, text)
+    painter.setPen(QColor(theme.colors.muted))
+    if column.layer != INPUTS:
+        biases = frame.network.split(frame.network.params)[column.layer][:, -1].tolist()
+        decimals, drop = _decimals(frame, geometry), 3 * (geometry.font_size > 10)
+        for node, tile in nodes:
+            bias = biases[node.neuron]
+            text = f"T {fixed(-bias, decimals)}" if threshold else f"b {fixed(bias, decimals)}"
+            painter.drawText(QRectF(tile.left(), tile.bottom() + drop, tile.width(), line), UNCLIPPED, text)
+    if column.pager:
+        place = _("{first}–{last} of {count}").format(
+            first=column.shown.start + 1, last=column.shown.stop, count=column.neurons
+        )
+        painter.drawText(column.pager, UNCLIPPED, f"▲      ▼\n{place}")
+
+
+def _paint_weight(painter: QPainter, frame: Frame, edge: Edge, box: QRectF, decimals: int) -> None:
+    colors, weight = theme.colors, float(frame.network.params[edge.param])
+    chosen = (edge.node, edge.source) == (frame.view.selected, frame.view.source)
+    text = fixed(weight, decimals) if abs(weight) < 100 else brief(weight, 3)
+    painter.setPen(theme.pen(colors.ink if chosen else colors.line))
+    painter.setBrush(QColor(colors.card))
+    painter.drawRoundedRect(box, 4, 4)
+    painter.setPen(QColor(colors.of_text(weight)))
+    painter.drawText(box, UNCLIPPED, text if np.isnan(frame.now.cut[edge.param]) else _("cut"))

@@ -1,0 +1,180 @@
+"""Typing a table of one's own."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QSpinBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from neuralplay.core.settings import MAX_INPUTS, MAX_NEURONS
+from neuralplay.data.dataset import Dataset
+from neuralplay.data.gates import truth_table
+from neuralplay.data.table import Table
+from neuralplay.gui import theme
+from neuralplay.gui.widgets.buttons import check
+from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.text import label, tip
+from neuralplay.text import InputError, _, brief, read_number, split_numbers, subscript
+
+
+class RowsDialog(QDialog):
+    """It opens on the present gate or typed rows, and stays open until its rows make sense."""
+
+    def __init__(self, parent: QWidget, data: Dataset, use: Callable[[Table], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(_("Type rows"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._use = use
+        table = truth_table("and") if data.is_split else data.table
+        self._inputs = len(table.columns)
+        self.inputs = QSpinBox(minimum=1, maximum=MAX_INPUTS, value=self._inputs)
+        self.targets = QSpinBox(minimum=1, maximum=MAX_NEURONS, value=len(table.target_names))
+        for box, name, explanation in (
+            (self.inputs, _("Inputs"), _("How many numbers the network is given in each row.")),
+            (self.targets, _("Targets"), _("How many numbers it should answer with.")),
+        ):
+            box.setKeyboardTracking(False)
+            box.setAccessibleName(name)
+            box.setToolTip(tip(explanation))
+            box.valueChanged.connect(self._set_columns)
+        typed_classes = bool(table.classes) and data.settings.name == "typed"
+        self.classes = check(
+            _("The target is a class"),
+            _("Treat 0, 1, 2… as names of classes, and not as amounts."),
+            lambda _on: None,
+            typed_classes,
+        )
+        self.grid = _Grid(0, self._inputs + self.targets.value())
+        self.grid.pasted.connect(self._paste)
+        self.grid.setAccessibleName(_("Rows"))
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.grid.horizontalHeader().setMinimumSectionSize(theme.px(56))
+        targets = (
+            np.array(table.classes)[table.targets.astype(int)]
+            if table.classes
+            else [[brief(t, 15) for t in ts] for ts in table.targets]
+        )
+        self.grid.fill(
+            0, 0, [[*(brief(x, 15) for x in xs), *ts] for xs, ts in zip(table.values, targets, strict=True)]
+        )
+        self.problem = label(wraps=True)
+        self.problem.setStyleSheet(f"color: {theme.colors.bad}")
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.buttons.accepted.connect(self._accept)
+        self.buttons.rejected.connect(self.reject)
+        column(
+            label(
+                _(
+                    "One row for each example, used exactly as typed. You can paste from a spreadsheet. Empty rows are skipped."
+                ),
+                muted=True,
+                wraps=True,
+            ),
+            row(label(_("Inputs")), self.inputs, label(_("Targets")), self.targets, None, self.classes),
+            self.grid,
+            self.problem,
+            self.buttons,
+            margin=12,
+            parent=self,
+        )
+        self._set_columns()
+        self.resize(theme.px(480), theme.px(400))
+
+    def _set_columns(self) -> None:
+        """Inputs come and go at the end of the inputs, so the targets keep their numbers."""
+        inputs, targets = self.inputs.value(), self.targets.value()
+        model = self.grid.model()
+        if inputs > self._inputs:
+            model.insertColumns(self._inputs, inputs - self._inputs)
+        elif inputs < self._inputs:
+            model.removeColumns(inputs, self._inputs - inputs)
+        self._inputs = inputs
+        self.grid.setColumnCount(inputs + targets)
+        names = [
+            _("target {name}").format(name=subscript("t", index) if targets > 1 else "t")
+            for index in range(targets)
+        ]
+        self.grid.setHorizontalHeaderLabels([*(subscript("x", index) for index in range(inputs)), *names])
+        self.classes.setEnabled(targets == 1)
+
+    def _paste(self, rows: list[list[str]]) -> None:
+        """Rows that are too wide for the table add inputs to it."""
+        top, left = max(0, self.grid.currentRow()), max(0, self.grid.currentColumn())
+        needed = left + max(map(len, rows), default=0) - self.targets.value()
+        self.inputs.setValue(max(self.inputs.value(), needed))
+        self.grid.fill(top, left, rows)
+
+    def _accept(self) -> None:
+        self.buttons.setFocus()  # ends the cell that is being typed
+        try:
+            table = Table.typed(
+                self._read(), self.targets.value(), self.classes.isEnabled() and self.classes.isChecked()
+            )
+        except InputError as error:
+            self.problem.setText(str(error))
+            return
+        self._use(table)
+        self.accept()
+
+    def _read(self) -> list[list[float]]:
+        rows = []
+        for line in range(self.grid.rowCount()):
+            cells = [
+                item.text().strip() if (item := self.grid.item(line, place)) else ""
+                for place in range(self.grid.columnCount())
+            ]
+            if any(cells):
+                rows.append([self._number(text, line, place) for place, text in enumerate(cells)])
+        return rows
+
+    def _number(self, text: str, line: int, place: int) -> float:
+        try:
+            return read_number(text)
+        except InputError as error:
+            self.grid.setCurrentCell(line, place)
+            problem = str(error) if text else _("A number is missing.")
+            raise InputError(
+                _("Row {row}, column {column}: {problem}").format(
+                    row=line + 1, column=place + 1, problem=problem
+                )
+            ) from None
+
+
+class _Grid(QTableWidget):
+    """It always ends with an empty row."""
+
+    pasted = Signal(object)
+
+    def __init__(self, rows: int, columns: int) -> None:
+        super().__init__(rows, columns)
+        self.cellChanged.connect(lambda line: self.setRowCount(max(self.rowCount(), line + 2)))
+
+    def fill(self, top: int, left: int, rows: list[list[str]]) -> None:
+        self.setRowCount(max(self.rowCount(), top + len(rows) + 1))
+        for line, cells in enumerate(rows, start=top):
+            for place, text in enumerate(cells, start=left):
+                self.setItem(line, place, QTableWidgetItem(text))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.pasted.emit(
+                [split_numbers(line) for line in QGuiApplication.clipboard().text().splitlines()]
+            )
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            for item in self.selectedItems():
+                item.setText("")
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.setCurrentCell(min(self.currentRow() + 1, self.rowCount() - 1), 0)
+        else:
+            super().keyPressEvent(event)

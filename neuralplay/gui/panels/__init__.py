@@ -1,0 +1,1 @@
+"""The panels of the window. Each shows a Frame, and none imports another."""

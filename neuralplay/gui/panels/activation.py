@@ -1,0 +1,189 @@
+"""The selected neuron's activation function, its slope, and where the neuron is on it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QColor
+
+from neuralplay.core import settings
+from neuralplay.core.activations import ACTIVATIONS, activate, slope_at
+from neuralplay.core.settings import ActivationName, Array
+from neuralplay.edits.layers import set_layer
+from neuralplay.gui import theme
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.buttons import MenuButton
+from neuralplay.gui.widgets.layout import column, holding, row
+from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, round_up
+from neuralplay.gui.widgets.slider import Slider
+from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, tip
+from neuralplay.text import _, fixed
+
+KNOBS = {"leaky_relu": "leak", "elu": "scale"}
+BINS = 24
+
+
+class ActivationPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Activation"))
+        self.name = Readout(color=theme.colors.muted)
+        self.overlay = MenuButton(
+            _("Overlay"),
+            _("Draw other activations beside this one. The network does not change."),
+            small=True,
+        )
+        self.overlays: dict[ActivationName, QAction] = {
+            name: self.overlay.options.addAction(_(each.label), session.redraw)
+            for name, each in ACTIVATIONS.items()
+            if name != "softmax"
+        }
+        for action in self.overlays.values():
+            action.setCheckable(True)
+        row(self.name, self.overlay, parent=self.header)
+
+        self.plot = Plot(_("Activation function"))
+        self.plot.setToolTip(
+            tip(
+                _(
+                    "The dot is this neuron at the probed input. The grey bars show where the training rows' sums z fall."
+                )
+            )
+        )
+        self.plot.left.setWidth(theme.px(28))
+        self._bars, self._curves, self._point = (
+            Layer(self.plot),
+            Layer(self.plot, cached=True),
+            Layer(self.plot),
+        )
+        self.value, self.slope = Readout(), Readout(color=theme.colors.gradient, align=RIGHT)
+
+        self._overlaid = settings.Layer()  # holds the leak and the scale of overlays, apart from the network
+        explanations = {
+            "leak": _("The slope that leaky ReLU keeps below 0."),
+            "scale": _("How far below 0 ELU can go."),
+        }
+        self.knobs = {
+            name: Slider(text, 0, round(100 * settings.Layer.range_of(name)[1]), partial(self._turn, name))
+            for name, text in explanations.items()
+        }
+        self._knob_names = {name: Readout(color=theme.colors.muted) for name in self.knobs}
+        self._knob_rows = {
+            name: holding(row(self._knob_names[name], self.knobs[name])) for name in self.knobs
+        }
+        self.knobs["leak"].setAccessibleName(_("Leak"))
+        self.knobs["scale"].setAccessibleName(_("Scale"))
+        column(
+            self.plot, row(self.value, self.slope), *self._knob_rows.values(), spacing=2, parent=self
+        ).setStretch(0, 1)
+
+    def display(self, frame: Frame) -> None:
+        node = frame.view.selected
+        this = frame.probed.layers[node.layer]
+        layer, z = this.layer, this.z[:, 0]
+        is_softmax = layer.activation == "softmax"
+        a, slope = float(this.a[node.neuron, 0]), float(slope_at(layer, this.z)[node.neuron, 0])
+        self.value.setText(("y = {}" if is_softmax else "— f(z) = {}").format(frame.number(a)))
+        self.slope.setText(
+            _("sum = 1") if is_softmax else "╌ " + _("slope = {value}").format(value=frame.number(slope))
+        )
+        others = (
+            []
+            if is_softmax
+            else [
+                name
+                for name, action in self.overlays.items()
+                if action.isChecked() and name != layer.activation
+            ]
+        )
+        reach = 0.0 if is_softmax else max(4.0, round_up(1.1 * abs(z[node.neuron]) + 1e-9, (1, 2, 4, 6, 10)))
+        if self.changed("function", layer, others, self._overlaid, reach):
+            self._show_function(layer, others, reach)
+        if is_softmax:
+            self._bars.draw(partial(_paint_probabilities, this.a[:, 0], node.neuron))
+        else:
+            places = (frame.sampled.layers[node.layer].z[node.neuron] / reach + 1) * BINS / 2
+            counts = np.bincount(np.fmax(np.fmin(places, BINS - 1), 0).astype(int), minlength=BINS)
+            self._bars.draw(partial(_paint_histogram, counts))
+        self._point.draw(
+            None if is_softmax else partial(_paint_point, float(z[node.neuron]), a, slope, reach)
+        )
+
+    def _show_function(self, layer: settings.Layer, others: list[ActivationName], reach: float) -> None:
+        self.name.setText(_(ACTIVATIONS[layer.activation].label))
+        self.overlay.setEnabled(reach > 0)
+        for activation, name in KNOBS.items():
+            value = getattr(layer if layer.activation == activation else self._overlaid, name)
+            self._knob_rows[name].setVisible(activation in (layer.activation, *others))
+            self.knobs[name].show_value(round(100 * value))
+            self._knob_names[name].setText(
+                (_("leak k = {value}") if name == "leak" else _("scale c = {value}")).format(
+                    value=fixed(value, 2)
+                )
+            )
+        self.plot.bottom.whole_numbers = True
+        if not reach:
+            self.plot.show_range((0.4, layer.neurons + 0.6), (0, 1.15))
+            self._curves.draw(self.plot.paint_grid)
+            return
+        z = np.sort(np.append(np.linspace(-reach, reach, 200), [-1e-9, 1e-9]))[None]
+        curves = {name: activate(self._overlaid.but(activation=name), z)[0] for name in others}
+        a, slope = activate(layer, z)[0], slope_at(layer, z)[0]
+        # Beside a bounded function, an unbounded overlay may leave the picture.
+        heights = np.concatenate([a, slope, *(curve.clip(-2, 2) for curve in curves.values())])
+        room = 0.08 * np.ptp(heights)
+        self.plot.show_range((-reach, reach), (min(0, heights.min()) - room, heights.max() + room))
+        self._curves.draw(partial(_paint_curves, z[0], a, slope, curves))
+
+    def _turn(self, name: str, position: int, gesture: object) -> None:
+        index = self.session.view.selected.layer
+        if KNOBS.get(self.session.project.now.network.layers[index].activation) == name:
+            self.session.edit(set_layer, index, gesture=gesture, **{name: position / 100})
+        else:
+            self._overlaid = self._overlaid.but(**{name: position / 100})
+            self.session.redraw()
+
+
+def _paint_curves(
+    z: Array, a: Array, slope: Array, others: dict[ActivationName, Array], canvas: Canvas
+) -> None:
+    colors, bounds = theme.colors, canvas.bounds
+    canvas.line(z[[0, -1]], (0, 0), colors.line)
+    canvas.line((0, 0), (-1e99, 1e99), colors.line)
+    canvas.text(bounds.bottomRight() + QPointF(-2, -8), "z", colors.muted, RIGHT)
+    for index, (name, curve) in enumerate(others.items()):
+        color = colors.others[list(ACTIVATIONS).index(name)]
+        canvas.line(z, curve, color, 1.3)
+        canvas.text(
+            bounds.topLeft() + QPointF(4, theme.px(7 + 13 * index)), _(ACTIVATIONS[name].label), color, LEFT
+        )
+    canvas.line(z, slope, colors.gradient, 1.3, Qt.PenStyle.DashLine)
+    canvas.line(z, a, colors.ink, 2)
+
+
+def _paint_histogram(counts: settings.Indices, canvas: Canvas) -> None:
+    """Sums beyond the axis count in the bar at its end."""
+    bounds, width = canvas.bounds, canvas.bounds.width() / BINS
+    for index, height in enumerate((0.3 * bounds.height() * counts / counts.max()).tolist()):
+        if height:
+            bar = bounds.adjusted(index * width, bounds.height() - height, (index + 1 - BINS) * width - 1, 0)
+            canvas.painter.fillRect(bar, QColor(theme.colors.line))
+
+
+def _paint_point(z: float, a: float, slope: float, reach: float, canvas: Canvas) -> None:
+    colors, run = theme.colors, np.array([-0.3, 0.3]) * reach
+    bottom = canvas.value_at(canvas.bounds.bottomLeft()).y()
+    canvas.line((-reach, z, z), (a, a, bottom), colors.faint, 1, Qt.PenStyle.DotLine)
+    canvas.line(z + run, a + slope * run, colors.gradient, 1.5)
+    canvas.dot(z, a, theme.px(5), colors.positive, colors.card)
+
+
+def _paint_probabilities(a: Array, selected: int, canvas: Canvas) -> None:
+    for index, probability in enumerate(a.tolist()):
+        color = theme.tint(theme.colors.of_class(index), 1 if index == selected else 0.55)
+        canvas.painter.fillRect(canvas.rect(index + 0.65, 0, index + 1.35, probability), color)
+        if len(a) <= 6 or probability == a.max():
+            canvas.text(
+                canvas.point(index + 1, probability) - QPointF(0, 8), fixed(probability, 2), theme.colors.ink
+            )

@@ -1,0 +1,35 @@
+"""One message at a time, with the change that would help."""
+
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.buttons import push, tool
+from neuralplay.gui.widgets.layout import row
+from neuralplay.gui.widgets.text import label
+from neuralplay.text import _
+
+
+class Banner(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.message = label(wraps=True)
+        self.fix = push("", _("Make this change. Undo takes it back."), self._apply_fix)
+        close = tool(_("Dismiss"), _("Hide this message."), lambda: session.tell(None), "close", "quiet")
+        layout = row(self.message, self.fix, close, parent=self)
+        layout.setContentsMargins(10, 4, 4, 4)
+        layout.setStretch(0, 1)
+
+    def wanted(self, frame: Frame) -> bool:
+        return self.session.advice is not None
+
+    def display(self, frame: Frame) -> None:
+        if (advice := self.session.advice) and self.changed("advice", advice):
+            self.message.setText(advice.text)
+            self.fix.setText(advice.fix_label)
+            self.fix.setVisible(advice.fix is not None)
+            self.setProperty("warning", advice.blocks or advice.fix is not None)
+            self.style().polish(self)
+
+    def _apply_fix(self) -> None:
+        if self.session.advice and self.session.advice.fix:
+            self.session.edit(self.session.advice.fix)

@@ -1,0 +1,78 @@
+"""The training and test loss against the epoch."""
+
+from functools import partial
+from math import ceil, floor
+
+import numpy as np
+
+from neuralplay.core.settings import Array
+from neuralplay.gui import theme
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.buttons import check
+from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, round_up
+from neuralplay.history import thin_curve
+from neuralplay.text import _
+
+STEPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
+FLOOR = 1e-12  # a loss of 0 has no logarithm, so the log scale draws it here at the lowest
+
+
+class LossPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Loss"))
+        self.log = check(
+            _("Log"),
+            _("A logarithmic scale shows progress that is too small to see otherwise."),
+            self._set_scale,
+        )
+        row(None, self.log, parent=self.header)
+        self.plot = Plot(_("Loss against epoch"))
+        self.plot.bottom.whole_numbers = True
+        self._grid = Layer(self.plot, cached=True)
+        self._curves = Layer(self.plot)
+        column(self.plot, parent=self)
+        self.points: Array = np.empty((0, 3))  # as drawn: the epoch, and the heights of the two losses
+
+    def display(self, frame: Frame) -> None:
+        curve, epoch = frame.project.history.curve, frame.now.position.epoch
+        if not self.changed(
+            "curve", frame.project.history, frame.now, id(frame.scores), self.log.isChecked()
+        ):
+            return
+        if len(curve) > (buckets := max(32, self.plot.width() // 3)):
+            curve = thin_curve(curve, buckets)
+        points = np.vstack([curve[:, :3], [epoch, *frame.scores[:2]]])
+        losses = points[:, 1:]
+        known = losses[np.isfinite(losses) & (losses > 0)].clip(FLOOR, 1e300)
+        low, high = (known.min(), known.max()) if len(known) else (0.1, 1)
+        if self.log.isChecked():
+            span = floor(np.log10(low) - 0.05), ceil(np.log10(high) + 0.01)
+            losses[...] = np.log10(np.maximum(losses, 10.0 ** span[0]))
+        else:
+            span = 0, round_up(1.03 * high, STEPS)
+        self.plot.show_range((0, round_up(max(10, 1.02 * points[:, 0].max()), STEPS)), span)
+        self.points = points[:-1]
+        self._curves.draw(partial(self._paint, points[-1]))
+        if self.changed("trained", len(curve) > 0):
+            self._grid.draw(self.plot.paint_grid if len(curve) else _paint_invitation)
+
+    def _paint(self, present: Array, canvas: Canvas) -> None:
+        colors = theme.colors
+        for series, color, width in (2, colors.faint, 1), (1, colors.ink, 1.6):
+            known = self.points[np.isfinite(self.points[:, series])]
+            canvas.line(known[:, 0], known[:, series], color, width)
+            if np.isfinite(present[series]):
+                canvas.dot(present[0], present[series], 3, color, color)
+
+    def _set_scale(self, log: bool) -> None:
+        self.plot.left.powers_of_ten = log
+        self.session.redraw()
+
+
+def _paint_invitation(canvas: Canvas) -> None:
+    canvas.text(
+        canvas.bounds.center(), _("Press Train to draw the loss\nagainst the epoch."), theme.colors.muted
+    )

@@ -1,0 +1,199 @@
+"""What the network answers everywhere, with the data on top. For one input it is a curve."""
+
+from functools import partial
+from math import floor, log10
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage, QResizeEvent
+
+from neuralplay.core.settings import MAX_VALUE, Array
+from neuralplay.gui import marks, shading, theme
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.legend import Legend
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.view import Node, Span
+from neuralplay.gui.widgets.buttons import check, tool
+from neuralplay.gui.widgets.fields import Choice
+from neuralplay.gui.widgets.layout import column, holding, row
+from neuralplay.gui.widgets.plot import Canvas, Layer, Plot
+from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, label
+from neuralplay.text import _
+
+STRENGTH = 0.55  # of the surface's colours, so that the points stand out
+
+
+class OutputPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Output"))
+        self.subject = Readout(color=theme.colors.muted, align=RIGHT)
+        self.fit = tool(
+            _("Show all the data"),
+            _("Undo the panning and zooming."),
+            partial(session.look, viewport=None),
+            "fit-to-screen-outline",
+            "quiet",
+        )
+        row(self.subject, self.fit, parent=self.header)
+
+        self.plot = Plot(_("Output"), _("Click to probe an input, drag to pan, and scroll to zoom."))
+        self.plot.left.setWidth(theme.px(28))
+        self.plot.box.setMouseEnabled(True, True)
+        self.plot.box.setLimits(
+            xMin=-10 * MAX_VALUE, xMax=10 * MAX_VALUE, yMin=-10 * MAX_VALUE, yMax=10 * MAX_VALUE
+        )
+        self.plot.box.sigRangeChangedManually.connect(self._panned)
+        self.plot.on_click(self._probe)
+        self._surface, self._points, self._top = (
+            Layer(self.plot),
+            Layer(self.plot, cached=True),
+            Layer(self.plot),
+        )
+        self.legend = Legend()
+
+        self.axes = [
+            Choice(
+                _("A column to draw. The others keep their probed values."), {}, partial(self._set_axis, side)
+            )
+            for side in (0, 1)
+        ]
+        for choice, name in zip(self.axes, (_("Column across"), _("Column up")), strict=True):
+            choice.setAccessibleName(name)
+        self._slice = holding(row(label(_("Slice"), muted=True), *self.axes))
+        self.test_points = check(
+            _("Test points"),
+            _("Also draw the held-out rows, with a dark outline."),
+            lambda _on: session.redraw(),
+        )
+        self.hard_edge = check(
+            _("Hard edge"),
+            _("Show only the answer, and not how sure the network is."),
+            lambda _on: session.redraw(),
+        )
+        self.boundary = check(
+            _("Boundary"), _("Draw the line where the answer changes."), lambda _on: session.redraw(), True
+        )
+        options = row(self.test_points, None, self.hard_edge, None, self.boundary, spacing=0)
+        column(self.plot, self.legend, self._slice, options, spacing=3, parent=self).setStretch(0, 1)
+        self.lines: list[Array] = []  # as drawn: the boundary, or the curve
+
+    def display(self, frame: Frame) -> None:
+        data, view, survey = frame.data, frame.view, frame.survey
+        if self.changed("data", data, frame.network.output, view.axes):
+            self._show_data(frame)
+        self.plot.show_range(*survey.viewport)
+        self.fit.setVisible(view.viewport is not None)
+        if self.changed("points", data, frame.network.output, view.axes, self.test_points.isChecked()):
+            self._points.draw(partial(_paint_points, frame, self.test_points.isChecked()))
+
+        # Of several numeric outputs, the selected one is drawn.
+        several = frame.network.output.neurons > 1 and not data.table.classes
+        node = view.hovered or (
+            (view.selected if frame.is_output(view.selected) else Node(len(frame.network.layers) - 1, 0))
+            if several
+            else None
+        )
+        self.subject.setText(frame.title(node) if node else data.title)
+        layer = node.layer if node else len(frame.network.layers) - 1
+        if survey.is_curve:
+            curves = survey.values(layer)[slice(node.neuron, node.neuron + 1) if node else slice(None), 0]
+            self.lines, picture = [np.column_stack([survey.xs, curve]) for curve in curves], None
+        else:
+            self.lines, picture = (
+                survey.boundary(node) if self.boundary.isChecked() else [],
+                self._picture(frame, layer, node),
+            )
+        self._surface.draw(partial(self._paint_surface, picture, survey.viewport))
+        self._top.draw(partial(_paint_probe, frame, node or Node(layer, 0)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keep the picture about square, so that a circle is round."""
+        self.plot.setMaximumHeight(self.width() - theme.px(14))
+
+    def _show_data(self, frame: Frame) -> None:
+        data, columns = frame.data, frame.data.table.columns
+        self.legend.show_data(data, frame.network.output)
+        self._slice.setVisible(len(columns) > 2)
+        for choice, axis in zip(self.axes, frame.view.axes, strict=True):
+            choice.set_options(dict(enumerate(columns)))
+            choice.show_value(axis)
+        self.test_points.setEnabled(len(data.test.rows) > 0)
+        for box in self.hard_edge, self.boundary:
+            box.setEnabled(len(columns) > 1 and not data.table.is_regression)
+
+    def _picture(self, frame: Frame, layer: int, node: Node | None) -> QImage:
+        survey, hard = frame.survey, self.hard_edge.isChecked() and self.hard_edge.isEnabled()
+        if node is None and frame.network.output.neurons > 1:
+            a = survey.values(layer)
+            lead = (
+                np.ones(a.shape[1:])
+                if hard
+                else np.sqrt(np.diff(np.partition(a, -2, axis=0)[-2:], axis=0)[0])
+            )
+            pixels = shading.by_class(survey.values(layer, z=True).argmax(axis=0), lead, STRENGTH)
+        else:
+            neuron = node.neuron if node else 0
+            shades = survey.shades(layer, slice(neuron, neuron + 1))[0]
+            pixels = shading.signed(
+                np.where(shades > 0, 1.0, -1.0) if hard and not frame.view.hovered else shades, STRENGTH
+            )
+        return shading.image(pixels[::-1])
+
+    def _paint_surface(self, picture: QImage | None, viewport: tuple[Span, Span], canvas: Canvas) -> None:
+        (left, right), (bottom, top) = viewport
+        if picture is None:
+            self.plot.paint_grid(canvas)
+        else:
+            canvas.image(picture, left, bottom, right, top)
+        for index, line in enumerate(self.lines):
+            color = (
+                theme.colors.of_class(index) if picture is None and len(self.lines) > 1 else theme.colors.ink
+            )
+            canvas.line(line[:, 0], line[:, 1], color, 2 if picture is None else 1)
+
+    def _panned(self) -> None:
+        across, up = map(tuple, self.plot.box.viewRange())
+        self.session.look(viewport=(across, up))
+
+    def _set_axis(self, side: int, column: int) -> None:
+        old = self.session.view.axes
+        other = old[side] if old[1 - side] == column else old[1 - side]
+        self.session.look(axes=(other, column) if side else (column, other), viewport=None)
+
+    def _probe(self, x: float, y: float) -> None:
+        """A click near a row probes that row. Elsewhere it probes a round number."""
+        frame, spans = self.session.frame(), np.ptp(self.plot.box.viewRange(), axis=1)
+        rows = np.concatenate([part.rows for part in frame.data.parts[: 1 + self.test_points.isChecked()]])
+        pixels = (_places(frame, rows) - (x, y)) / spans * (self.plot.box.width(), self.plot.box.height())
+        distances, probe = np.hypot(*pixels.T), list(frame.view.probe)
+        if distances.min() <= marks.radius(len(rows)) + 1 and not frame.data.is_generated:
+            probe = frame.data.table.values[rows[distances.argmin()]].tolist()
+        else:
+            for axis, value, span in zip(frame.view.axes[: len(probe)], (x, y), spans, strict=False):
+                probe[axis] = round(value, 2 - floor(log10(span)))
+        self.session.look(probe=tuple(probe))
+
+
+def _places(frame: Frame, rows: np.typing.NDArray[np.intp]) -> Array:
+    """Where rows are drawn, (rows, 2). With one column, a row is as high as its target."""
+    values = frame.data.table.values
+    if values.shape[1] > 1:
+        return values[rows[:, None], frame.view.axes]
+    return np.column_stack([values[rows, 0], frame.data.targets(rows, frame.network.output).max(axis=1)])
+
+
+def _paint_points(frame: Frame, with_test: bool, canvas: Canvas) -> None:
+    for held_out, part in enumerate(frame.data.parts[: 1 + with_test]):
+        rows = part.rows[:: len(part.rows) // marks.MOST + 1]
+        marks.paint_rows(canvas, frame.data, rows, _places(frame, rows), bool(held_out))
+    names, inset = frame.data.table.columns, theme.px(9)
+    across, up = (names[0], "y") if len(names) == 1 else (names[axis] for axis in frame.view.axes)
+    canvas.text(canvas.bounds.bottomRight() - QPointF(4, inset), across, theme.colors.ink, RIGHT)
+    canvas.text(canvas.bounds.topLeft() + QPointF(4, inset), up, theme.colors.ink, LEFT)
+
+
+def _paint_probe(frame: Frame, node: Node, canvas: Canvas) -> None:
+    probe = frame.view.probe
+    x, y = (probe[0], frame.value(node)) if len(probe) == 1 else (probe[axis] for axis in frame.view.axes)
+    canvas.dot(x, y, marks.radius(len(frame.data.train.rows)) + theme.px(5), None, theme.colors.ink, 2)

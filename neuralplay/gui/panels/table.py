@@ -1,0 +1,172 @@
+"""Each row's target beside the network's output. For a gate, this is its truth table."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from neuralplay.data.gates import GATES
+from neuralplay.gui import theme
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.layout import column
+from neuralplay.gui.widgets.text import RIGHT, tip
+from neuralplay.text import _, brief, fixed, subscript
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+MOST_COLUMNS = 4  # of inputs; with more, the row's number stands for them
+BLOCK = 16  # rows are worked out when they are seen, so many at a time
+
+
+class RowsModel(QAbstractTableModel):
+    """The training rows, then the test rows."""
+
+    def __init__(self, frame: Frame, decimals: int) -> None:
+        super().__init__()
+        table, outputs = frame.data.table, frame.network.output.neurons
+        self.frame, self._decimals = frame, decimals
+        self.rows = np.concatenate([part.rows for part in frame.data.parts])
+        self._by_class = bool(table.classes) and outputs > 1
+        self._inputs = table.columns if len(table.columns) <= MOST_COLUMNS else ()
+        answers = [_("target"), _("output")]
+        if outputs > 1 and not self._by_class:
+            answers = [*table.target_names, *(subscript("y", index) for index in range(outputs))]
+        self._headers = [*(self._inputs or [_("row")]), *answers, *[""] * (not table.is_regression)]
+        self._blocks: dict[int, list[list[str]]] = {}
+
+    def follow(self, frame: Frame) -> None:
+        self.frame, self._blocks = frame, {}
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self._headers)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        return (
+            self._headers[section]
+            if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+            else None
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.cells(index.row())[index.column()]
+        if role == Role.TextAlignmentRole:
+            return RIGHT
+        if role == Role.ForegroundRole:
+            colors, held_out = theme.colors, index.row() >= len(self.frame.data.train.rows)
+            marks = {"✓": colors.good, "✗": colors.bad}
+            return QColor(
+                marks.get(self.cells(index.row())[index.column()], colors.muted if held_out else colors.ink)
+            )
+        if (
+            role == Role.BackgroundRole
+            and tuple(self.frame.data.table.values[self.rows[index.row()]]) == self.frame.view.probe
+        ):
+            return QColor(theme.colors.highlight)
+        return None
+
+    def cells(self, row: int) -> list[str]:
+        block, place = divmod(row, BLOCK)
+        if block not in self._blocks:
+            self._blocks[block] = self._work_out(slice(block * BLOCK, (block + 1) * BLOCK))
+        return self._blocks[block][place]
+
+    def _work_out(self, block: slice) -> list[list[str]]:
+        data, network, rows = self.frame.data, self.frame.network, self.rows[block]
+        table, (z, a) = data.table, network.outputs(data.encode(data.table.values[rows]))
+        t = data.targets(rows, network.output).T
+        lines = []
+        for place, (row, right) in enumerate(zip(rows, data.right(network.output, z, a, t), strict=True)):
+            cells = [
+                brief(value, 3 if data.is_generated else 6)
+                for value in table.values[row, : len(self._inputs)]
+            ] or [str(row + 1)]
+            if self._by_class:
+                best = z[:, place].argmax()
+                cells += [
+                    table.classes[t[:, place].argmax()],
+                    f"{table.classes[best]} ({fixed(a[best, place], 2)})",
+                ]
+            else:
+                decimals = max(self._decimals, self.frame.view.decimals)
+                cells += [brief(value, 4) for value in t[:, place]] + [
+                    fixed(value, decimals) for value in a[:, place]
+                ]
+            lines.append([*cells, "✓" if right else "✗"])
+        return lines
+
+
+class TablePanel(Panel):
+    decimals = 6
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Table"))
+        self.table = QTableView(showGrid=False, wordWrap=False)
+        self.table.setTabKeyNavigation(False)
+        self.table.setAccessibleName(_("Targets and outputs"))
+        self.table.setToolTip(
+            tip(_("Click a row to send it through the network. Test rows come last, in grey."))
+        )
+        self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setMinimumSectionSize(1)
+        self.table.verticalHeader().setDefaultSectionSize(theme.px(19))
+        self.table.horizontalHeader().setDefaultAlignment(RIGHT)
+        self.table.horizontalHeader().setMinimumSectionSize(1)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.table.horizontalHeader().setResizeContentsPrecision(8)
+        self.table.clicked.connect(self._probe)
+        self.table.activated.connect(self._probe)
+        column(self.table, parent=self)
+        self.model: RowsModel | None = None
+
+    def display(self, frame: Frame) -> None:
+        if self.changed("rows", frame.data, frame.network.output.neurons) or self.model is None:
+            model = RowsModel(frame, self.decimals)
+            self.table.setModel(model)
+            self.model = model
+        if self.changed("outputs", frame.now, frame.view.probe, frame.view.decimals):
+            self.model.follow(frame)
+            self.table.viewport().update()
+        if self.changed(
+            "columns", self.model, self.table.viewport().width(), frame.view.decimals, frame.network.output
+        ):
+            self._share_width(self.model.columnCount())
+
+    def _share_width(self, count: int) -> None:
+        header = self.table.horizontalHeader()
+        widths = [
+            max(self.table.sizeHintForColumn(index), header.sectionSizeHint(index)) + 2
+            for index in range(count)
+        ]
+        spare = max(0, self.table.viewport().width() - sum(widths)) // count
+        for index, width in enumerate(widths):
+            header.resizeSection(index, width + spare)
+
+    def _probe(self, index: QModelIndex) -> None:
+        if self.model:
+            self.session.look(
+                probe=tuple(self.model.frame.data.table.values[self.model.rows[index.row()]].tolist())
+            )
+
+
+class TruthTable(TablePanel):
+    """A gate needs few settings, so its table fits under them and stays in sight."""
+
+    decimals = 0
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table.setAccessibleName(_("Truth table"))
+        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.table.setFixedHeight(theme.px(19) * 5 + 2)
+
+    def wanted(self, frame: Frame) -> bool:
+        return frame.data.settings.name in GATES

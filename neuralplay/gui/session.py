@@ -1,0 +1,214 @@
+"""One window's state, and the loop in which the window and the worker take turns.
+
+They share Python's lock, so running both at once would slow both. Each frame the window draws,
+and then hands the worker one job, sized to fill the rest of the frame.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from math import nan
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
+
+from neuralplay import runs
+from neuralplay.analysis.obstacles import Advice, divergence, obstacle, stop_reached
+from neuralplay.core.schedule import Position
+from neuralplay.document import Document
+from neuralplay.edits import Edit
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.pace import Pace
+from neuralplay.gui.view import Node, View
+from neuralplay.gui.worker import Worker
+from neuralplay.moment import Moment, Scores
+from neuralplay.project import Project
+from neuralplay.text import InputError
+
+FRAME = 1 / 60
+PATIENCE = 0.04  # seconds for which drawing waits for a job
+QUICK = 1e-3  # seconds of scoring that the window does itself
+
+
+class Session(QObject):
+    drawn = Signal(object)  # a Frame
+
+    def __init__(self, project: Project, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document, self.pace = Document(project), Pace()
+        self.view = View(Node(len(project.now.network.layers) - 1, 0)).of_new(project.now.data)
+        self.advice: Advice | None = obstacle(project)
+        self.held: int | None = None  # the weight under the mouse, which training leaves alone
+        self._data = project.now.data
+        self._scores: tuple[Moment | None, Scores] = None, Scores(nan, nan, nan, nan)
+        self._waiting: list[Callable[[], None]] | None = None  # edits, while a training job is out
+        self._run_is_a_step = False
+        self._dirty, self._closed, self._frame_began = True, False, 0.0
+        self._worker = Worker(self)
+        self._worker.idle.connect(self._job_ended)
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self.redraw()
+
+    @property
+    def project(self) -> Project:
+        return self.document.project
+
+    @property
+    def settled(self) -> bool:
+        """Whether the window shows the last word: nothing to draw, and no work to come."""
+        return not (self._dirty or self._worker.busy or self._timer.isActive())
+
+    def frame(self) -> Frame:
+        self._follow_project()
+        return Frame(self.project, self.view, self._latest_scores())
+
+    def edit(self, change: Callable[..., Project], *args: Any, gesture: object = None, **kwargs: Any) -> None:
+        """Apply `change(project, …)` as one step of undo. Training goes on from the result."""
+        if self._waiting is not None:
+            self._waiting.append(partial(self.edit, change, *args, gesture=gesture, **kwargs))
+            return
+        try:
+            project = change(self.project, *args, **kwargs)
+        except InputError as error:
+            self.tell(Advice(str(error), blocks=True))
+            return
+        self.document.commit(project, gesture)
+        self.tell(obstacle(project))
+        if self.advice and self.advice.blocks:
+            self.pace.rest()
+
+    def restart(self, change: Edit, note: str = "") -> None:
+        """Pause, and apply an edit that begins another run."""
+        self.pause()
+        self.edit(change)
+        if note:
+            self.tell(Advice(note))
+
+    def open(self, project: Project, note: str = "") -> None:
+        self.restart(lambda _old: project, note)
+        self.view = replace(self.view, selected=Node(len(project.now.network.layers) - 1, 0), source=None)
+
+    def undo(self) -> None:
+        self._travel(self.document.undo)
+
+    def redo(self) -> None:
+        self._travel(self.document.redo)
+
+    def look(self, **changes: Any) -> None:
+        self._follow_project()
+        if (view := replace(self.view, **changes)) != self.view:
+            self.view = view
+            self.redraw()
+
+    def tell(self, advice: Advice | None) -> None:
+        self.advice = advice
+        self.redraw()
+
+    def play(self) -> None:
+        if self._may_train(obstacle(self.project), stop_reached(self.project)):
+            self.pace.play(self.project.now.position)
+
+    def step(self) -> None:
+        """Train to the end of the epoch. Clicks that come faster than epochs all count."""
+        if self.pace.playing:
+            self.pause()
+        if self._may_train(obstacle(self.project)):
+            self.pace.goal = Position((self.pace.goal or self.project.now.position).epoch + 1)
+
+    def pause(self) -> None:
+        self.pace.rest()
+        self._worker.discard()
+        self._apply_waiting()
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._dirty = True
+        self._schedule()
+
+    def close(self) -> None:
+        self.pause()
+        self._closed = True
+        self._timer.stop()
+        self._worker.close()
+
+    def _may_train(self, *advice: Advice | None) -> bool:
+        self._run_is_a_step = False
+        self.tell(max(filter(None, advice), key=lambda each: each.blocks, default=None))
+        return not (self.advice and self.advice.blocks)
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        self.pause()
+        move()
+        self.tell(obstacle(self.project))
+
+    def _schedule(self) -> None:
+        if not self._closed:
+            wait = self._frame_began + (PATIENCE if self._worker.busy else FRAME) - perf_counter()
+            self._timer.start(max(0, round(1000 * wait)))
+
+    def _tick(self) -> None:
+        self._frame_began = perf_counter()
+        if self._dirty:
+            self._dirty = False
+            self.drawn.emit(self.frame())
+            # Paint now, while the worker rests. Plots ask for their repaint through a queued call.
+            for kind in QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest:
+                QCoreApplication.sendPostedEvents(None, kind)
+        if not self._worker.busy and not self._closed:
+            self._start_job()
+
+    def _follow_project(self) -> None:
+        data, old = self.project.now.data, self._data
+        if data.table is not old.table and not (
+            data.is_generated and data.settings.name == old.settings.name
+        ):
+            self.view = self.view.of_new(data)
+        self._data, self.view = data, self.view.within(self.project.now)
+
+    def _latest_scores(self) -> Scores:
+        now, curve = self.project.now, self.project.history.curve
+        if now.network.cost * len(now.data.table.values) < QUICK:
+            self._scores = now, now.scores
+        elif self.pace.goal and len(curve):
+            self._scores = None, Scores(*curve[-1, 1:].tolist())
+        return self._scores[1]
+
+    def _start_job(self) -> None:
+        now = self.project.now
+        if self.pace.goal is None:
+            if self._scores[0] is not now:
+                self._worker.start(lambda: (now, now.scores), self._scored)
+        elif (until := self.pace.reach(now.position)) > now.position:
+            drawing = perf_counter() - self._frame_began
+            seconds = max(FRAME - drawing, drawing / 3)
+            self._waiting = []
+            self._worker.start(partial(runs.train, self.project, until, seconds, self.held), self._trained)
+        else:
+            self._schedule()
+
+    def _scored(self, scores: tuple[Moment, Scores]) -> None:
+        self._scores = scores
+
+    def _trained(self, outcome: runs.Outcome) -> None:
+        (self.document.amend if self._run_is_a_step else self.document.commit)(outcome.project)
+        self._run_is_a_step = True
+        if outcome.ended == "diverged":
+            self.advice = divergence(self.project)
+        elif outcome.ended == "stopped" and self.pace.playing:
+            self.advice = stop_reached(self.project)
+        arrived = self.pace.goal is not None and self.project.now.position >= self.pace.goal
+        if arrived or outcome.ended == "diverged" or (outcome.ended and self.pace.playing):
+            self.pace.rest()
+        self._apply_waiting()
+
+    def _job_ended(self) -> None:
+        if self._waiting is not None:  # the job failed
+            self.pause()
+        self.redraw()
+
+    def _apply_waiting(self) -> None:
+        waiting, self._waiting = self._waiting or [], None
+        for edit in waiting:
+            edit()

@@ -1,0 +1,46 @@
+"""What the user is looking at. None of it changes the experiment, and none of it can be undone."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from neuralplay.data.dataset import Dataset
+from neuralplay.data.gates import GATES
+from neuralplay.moment import Moment
+
+INPUTS = -1  # the "layer" of an input
+Span = tuple[float, float]
+
+
+class Node(NamedTuple):
+    layer: int
+    neuron: int
+
+
+@dataclass(frozen=True)
+class View:
+    selected: Node
+    source: int | None = None  # of the selected edge, which ends at the selected neuron
+    hovered: Node | None = None
+    probe: tuple[float, ...] = ()  # a value for each column of the table
+    axes: tuple[int, int] = (0, 1)  # the columns that the output is drawn over
+    viewport: tuple[Span, Span] | None = None  # None shows all of the data
+    decimals: int = 3
+    threshold: bool = False  # show T = −b in place of the bias
+
+    def of_new(self, data: Dataset) -> "View":
+        """For data that it has not seen before."""
+        first = data.table.values[-1 if data.settings.name in GATES else 0]  # (0, 0) would hide the weights
+        probe = first.round(1) if data.is_generated else first
+        return replace(self, probe=tuple(probe.tolist()), axes=(0, 1), viewport=None)
+
+    def within(self, moment: Moment) -> "View":
+        """Pointing only at what exists in this moment's network."""
+        sizes = moment.network.sizes
+        layer = min(self.selected.layer, len(sizes) - 2)
+        selected, hovered = Node(layer, min(self.selected.neuron, sizes[layer + 1] - 1)), self.hovered
+        source = self.source if selected == self.selected and (self.source or 0) < sizes[layer] else None
+        if hovered and (hovered.layer + 1 >= len(sizes) or hovered.neuron >= sizes[hovered.layer + 1]):
+            hovered = None
+        if (selected, source, hovered) == (self.selected, self.source, self.hovered):
+            return self
+        return replace(self, selected=selected, source=source, hovered=hovered)

@@ -1,0 +1,1 @@
+"""Controls that several panels share. They know nothing of networks."""

@@ -1,0 +1,91 @@
+"""Buttons and check boxes. Each takes the function to call when the user, and not the program, changes it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QWidget
+
+from neuralplay.gui import theme
+from neuralplay.gui.widgets.text import tip
+
+
+def tool(
+    text: str, explanation: str, clicked: Callable[[], object], icon: str = "", style: str = ""
+) -> QToolButton:
+    """A small button. With an icon, the text is only its name. `style` is a property of the style sheet."""
+    button = QToolButton()
+    button.setText(text)
+    button.setAccessibleName(text)
+    button.setToolTip(tip(explanation))
+    if icon:
+        button.setIcon(theme.icon(icon, theme.colors.muted))
+        button.setIconSize(QSize(theme.px(15), theme.px(15)))
+    if style:
+        button.setProperty(style, True)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+def push(text: str, explanation: str, clicked: Callable[[], object], primary: bool = False) -> QPushButton:
+    button = QPushButton(text, autoDefault=False)
+    button.setToolTip(tip(explanation))
+    button.setProperty("primary", primary)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+def button_for(action: QAction, icon: str, text: str = "", primary: bool = False) -> QPushButton:
+    button = push(text, "", action.trigger, primary)
+    button.setIcon(theme.icon(icon, theme.colors.card if primary else ""))
+    button.setIconSize(QSize(theme.px(16), theme.px(16)))
+    button.setToolTip(action.toolTip())
+    button.setAccessibleName(action.iconText())
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    action.enabledChanged.connect(button.setEnabled)
+    return button
+
+
+def check(text: str, explanation: str, clicked: Callable[[bool], object], checked: bool = False) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setToolTip(tip(explanation))
+    box.setChecked(checked)
+    box.clicked.connect(lambda: clicked(box.isChecked()))
+    return box
+
+
+def disclosure(text: str, explanation: str, content: QWidget) -> QToolButton:
+    """A line of text that shows or hides what is under it."""
+
+    def toggle() -> None:
+        content.setVisible(content.isHidden())
+        button.setIcon(theme.icon("menu-right" if content.isHidden() else "menu-down", theme.colors.muted))
+
+    button = tool(text, explanation, toggle, "menu-right", "quiet")
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    content.hide()
+    return button
+
+
+def paint_chevron(widget: QWidget) -> None:
+    """The small triangle that says that a list drops down."""
+    with QPainter(widget) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.tint(theme.colors.muted, 1 if widget.isEnabled() else 0.4))
+        x, y = widget.width() - 10, widget.height() / 2
+        painter.drawPolygon([QPointF(x - 3.5, y - 1.5), QPointF(x + 3.5, y - 1.5), QPointF(x, y + 3)])
+
+
+class MenuButton(QPushButton):
+    def __init__(self, text: str, explanation: str, menu: QMenu | None = None, small: bool = False) -> None:
+        super().__init__(text)
+        self.setToolTip(tip(explanation))
+        self.setProperty("drops", "small" if small else "large")
+        # Qt's own setMenu reserves room for an arrow that no style sheet can size.
+        self.options = menu or QMenu(self)
+        self.clicked.connect(lambda: self.options.popup(self.mapToGlobal(self.rect().bottomLeft())))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_chevron(self)

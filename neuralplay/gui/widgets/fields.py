@@ -1,0 +1,109 @@
+"""Controls for choosing and typing values. They report only what the user does."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy
+
+from neuralplay.gui.widgets.buttons import paint_chevron
+from neuralplay.gui.widgets.text import tip
+
+
+class Field(QLineEdit):
+    """A box that shows a live value, and holds still while the user types over it."""
+
+    def __init__(self, explanation: str, entered: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setToolTip(tip(explanation))
+        self._entered, self._value = entered, ""
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, text: str) -> None:
+        self._value = text
+        if not self.isModified() and text != self.text():
+            selected = self.hasSelectedText()
+            self.setText(text)
+            self.selectAll() if selected else self.home(False)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self._select)  # after the click has placed the cursor
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.isModified():
+            self.setText(self._value)
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: Any) -> bool:
+        # With no typing to take back, Undo and Redo belong to the project.
+        keys = QKeySequence.StandardKey
+        asks = event.type() == event.Type.ShortcutOverride and not self.isModified()
+        if asks and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+            return False
+        return super().event(event)
+
+    def _select(self) -> None:
+        if self.hasFocus() and not self.isModified():
+            self.selectAll()
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._entered(self.text())
+            self._select()
+
+
+class Choice(QComboBox):
+    """One of some values. With `typed`, any other value can be typed."""
+
+    def __init__(
+        self,
+        explanation: str,
+        options: Mapping[Any, str],
+        chosen: Callable[[Any], object],
+        typed: Callable[[str], object] | None = None,
+    ) -> None:
+        super().__init__()
+        self.setToolTip(tip(explanation))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(16)
+        self._field = Field("", typed) if typed else None
+        if self._field:
+            self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            self.setLineEdit(self._field)
+            self.setCompleter(None)  # type: ignore[arg-type]
+        self.set_options(options)
+        self.activated.connect(lambda index: chosen(self._values[index]))
+
+    def set_options(self, options: Mapping[Any, str]) -> None:
+        self._values = list(options)
+        self.clear()
+        self.addItems(list(options.values()))
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+
+    def show_value(self, value: object, text: str = "") -> None:
+        """`text` stands for a value that is not among the options."""
+        if self._field and self._field.isModified():
+            return
+        index = self._values.index(value) if value in self._values else -1
+        if index != self.currentIndex():
+            self.setCurrentIndex(index)
+        if self._field:
+            self._field.show_value(text if index < 0 else self.itemText(index))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if self._field:
+            self._field.selectAll()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_chevron(self)

@@ -1,0 +1,55 @@
+"""Layouts in a line of code."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QLayout, QScrollArea, QWidget
+
+from neuralplay.gui.widgets.text import label
+
+Item = QWidget | QLayout | None  # None is a gap that stretches
+
+
+def row(*items: Item, spacing: int = 6, margin: int = 0, parent: QWidget | None = None) -> QBoxLayout:
+    return _box(QBoxLayout(QBoxLayout.Direction.LeftToRight, parent), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = 6, margin: int = 0, parent: QWidget | None = None) -> QBoxLayout:
+    return _box(QBoxLayout(QBoxLayout.Direction.TopToBottom, parent), items, spacing, margin)
+
+
+def form(*fields: tuple[str, QWidget], parent: QWidget | None = None) -> QFormLayout:
+    """Labelled controls. A label shares its control's tooltip, and names it for screen readers."""
+    layout = QFormLayout(parent, horizontalSpacing=6, verticalSpacing=4)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for text, control in fields:
+        caption = label(text, muted=True)
+        caption.setToolTip(control.toolTip())
+        control.setAccessibleName(text)
+        layout.addRow(caption, control)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holding(layout))
+    return area
+
+
+def _box(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margin: int) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout

@@ -1,0 +1,77 @@
+"""A slider that fills from zero, jumps to a click, and tells one drag from the next."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QSlider
+
+from neuralplay.gui import theme
+from neuralplay.gui.widgets.text import tip
+
+
+class Slider(QSlider):
+    """`moved` gets each value that the user sets, and a gesture that stays the same through a drag."""
+
+    def __init__(self, explanation: str, low: int, high: int, moved: Callable[[int, object], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setToolTip(tip(explanation))
+        self.setRange(low, high)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._gesture: object = None
+        self._grip = 0.0  # where the handle was caught, so that catching it does not move it
+        self.actionTriggered.connect(lambda: moved(self.sliderPosition(), self._gesture))
+
+    def show_value(self, value: int) -> None:
+        if not self.isSliderDown():
+            self.setValue(value)
+
+    def x_of(self, value: float) -> float:
+        radius, span = theme.px(8), max(1, self.maximum() - self.minimum())
+        return radius + (self.width() - 2 * radius) * (value - self.minimum()) / span
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            offset = event.position().x() - self.x_of(self.value())
+            self._gesture, self._grip = object(), offset if abs(offset) <= theme.px(8) else 0
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            left, right = self.x_of(self.minimum()), self.x_of(self.maximum())
+            share = min(max((event.position().x() - self._grip - left) / max(1, right - left), 0), 1)
+            self.setSliderPosition(self.minimum() + round(share * (self.maximum() - self.minimum())))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._gesture = None
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(90), theme.px(20))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(44), theme.px(20))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, y = theme.colors, self.height() / 2
+        left, right, x = (
+            self.x_of(self.minimum()),
+            self.x_of(self.maximum()),
+            self.x_of(self.sliderPosition()),
+        )
+        ink = colors.ink if self.isEnabled() else colors.faint
+        signed = self.minimum() < 0
+        start = self.x_of(0) if signed else left
+        fill = ink if not signed else colors.positive if x > start else colors.negative
+        with QPainter(self) as painter:
+            painter.fillRect(QRectF(left, y - 2, right - left, 4), QColor(colors.line))
+            painter.fillRect(QRectF(min(start, x), y - 2, abs(x - start), 4), QColor(fill))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for color, radius in (colors.positive if self.hasFocus() else ink, 7.5), (colors.card, 5.5):
+                painter.setBrush(QColor(color))
+                painter.drawEllipse(QPointF(x, y), radius * theme.scale, radius * theme.scale)

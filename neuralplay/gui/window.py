@@ -1,0 +1,80 @@
+"""The main window: where each panel goes."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from neuralplay.gui import theme
+from neuralplay.gui.actions import Actions
+from neuralplay.gui.diagram.editor import DiagramEditor
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Card, Panel
+from neuralplay.gui.panels.activation import ActivationPanel
+from neuralplay.gui.panels.banner import Banner
+from neuralplay.gui.panels.data import DataPanel
+from neuralplay.gui.panels.learning import LearningPanel
+from neuralplay.gui.panels.loss import LossPanel
+from neuralplay.gui.panels.neuron import NeuronPanel
+from neuralplay.gui.panels.output import OutputPanel
+from neuralplay.gui.panels.scores import ScoresPanel
+from neuralplay.gui.panels.table import TablePanel, TruthTable
+from neuralplay.gui.panels.toolbar import Toolbar
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.layout import column
+from neuralplay.project import Project
+
+ROOMY = QSize(1600, 900)
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+class Window(QMainWindow):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self.setWindowTitle("neuralplay")
+        self.session = session = Session(project, self)
+        self.commands = Actions(self, session)
+
+        data = Card(DataPanel(session), below=[TruthTable(session)], scrolls=True)
+        learning = Card(LearningPanel(session), scrolls=True)
+        network = Card(DiagramEditor(session), below=[Banner(session)])
+        details = _split(ACROSS, (Card(NeuronPanel(session)), 505), (Card(ActivationPanel(session)), 280))
+        progress = Card(LossPanel(session), TablePanel(session), above=[ScoresPanel(session)])
+        columns = _split(
+            ACROSS,
+            (_split(DOWN, (data, 385), (learning, 260)), 236),
+            (_split(DOWN, (network, 385), (details, 260)), 786),
+            (_split(DOWN, (Card(OutputPanel(session)), 385), (progress, 260)), 312),
+        )
+        columns.setStretchFactor(0, 0)
+        desk = QWidget()
+        desk.setObjectName("desk")
+        column(Toolbar(session, self.commands), column(columns, margin=8), spacing=0, parent=desk).setStretch(
+            1, 1
+        )
+        self.setCentralWidget(desk)
+        self._panels = self.findChildren(Panel)
+        session.drawn.connect(self._display)
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(ROOMY))
+        if room.boundedTo(ROOMY) != ROOMY:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        desk.setFocus()
+
+    def _display(self, frame: Frame) -> None:
+        self.commands.refresh()
+        for panel in self._panels:
+            panel.present(frame)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.close()
+        super().closeEvent(event)
+
+
+def _split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Widgets side by side, each with its size on a 1366×768 screen."""
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=8)
+    for index, (widget, _size) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, 1)
+    splitter.setSizes([theme.px(size) for _widget, size in parts])
+    return splitter

@@ -1,0 +1,50 @@
+"""The whole experiment, as one value that never changes."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from msgspec import Meta
+
+from neuralplay.core.schedule import Position
+from neuralplay.core.settings import Array, Mask, Settings
+from neuralplay.history import History
+from neuralplay.moment import Moment
+
+
+class Stop(Settings, frozen=True):
+    """When training stops by itself. The loss and the accuracy are those of the training rows."""
+
+    when: Literal["never", "epoch", "loss", "accuracy"] = "never"
+    epoch: Annotated[int, Meta(ge=1, le=10**9)] = 1000
+    loss: Annotated[float, Meta(ge=0, le=1e12)] = 0.01
+
+    def met(self, curve: Array) -> Mask:
+        """For rows of a history's curve, (..., 5), whether each one meets the rule."""
+        match self.when:
+            case "epoch":
+                return curve[..., 0] >= self.epoch
+            case "loss":
+                return curve[..., 1] <= self.loss
+            case "accuracy":
+                return curve[..., 3] >= 1
+        return np.zeros(curve.shape[:-1], dtype=bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    now: Moment  # the history's last checkpoint, unless the project has been rewound
+    history: History
+    stop: Stop = field(default_factory=Stop)
+
+    @classmethod
+    def starting_at(cls, moment: Moment) -> Self:
+        return cls(moment, History.of([moment]))
+
+    def edited(self, moment: Moment) -> Self:
+        """With `now` changed by hand. If it was in the past, a new future starts here."""
+        moment = replace(moment, edited=True)
+        if moment.position == Position():
+            moment = replace(moment, origin=moment.network.params)
+            return replace(self, now=moment, history=History.of([moment]))
+        return replace(self, now=moment, history=self.history.ending_at(self.now).then(moment))

@@ -1,0 +1,38 @@
+import gc
+
+import pytest
+
+from neuralplay.gui.app import application
+from neuralplay.gui.window import Window
+from neuralplay.setups import Setup, examples
+from tests.gui.driver import Driver
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    return application()
+
+
+@pytest.fixture
+def launch(qtbot, themed):
+    """Opens a window on an example's name, a project, or the default."""
+    windows = []
+
+    def open_window(source=None):
+        project = examples()[source].project() if isinstance(source, str) else source or Setup().project()
+        windows.append(window := Window(project))
+        window.showNormal()
+        window.resize(1366, 740)
+        window.activateWindow()
+        qtbot.waitActive(window)
+        driver = Driver(qtbot, window)
+        driver.settle()
+        return driver
+
+    gc.disable()  # as in the app: the worker's thread must not be the one to collect widgets
+    yield open_window
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    gc.collect(1)
+    gc.enable()

@@ -1,0 +1,138 @@
+"""Works the window as a user does, with mouse and key events."""
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox
+
+from neuralplay.gui.diagram.editor import DiagramEditor
+from neuralplay.gui.panel import Card
+from neuralplay.gui.panels.activation import ActivationPanel
+from neuralplay.gui.panels.banner import Banner
+from neuralplay.gui.panels.data import DataPanel
+from neuralplay.gui.panels.learning import LearningPanel
+from neuralplay.gui.panels.loss import LossPanel
+from neuralplay.gui.panels.neuron import NeuronPanel
+from neuralplay.gui.panels.output import OutputPanel
+from neuralplay.gui.panels.table import TruthTable
+from neuralplay.gui.panels.toolbar import Toolbar
+
+LEFT = Qt.MouseButton.LeftButton
+PANELS = {
+    "toolbar": Toolbar,
+    "data": DataPanel,
+    "learning": LearningPanel,
+    "diagram": DiagramEditor,
+    "neuron": NeuronPanel,
+    "activation": ActivationPanel,
+    "output": OutputPanel,
+    "loss": LossPanel,
+    "truth": TruthTable,
+    "banner": Banner,
+}
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.session = qtbot, window, window.session
+
+    def __getattr__(self, name):
+        return self.window.findChild(PANELS[name])
+
+    @property
+    def now(self):
+        return self.session.project.now
+
+    @property
+    def params(self):
+        return self.now.network.params.tolist()
+
+    @property
+    def message(self):
+        return self.banner.message.text() if self.banner.isVisible() else ""
+
+    def until(self, condition, seconds=20):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
+
+    def settle(self):
+        """Wait for the window to come to rest or, in training, to draw twice."""
+        if self.session.pace.playing:
+            frames = []
+            self.session.drawn.connect(note := lambda frame: frames.append(frame))
+            self.until(lambda: len(frames) > 1 or not self.session.pace.playing)
+            self.session.drawn.disconnect(note)
+        if not self.session.pace.playing:
+            self.until(lambda: self.session.settled)
+
+    def click(self, widget, at=None):
+        assert widget.isVisible()
+        assert widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, pos=at.toPoint() if at else widget.rect().center())
+        self.settle()
+
+    def tick(self, box):
+        self.click(box, QPointF(6, box.height() / 2))
+
+    def drag(self, widget, start, end, release=True):
+        QTest.mousePress(widget, LEFT, pos=start.toPoint())
+        for share in 0.3, 0.7, 1:
+            QTest.mouseMove(widget, (start + (end - start) * share).toPoint())
+            self.settle()
+        if release:
+            QTest.mouseRelease(widget, LEFT, pos=end.toPoint())
+            self.settle()
+
+    def slide(self, slider, value, release=True):
+        start, end = (QPointF(slider.x_of(each), slider.height() / 2) for each in (slider.value(), value))
+        self.drag(slider, start, end, release)
+
+    def type(self, widget, text):
+        assert widget.isVisible()
+        widget.setFocus()
+        (widget.lineEdit() if isinstance(widget, QComboBox) else widget).selectAll()
+        QTest.keyClicks(widget, text)
+        self.key(Qt.Key.Key_Return, widget)
+
+    def key(self, key, widget=None, modifier=Qt.KeyboardModifier.NoModifier):
+        QTest.keyClick(widget or self.window.focusWidget() or self.window, key, modifier)
+        self.settle()
+
+    def undo(self):
+        self.key(Qt.Key.Key_Z, modifier=Qt.KeyboardModifier.ControlModifier)
+
+    def choose(self, choice, text):
+        choice.showPopup()
+        view = choice.view()
+        view.setCurrentIndex(view.model().index(choice.findText(text), 0))
+        self.key(Qt.Key.Key_Return, view)
+        assert choice.currentText() == text
+
+    def pick(self, button, text):
+        """An entry of the menu that a button drops down, or of the one that is open."""
+        if button:
+            self.click(button)
+        menu = QApplication.activePopupWidget()
+        action = next(action for action in menu.actions() if action.text().replace("&", "") == text)
+        self.click(menu, QPointF(menu.actionGeometry(action).center()))
+
+    def command(self, name):
+        assert self.window.commands[name].isEnabled()
+        self.window.commands[name].trigger()
+        self.settle()
+
+    def tab(self, title):
+        """Open a card's tab, and return its panel."""
+        for card in self.window.findChildren(Card):
+            for index, page in enumerate(card.pages):
+                if page.title == title and card.tabs.isVisible():
+                    self.click(card.tabs, QPointF(card.tabs.tabRect(index).center()))
+                    return page
+        raise LookupError(title)
+
+    def click_in(self, plot, x, y):
+        at = plot.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
+        QTest.mouseMove(plot.viewport(), at + QPoint(1, 0))
+        self.click(plot.viewport(), QPointF(at))
+
+    def flat_out(self):
+        self.slide(self.toolbar.speed, self.toolbar.speed.maximum())
+        self.click(self.toolbar.play)
