@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Meta
 
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.schedule import sample_order
 from neuralplay.core.settings import ActivationName, Array, Indices, Layer, Mask, Seed, Settings
 from neuralplay.data.features import FEATURES, FeatureName, available_features
 from neuralplay.data.gates import GATES, truth_table
@@ -90,7 +91,7 @@ class Dataset:
         count = len(self.table.values)
         held = np.zeros(count, dtype=bool)
         if self.is_split:
-            shuffled = np.random.default_rng([self.settings.seed, 1]).permutation(count)
+            shuffled = sample_order(self.settings.seed + 2**32, range(1), count)[0]  # a seed that no run has
             held[shuffled[: count * self.settings.held_out // 100]] = True
         train, test = (Part(r, self.encode(self.table.values[r])) for r in map(np.flatnonzero, (~held, held)))
         return train, test

@@ -28,8 +28,10 @@ class View:
     threshold: bool = False  # show T = −b in place of the bias
 
     def of_new(self, data: Dataset) -> "View":
-        """For data that it has not seen before."""
-        first = data.table.values[-1 if data.settings.name in GATES else 0]  # (0, 0) would hide the weights
+        """For data that it has not seen before. Gates and spirals begin at (0, 0), which hides the weights."""
+        first = data.table.values[
+            data.train.rows[-1 if data.is_generated or data.settings.name in GATES else 0]
+        ]
         probe = first.round(1) if data.is_generated else first
         return replace(self, probe=tuple(probe.tolist()), axes=(0, 1), viewport=None)
 

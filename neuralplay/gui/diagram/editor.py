@@ -53,7 +53,11 @@ class DiagramEditor(Panel):
         self._make_enough(len(layers))
         self.canvas.setMinimumWidth(theme.px(88) * (len(layers) + 1))
         xs = centres(len(layers) + 1, max(self.width(), self.canvas.minimumWidth()), self.canvas.label_width)
-        stacked = xs[1] - xs[0] < theme.px(190)
+        for index, layer in enumerate(layers):
+            self.controls[index].display(layer, index == len(layers) - 1, stacked=False)
+        stacked = xs[1] - xs[0] < max(control.width() for control in self.controls[: len(layers)]) + theme.px(
+            28
+        )
         names = [
             _("Inputs"),
             *(_("Layer {number}").format(number=n) for n in range(1, len(layers))),

@@ -47,7 +47,7 @@ class Geometry:
         self.roomy = pitch >= theme.px(84) and self.gap >= theme.px(130)
         text = theme.px(48 if self.roomy else 21 if pitch > theme.px(52) else 13)
         tile = max(6.0, min(pitch - text, self.gap * 0.34, theme.px(96)))
-        self.font_size = 13 if self.roomy else 11 if pitch > theme.px(46) else 9.5
+        self.font_size = 13 if self.roomy else 11 if pitch > theme.px(52) else 9.5
         self.columns = []
         for layer, (x, neurons) in enumerate(zip(self.xs, sizes, strict=True), start=-1):
             alone = len(sizes) == 2 and layer == 0 and neurons == 1
@@ -93,7 +93,7 @@ class Geometry:
     ) -> Column:
         count = neurons if neurons <= most else most - 1
         first, slots = max(0, min(first, neurons - count)), min(neurons, most)
-        pitch = min(pitch, size + theme.px(84))
+        pitch = min(self.area.height() / slots, max(pitch, 1.8 * size), size + theme.px(84))
         top = self.area.center().y() - pitch * (slots - 1) / 2 - (0 if self.roomy else theme.px(6))
         tiles = [
             QRectF(round(x - size / 2), round(top + i * pitch - size / 2), int(size), int(size))

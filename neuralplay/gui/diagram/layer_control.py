@@ -57,7 +57,8 @@ class LayerControl(QFrame):
         self._box.setDirection(
             QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight
         )
-        self.adjustSize()
+        self._box.activate()
+        self.resize(self.sizeHint())
 
     def _fill_menu(self) -> None:
         menu, edit = self.activation.options, self._session.edit

@@ -7,7 +7,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from neuralplay.data.gates import GATES
 from neuralplay.gui import theme
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
@@ -158,15 +157,15 @@ class TablePanel(Panel):
 
 
 class TruthTable(TablePanel):
-    """A gate needs few settings, so its table fits under them and stays in sight."""
+    """Gates and typed rows need few settings, so a narrow table fits under them and stays in sight."""
 
     decimals = 0
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table.setAccessibleName(_("Truth table"))
-        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.table.setFixedHeight(theme.px(19) * 5 + 2)
+        self.table.setFixedHeight(theme.px(19) * 4 + self.table.horizontalHeader().fontMetrics().height() + 8)
 
     def wanted(self, frame: Frame) -> bool:
-        return frame.data.settings.name in GATES
+        table = frame.data.table
+        return not frame.data.is_split and len(table.columns) + 2 * len(table.target_names) <= 5
