@@ -1,25 +1,26 @@
 """The `neuralplay` command: arguments in, text out."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from neuralplay.setups import Setup, examples
-from neuralplay.text import InputError, _
+from neuralplay.formats.sources import open_source
+from neuralplay.text import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 @app.command()
-def window(source: Annotated[str, typer.Argument(help="An example, such as xor or spiral.")] = "") -> None:
+def window(
+    source: Annotated[str, typer.Argument(help="A .nplay file, or an example such as xor or spiral.")] = "",
+) -> None:
     """Open the playground."""
-    if source and source not in examples():
-        message = _("There is no example called “{name}”. Try one of: {names}.")
-        raise InputError(message.format(name=source, names=", ".join(examples())))
+    project = open_source(source) if source else None
     from neuralplay.gui.app import show
 
-    show((examples()[source] if source else Setup()).project())
+    show(project, Path(source) if Path(source).is_file() else None)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """The past of a run, in bounded memory: its scores by epoch, and checkpoints to replay from."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -31,9 +31,36 @@ class History:
     def of(cls, checkpoints: Sequence[Moment], curve: Array = NO_CURVE) -> Self:
         return cls(tuple(checkpoints), curve, sum(moment.nbytes for moment in checkpoints))
 
-    def count_to(self, position: Position) -> int:
-        """How many checkpoints lie at or before a position."""
-        return bisect_right(self.checkpoints, position, key=lambda moment: moment.position)
+    def count_to(self, position: Position, edits: bool = True) -> int:
+        """How many checkpoints lie at or before a position, with or without an edit made right there."""
+        return bisect_right(
+            self.checkpoints, (position, edits), key=lambda moment: (moment.position, moment.edited)
+        )
+
+    def last_before(self, position: Position) -> Moment | None:
+        count = bisect_left(self.checkpoints, position, key=lambda moment: moment.position)
+        return self.checkpoints[count - 1] if count else None
+
+    def edits(self) -> list[tuple[Moment, Moment]]:
+        """Each edit, after the moment that it changed."""
+        return [pair for pair in pairwise(self.checkpoints) if pair[1].edited]
+
+    def trail(self, now: Moment, params: Sequence[int], most: int) -> tuple[Array, Array]:
+        """Some epochs, and these parameters at each, from the part of the run where the shape is now's."""
+        here, sizes = self.count_to(now.position), now.network.sizes
+        edits = [i for i, moment in enumerate(self.checkpoints) if moment.edited]
+        others = [i for i in edits if self.checkpoints[i].network.sizes != sizes]
+        end = min((i for i in others if i >= here), default=len(self.checkpoints))
+        last_other = max(
+            (i for i in others if i < here), default=-1 if self.checkpoints[0].network.sizes == sizes else 0
+        )
+        start = 0 if last_other < 0 else min((i for i in edits if i > last_other), default=end)
+        # Squaring favours the early checkpoints, where the weights move fastest.
+        picks = np.unique(np.linspace(0, 1, most) ** 2 * (end - 1 - start) // 1).astype(int) + start
+        moments = [self.checkpoints[i] for i in picks.tolist()] if start < end else [now]
+        return np.array([moment.epoch for moment in moments]), np.array(
+            [moment.network.params.take(params) for moment in moments]
+        )
 
     def nbytes_beyond(self, other: "History | None") -> int:
         """The memory that this history holds and another does not share, or a little more."""
@@ -51,9 +78,9 @@ class History:
         """Without what came after `now`."""
         if now is self.checkpoints[-1]:
             return self
-        kept = self.checkpoints[: self.count_to(now.position)]
+        kept = self.checkpoints[: self.count_to(now.position, edits=now.edited)]
         curve = self.curve[self.curve[:, 0] <= now.position.epoch]
-        return self.of(kept if kept[-1].position == now.position else (*kept, now), curve)
+        return self.of(kept if kept and kept[-1].position == now.position else (*kept, now), curve)
 
     def then(self, moment: Moment, scores: Array = NO_CURVE) -> "History":
         """With one more checkpoint, and the rows of the curve that lead to it."""

@@ -12,6 +12,14 @@ from neuralplay.core.schedule import Position
 from neuralplay.core.settings import Array, Learning, Mask
 from neuralplay.core.training import Snapshot, Task
 from neuralplay.data.dataset import Dataset
+from neuralplay.text import _, subscript
+
+INPUTS = -1  # the "layer" of an input
+
+
+class Node(NamedTuple):
+    layer: int
+    neuron: int
 
 
 class Scores(NamedTuple):
@@ -50,6 +58,11 @@ class Moment:
         return self.snapshot.position
 
     @property
+    def epoch(self) -> float:
+        """With the fraction of the one that is under way."""
+        return self.position.epoch + self.position.row / self.data.train_count
+
+    @property
     def is_cut(self) -> Mask:
         return ~np.isnan(self.cut)
 
@@ -62,6 +75,35 @@ class Moment:
     def nbytes(self) -> int:
         """Roughly the memory that it adds to a history. Training shares all but the snapshot."""
         return 2000 + self.origin.nbytes * (1 + len(self.snapshot.memory) + 3 * self.edited)
+
+    @property
+    def by_class(self) -> bool:
+        """Whether each class has an output neuron of its own."""
+        return bool(self.data.table.classes) and self.network.output.neurons > 1
+
+    def centred(self, outputs: Array) -> Array:
+        """Outputs on a scale from −1, at the lowest target, to 1 at the highest."""
+        low, high = self.data.levels(self.network.output)
+        return (outputs - (low + high) / 2) / ((high - low) / 2 or 1)
+
+    def is_output(self, node: Node) -> bool:
+        return node.layer == len(self.network.layers) - 1
+
+    def symbol(self, node: Node) -> str:
+        if node.layer == INPUTS:
+            return self.data.input_names[node.neuron]
+        if not self.is_output(node):
+            return subscript("h", node.neuron)
+        return subscript("y", node.neuron) if self.network.output.neurons > 1 else "y"
+
+    def title(self, node: Node) -> str:
+        if node.layer == INPUTS:
+            return _("Input {name}").format(name=self.symbol(node))
+        if not self.is_output(node):
+            return _("Neuron {neuron} of layer {layer}").format(neuron=node.neuron + 1, layer=node.layer + 1)
+        if self.network.output.neurons > 1:
+            return _("Output neuron {neuron}").format(neuron=node.neuron + 1)
+        return _("Output neuron")
 
     def trained_to(self, snapshot: Snapshot) -> Self:
         return replace(self, snapshot=snapshot, edited=False)

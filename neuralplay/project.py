@@ -36,6 +36,7 @@ class Project:
     now: Moment  # the history's last checkpoint, unless the project has been rewound
     history: History
     stop: Stop = field(default_factory=Stop)
+    identity: object = field(default_factory=object)  # shared by all its edits, so that each knows its file
 
     @classmethod
     def starting_at(cls, moment: Moment) -> Self:

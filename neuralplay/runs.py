@@ -15,6 +15,7 @@ from neuralplay.project import Project
 
 FOREVER = Position(2**40)
 LONGEST_STRETCH = 0.02  # seconds. Each ends in a checkpoint, so this bounds the wait for a rewind.
+LONGEST_REPLAY = 60  # seconds
 
 
 class Outcome(NamedTuple):
@@ -55,13 +56,45 @@ def train(project: Project, until: Position, seconds: float = inf, held: int | N
             batches = (training.snapshot.updates - now.snapshot.updates) or 1
             now = now.trained_to(training.snapshot)
             history = history.then(now, curve)
-            pace = -(clock - (clock := perf_counter())) / batches
+            began, clock = clock, perf_counter()
+            pace = (clock - began) / batches
             if deadline - clock < max(pace, 0.1 * seconds) < inf:
                 break
     ending: Literal["stopped", "diverged"] | None = (
         "diverged" if training.diverged else "stopped" if stopped else None
     )
     return Outcome(replace(project, now=now, history=history), ending)
+
+
+def rewind(project: Project, position: Position, before_edit: bool = False) -> Project:
+    """Move `now` within the history, replaying from the checkpoint before. The future is kept.
+
+    Stored checkpoints are the truth. A file from another machine may not replay to the last digit,
+    so the replay must also hit the next checkpoint, or else the nearer of the two is taken.
+    """
+    checkpoints, count = project.history.checkpoints, project.history.count_to(position, not before_edit)
+    now = base = checkpoints[max(0, count - 1)]
+    if base.position < position and count < len(checkpoints):
+        following, training = checkpoints[count], Training(base.task, base.snapshot)
+        now = (
+            following
+            if following.position.epoch - position.epoch < position.epoch - base.position.epoch
+            else base
+        )
+        batches = (
+            (following.epoch - base.epoch)
+            * base.data.train_count
+            / base.learning.batch_size(base.data.train_count)
+        )
+        if following.edited or batches * _guess_pace(base) > LONGEST_REPLAY:
+            now = following if following.position == position else now
+        else:
+            training.run_to(position)
+            replayed = base.trained_to(training.snapshot)
+            training.run_to(following.position)
+            if np.array_equal(training.snapshot.network.params, following.network.params):
+                now = replayed
+    return project if now is project.now else replace(project, now=now)
 
 
 def _guess_pace(moment: Moment) -> float:

@@ -42,6 +42,17 @@ def brief(value: float, digits: int = 6) -> str:
     return f"{value:z.{digits}g}".replace("-", "−") if math.isfinite(value) else "–"
 
 
+def fine(value: float, decimals: int = 3) -> str:
+    """As `fixed`, but a small number, such as a gradient, keeps that many significant digits."""
+    if not 0 < abs(value) < 0.1:
+        return fixed(value, decimals)
+    return (
+        fixed(value, decimals - 1 - math.floor(math.log10(abs(value))))
+        if abs(value) > 1e-5
+        else brief(value, decimals)
+    )
+
+
 def read_number(text: str) -> float:
     """A typed number. A decimal comma is fine, but 1,000 could be either of two numbers."""
     text = text.strip()

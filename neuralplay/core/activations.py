@@ -113,6 +113,7 @@ class Activation(NamedTuple):
     slope: Callable[[Array, Array, Array, Layer], None]
     low: float
     high: float
+    slope_formula: str
 
     @property
     def flat(self) -> bool:
@@ -126,16 +127,18 @@ class Activation(NamedTuple):
 
 
 ACTIVATIONS: dict[ActivationName, Activation] = {
-    "step": Activation(N_("step"), step, no_slope, 0, 1),
-    "sign": Activation(N_("sign"), sign, no_slope, -1, 1),
-    "sigmoid": Activation(N_("sigmoid"), sigmoid, sigmoid_slope, 0, 1),
-    "tanh": Activation(N_("tanh"), tanh, tanh_slope, -1, 1),
-    "relu": Activation(N_("ReLU"), relu, relu_slope, 0, inf),
-    "leaky_relu": Activation(N_("leaky ReLU"), leaky_relu, leaky_relu_slope, -inf, inf),
-    "elu": Activation(N_("ELU"), elu, elu_slope, -inf, inf),
-    "identity": Activation(N_("identity"), identity, identity_slope, -inf, inf),
+    "step": Activation(N_("step"), step, no_slope, 0, 1, "0"),
+    "sign": Activation(N_("sign"), sign, no_slope, -1, 1, "0"),
+    "sigmoid": Activation(N_("sigmoid"), sigmoid, sigmoid_slope, 0, 1, "a(1 − a)"),
+    "tanh": Activation(N_("tanh"), tanh, tanh_slope, -1, 1, "1 − a²"),
+    "relu": Activation(N_("ReLU"), relu, relu_slope, 0, inf, N_("[1 if z > 0, else 0]")),
+    "leaky_relu": Activation(
+        N_("leaky ReLU"), leaky_relu, leaky_relu_slope, -inf, inf, N_("[1 if z ≥ 0, else k]")
+    ),
+    "elu": Activation(N_("ELU"), elu, elu_slope, -inf, inf, N_("[1 if z > 0, else a + c]")),
+    "identity": Activation(N_("identity"), identity, identity_slope, -inf, inf, "1"),
     # Against its own z, with the others held, one softmax output is a sigmoid.
-    "softmax": Activation(N_("softmax"), softmax, sigmoid_slope, 0, 1),
+    "softmax": Activation(N_("softmax"), softmax, sigmoid_slope, 0, 1, "a(1 − a)"),
 }
 
 

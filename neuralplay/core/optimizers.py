@@ -51,12 +51,15 @@ class Optimizer(NamedTuple):
     label: str
     apply: Callable[[Array, Array, int, Array], Array]
     remembers: tuple[str, ...]  # the names of its numbers for each parameter
+    formula: str
 
 
 OPTIMIZERS: dict[OptimizerName, Optimizer] = {
-    "sgd": Optimizer(N_("SGD"), sgd, ()),
-    "momentum": Optimizer(N_("Momentum"), momentum, ("v",)),
-    "adam": Optimizer(N_("Adam"), adam, ("m", "v")),
+    "sgd": Optimizer(N_("SGD"), sgd, (), "w ← w − α·g"),
+    "momentum": Optimizer(N_("Momentum"), momentum, ("v",), "v ← 0.9·v + g, w ← w − α·v"),
+    "adam": Optimizer(
+        N_("Adam"), adam, ("m", "v"), "m ← 0.9·m + 0.1·g, v ← 0.999·v + 0.001·g², w ← w − α·m̂ / (√v̂ + ε)"
+    ),
 }
 
 
@@ -69,19 +72,19 @@ class Updater:
         self._frozen = np.flatnonzero(frozen) if frozen.any() else None
         self._penalty = learning.penalty
         if self._penalty != "none":
-            self._strength = learning.strength * (network.is_weight() & ~frozen)  # biases carry no penalty
+            self.strength = learning.strength * (network.is_weight() & ~frozen)  # biases carry no penalty
 
     def update(self, g: Array, share: Array) -> None:
         """Apply the summed gradient g. `share` is each row's part in it: 1/rows for a mean, 1 for a sum."""
         w = self.params
         g *= share
         if self._penalty == "l2":
-            g += self._strength * w
+            g += self.strength * w
         if self._frozen is not None:
             g[..., self._frozen] = self.memory[..., self._frozen] = 0
         self.count += 1
         step = self._optimizer(g, self.memory, self.count, self._rate)
         w -= g
         if self._penalty == "l1":
-            pull = self._strength * step
+            pull = self.strength * step
             w -= np.minimum(np.maximum(w, -pull), pull)  # toward 0, and no further

@@ -12,6 +12,7 @@ from neuralplay.text import InputError, _
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
+Span = tuple[float, float]
 T = TypeVar("T")
 
 MAX_HIDDEN_LAYERS = 12

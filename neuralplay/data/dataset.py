@@ -86,13 +86,18 @@ class Dataset:
             else values
         )
 
+    @property
+    def train_count(self) -> int:
+        count = len(self.table.values)
+        return count - count * self.settings.held_out * self.is_split // 100
+
     @cached_property
     def parts(self) -> tuple[Part, Part]:
         count = len(self.table.values)
         held = np.zeros(count, dtype=bool)
         if self.is_split:
             shuffled = sample_order(self.settings.seed + 2**32, range(1), count)[0]  # a seed that no run has
-            held[shuffled[: count * self.settings.held_out // 100]] = True
+            held[shuffled[: count - self.train_count]] = True
         train, test = (Part(r, self.encode(self.table.values[r])) for r in map(np.flatnonzero, (~held, held)))
         return train, test
 

@@ -1,24 +1,33 @@
 """Rows as their source gives them, before any split or preparation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Annotated, Self
+from uuid import uuid4
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import ArrayLike
 
 from neuralplay.core.network import numbers
-from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, MAX_VALUE, Array
+from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, MAX_VALUE, Array, Settings
 from neuralplay.text import InputError, _, brief, read_number, split_numbers, subscript
+
+MAX_CELLS = 60_000_000
+
+
+class Heading(Settings, frozen=True):
+    columns: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_INPUTS)]
+    targets: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_NEURONS)]
+    classes: Annotated[tuple[str, ...], Meta(max_length=MAX_CLASSES)] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    columns: tuple[str, ...]
+    heading: Heading
     values: Array  # (rows, columns)
-    target_names: tuple[str, ...]
     targets: Array  # (rows, targets). With classes there is one target: the index of the row's class.
-    classes: tuple[str, ...] = ()
+    key: str = field(default_factory=lambda: uuid4().hex)  # names these numbers on disk
 
     @classmethod
     def numbered(cls, values: ArrayLike, targets: ArrayLike, classes: tuple[str, ...] = ()) -> Self:
@@ -26,7 +35,7 @@ class Table:
         x = np.asarray(values, dtype=float)
         t = np.asarray(targets, dtype=float).reshape(len(x), -1)
         names = tuple(subscript("t", i) for i in range(t.shape[1])) if t.shape[1] > 1 else ("t",)
-        return cls(tuple(subscript("x", i) for i in range(x.shape[1])), x, names, t, classes)
+        return cls(Heading(tuple(subscript("x", i) for i in range(x.shape[1])), names, classes), x, t)
 
     @classmethod
     def typed(cls, rows: ArrayLike, targets: int = 1, as_classes: bool = False) -> Self:
@@ -45,6 +54,31 @@ class Table:
             message = _("Classes need one target column, with 2 to {limit} different values.")
             raise InputError(message.format(limit=MAX_CLASSES))
         return cls.numbered(cells[:, :-1], indices, tuple(brief(label, 15) for label in labels))
+
+    def checked(self) -> Self:
+        """For a table from outside."""
+        _check_size(self.values)
+        _check_size(self.targets)
+        known = (
+            len(self.classes) > 1
+            and self.targets.shape[1] == 1
+            and np.isin(self.targets, range(len(self.classes))).all()
+        )
+        if self.classes and not known:
+            raise InputError(_("A row has a class that the table does not list."))
+        return self
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.heading.columns
+
+    @property
+    def target_names(self) -> tuple[str, ...]:
+        return self.heading.targets
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.heading.classes
 
     @cached_property
     def levels(self) -> tuple[float, float] | None:
@@ -76,5 +110,5 @@ class Table:
 
 
 def _check_size(values: Array) -> None:
-    if np.abs(values).max() > MAX_VALUE:
+    if not -MAX_VALUE <= values.min() <= values.max() <= MAX_VALUE:
         raise InputError(_("Numbers must lie within ±{limit:g}.").format(limit=MAX_VALUE))

@@ -1,16 +1,20 @@
 """Every command, in one table. The menus and the toolbar are both made from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from neuralplay.analysis.obstacles import Advice
+from neuralplay.arithmetic import markdown
 from neuralplay.edits.weights import new_weights, reset
+from neuralplay.gui.files import Files
 from neuralplay.gui.session import Session
-from neuralplay.setups import Example, examples
-from neuralplay.text import _, ngettext
+from neuralplay.setups import Example, Setup, examples
+from neuralplay.stepping import Batch, Walk
+from neuralplay.text import InputError, _, ngettext
 
 Key = QKeySequence.StandardKey
 
@@ -23,11 +27,26 @@ class Command(NamedTuple):
     enabled: Callable[[], object] = lambda: True
 
 
-def commands(window: QMainWindow, session: Session) -> dict[str, dict[str, Command]]:
+class Submenu(NamedTuple):
+    """It is filled each time that it opens."""
+
+    text: str
+    entries: Callable[[], Iterable[tuple[str, Callable[[], object]]]]
+
+
+def commands(window: QMainWindow, session: Session, files: Files) -> dict[str, dict[str, Command | Submenu]]:
     """By menu, then by name."""
     document = session.document
     return {
-        _("&File"): {"quit": Command(_("&Quit"), window.close, "Ctrl+Q")},
+        _("&File"): {
+            "new": Command(_("&New"), lambda: session.open(Setup().project()), Key.New),
+            "open": Command(_("&Open…"), files.choose_and_open, Key.Open),
+            "recent": Submenu(_("Open &recent"), files.recent),
+            "recover": Submenu(_("Work from other &windows"), files.recoverable),
+            "save": Command(_("&Save"), files.save, Key.Save),
+            "save_as": Command(_("Save &as…"), files.save_as, "Ctrl+Shift+S"),
+            "quit": Command(_("&Quit"), window.close, "Ctrl+Q"),
+        },
         _("&Edit"): {
             "undo": Command(
                 _("&Undo"),
@@ -38,6 +57,12 @@ def commands(window: QMainWindow, session: Session) -> dict[str, dict[str, Comma
             ),
             "redo": Command(
                 _("&Redo"), session.redo, Key.Redo, _("Bring back what was undone."), lambda: document.future
+            ),
+            "copy_working": Command(
+                _("Copy &working"),
+                partial(copy_working, session),
+                "Ctrl+Shift+C",
+                _("Copy this sample's whole calculation as Markdown."),
             ),
         },
         _("&Train"): {
@@ -51,7 +76,14 @@ def commands(window: QMainWindow, session: Session) -> dict[str, dict[str, Comma
                 _("&Step"),
                 session.step,
                 "Ctrl+.",
-                _("Train for one epoch: one pass through all the training rows."),
+                _("Take one step of training. An epoch is one pass through all the training rows."),
+            ),
+            "back": Command(
+                _("Step &back"),
+                session.step_back,
+                "Ctrl+,",
+                _("Go back one step. Nothing is lost."),
+                lambda: session.view.walk or any(session.project.now.position),
             ),
             "reset": Command(
                 _("&Reset"),
@@ -79,13 +111,18 @@ def commands(window: QMainWindow, session: Session) -> dict[str, dict[str, Comma
 
 
 class Actions:
-    def __init__(self, window: QMainWindow, session: Session) -> None:
+    def __init__(self, window: QMainWindow, session: Session, files: Files) -> None:
+        self.submenus: dict[str, QMenu] = {}
         self._made: dict[str, tuple[QAction, Command]] = {}
         bar = window.menuBar()
-        for title, entries in commands(window, session).items():
+        for title, entries in commands(window, session, files).items():
             menu = bar.addMenu(title)
             for name, command in entries.items():
-                self._made[name] = _add(menu, command), command
+                if isinstance(command, Command):
+                    self._made[name] = _add(menu, command), command
+                else:
+                    self.submenus[name] = submenu = menu.addMenu(command.text)
+                    submenu.aboutToShow.connect(partial(_fill, submenu, command))
         _add_precision(menu, session)
         self.examples = bar.addMenu(_("E&xamples"))
         _add_examples(self.examples, session)
@@ -106,6 +143,26 @@ def _add(menu: QMenu, command: Command) -> QAction:
     action.setToolTip(f"<qt>{command.tip} <nobr>{shortcut}</nobr></qt>" if command.tip else "")
     action.triggered.connect(lambda: command.run())
     return action
+
+
+def _fill(menu: QMenu, submenu: Submenu) -> None:
+    menu.clear()
+    for text, run in submenu.entries():
+        _add(menu, Command(text.replace("&", "&&"), run))
+    if menu.isEmpty():
+        menu.addAction(_("Nothing yet")).setEnabled(False)
+
+
+def copy_working(session: Session) -> None:
+    """Outside the step-through, the sample is the one that training would take next."""
+    view = session.frame().view
+    try:
+        QGuiApplication.clipboard().setText(
+            markdown(view.walk or Walk(Batch(session.project.now), 0), view.decimals, view.threshold)
+        )
+        session.tell(Advice(_("The working is on the clipboard, as Markdown.")))
+    except InputError as error:
+        session.refuse(error)
 
 
 def _add_precision(parent: QMenu, session: Session) -> None:

@@ -1,6 +1,7 @@
 """Starting the application."""
 
 import sys
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
@@ -19,14 +20,14 @@ def application() -> QApplication:
     return app
 
 
-def show(project: Project) -> None:
+def show(project: Project | None = None, path: Path | None = None) -> None:
     """Open the window, and return when it is closed."""
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
     app = application()
     sys.setswitchinterval(0.0005)  # so that a click in the middle of a job gets Python's lock at once
     collector = GarbageCollector(interval=2)  # or else the worker's thread might destroy widgets
-    window = Window(project)
+    window = Window(project, path)
     window.show()
     app.exec()
     window.close()

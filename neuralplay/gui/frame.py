@@ -7,12 +7,13 @@ import numpy as np
 
 from neuralplay.core.backprop import Trace
 from neuralplay.core.network import Network
+from neuralplay.core.settings import Array
 from neuralplay.data.dataset import Dataset
 from neuralplay.gui.survey import Survey
-from neuralplay.gui.view import INPUTS, Node, View
-from neuralplay.moment import Moment, Scores
+from neuralplay.gui.view import View
+from neuralplay.moment import INPUTS, Moment, Node, Scores
 from neuralplay.project import Project
-from neuralplay.text import _, fixed, subscript
+from neuralplay.text import fixed
 
 SAMPLE_SECONDS = 3e-4
 
@@ -36,9 +37,20 @@ class Frame:
         return self.project.now.data
 
     @cached_property
+    def matrices(self) -> list[Array]:
+        return self.network.split(self.network.params)
+
+    @cached_property
     def probed(self) -> Trace:
-        """The pass of the probed input."""
+        """The pass of the probed input, or of the batch that is being stepped through."""
+        if self.view.walk:
+            return self.view.walk.batch.trace
         return self.network.trace(self.data.encode(np.array([self.view.probe])))
+
+    @property
+    def column(self) -> int:
+        """Which of the rows in `probed` is the one on show."""
+        return self.view.walk.sample if self.view.walk else 0
 
     @cached_property
     def sampled(self) -> Trace:
@@ -53,26 +65,7 @@ class Frame:
     def value(self, node: Node) -> float:
         """What an input or a neuron gives at the probe."""
         values = self.probed.inputs.T if node.layer == INPUTS else self.probed.layers[node.layer].a
-        return float(values[node.neuron, 0])
+        return float(values[node.neuron, self.column])
 
     def number(self, value: float) -> str:
         return fixed(value, self.view.decimals)
-
-    def is_output(self, node: Node) -> bool:
-        return node.layer == len(self.network.layers) - 1
-
-    def symbol(self, node: Node) -> str:
-        if node.layer == INPUTS:
-            return self.data.input_names[node.neuron]
-        if not self.is_output(node):
-            return subscript("h", node.neuron)
-        return subscript("y", node.neuron) if self.network.output.neurons > 1 else "y"
-
-    def title(self, node: Node) -> str:
-        if node.layer == INPUTS:
-            return _("Input {name}").format(name=self.symbol(node))
-        if not self.is_output(node):
-            return _("Neuron {neuron} of layer {layer}").format(neuron=node.neuron + 1, layer=node.layer + 1)
-        if self.network.output.neurons > 1:
-            return _("Output neuron {neuron}").format(neuron=node.neuron + 1)
-        return _("Output neuron")

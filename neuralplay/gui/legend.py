@@ -58,6 +58,6 @@ class Legend(QWidget):
                 painter.drawText(QRectF(x + mark, 0, width, self.height()), LEFT, name)
                 x += width
                 if self._scale and kind == 0:
-                    ramp = shading.image(shading.signed(np.linspace(-1, 1, 64)[None], 0.55))
+                    ramp = shading.image(shading.signed(np.linspace(-1, 1, 64)[None], shading.SURFACE))
                     painter.drawImage(QRectF(x, y - 4, bar - gap, 8), ramp)
                     x += bar

@@ -4,12 +4,14 @@ from time import perf_counter
 
 from neuralplay.core.schedule import Position
 from neuralplay.runs import FOREVER
+from neuralplay.stepping import Unit
 
 
 class Pace:
     def __init__(self) -> None:
         self.speed: int | None = 30  # epochs a second; None is flat out
         self.playing = False
+        self.unit: Unit = "epoch"  # of a step
         self.goal: Position | None = None  # where to train to, and then rest
         self._due, self._clock = 0.0, 0.0  # the epoch that the speed allows by now
 
@@ -22,8 +24,8 @@ class Pace:
 
     def reach(self, position: Position) -> Position:
         """How far this frame's job may go."""
-        elapsed = -(self._clock - (clock := perf_counter()))
-        self._clock = clock
+        before, self._clock = self._clock, perf_counter()
+        elapsed = self._clock - before
         if not self.playing or self.speed is None:
             self._due = position.epoch + 1
             return self.goal or position

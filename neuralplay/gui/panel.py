@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from neuralplay.gui import theme
 from neuralplay.gui.frame import Frame
@@ -65,6 +65,7 @@ class Card(QFrame):
         headers.setFixedHeight(theme.px(24))
         top = row(self.tabs if len(pages) > 1 else pages[0].heading, headers)
         top.setStretch(1, 1)
+        headers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         body = column(*above, bodies, *below, *[None] * scrolls, spacing=4)
         body.setStretch(len(above), not scrolls)
         column(top, scrolling(body) if scrolls else body, spacing=2, parent=self).setContentsMargins(

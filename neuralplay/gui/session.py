@@ -4,6 +4,7 @@ They share Python's lock, so running both at once would slow both. Each frame th
 and then hands the worker one job, sized to fill the rest of the frame.
 """
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,22 +14,26 @@ from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
-from neuralplay import runs
+from neuralplay import runs, stepping
 from neuralplay.analysis.obstacles import Advice, divergence, obstacle, stop_reached
 from neuralplay.core.schedule import Position
 from neuralplay.document import Document
 from neuralplay.edits import Edit
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.pace import Pace
-from neuralplay.gui.view import Node, View
+from neuralplay.gui.view import View
 from neuralplay.gui.worker import Worker
-from neuralplay.moment import Moment, Scores
+from neuralplay.moment import Moment, Node, Scores
 from neuralplay.project import Project
-from neuralplay.text import InputError
+from neuralplay.stepping import Stepped, Walk
+from neuralplay.text import InputError, _
 
 FRAME = 1 / 60
 PATIENCE = 0.04  # seconds for which drawing waits for a job
 QUICK = 1e-3  # seconds of scoring that the window does itself
+CHORE_GAP = 0.15  # seconds of training between two chores
+
+Move = Callable[[Project, Walk | None], Stepped]
 
 
 class Session(QObject):
@@ -42,11 +47,16 @@ class Session(QObject):
         self.held: int | None = None  # the weight under the mouse, which training leaves alone
         self._data = project.now.data
         self._scores: tuple[Moment | None, Scores] = None, Scores(nan, nan, nan, nan)
-        self._waiting: list[Callable[[], None]] | None = None  # edits, while a training job is out
-        self._run_is_a_step = False
+        self._waiting: list[Callable[[], None]] | None = (
+            None  # edits, while a job that changes the project is out
+        )
+        self._moves: deque[tuple[Move, object]] = deque()  # steps and rewinds, with their gestures
+        self._chores: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
+        self._run_is_a_step, self._chore_began = False, 0.0
         self._dirty, self._closed, self._frame_began = True, False, 0.0
         self._worker = Worker(self)
         self._worker.idle.connect(self._job_ended)
+        self._worker.refused.connect(self.refuse)
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self.redraw()
@@ -72,10 +82,13 @@ class Session(QObject):
         try:
             project = change(self.project, *args, **kwargs)
         except InputError as error:
-            self.tell(Advice(str(error), blocks=True))
+            self.refuse(error)
             return
+        known, shown = (advice and advice.text for advice in (obstacle(self.project), self.advice))
         self.document.commit(project, gesture)
-        self.tell(obstacle(project))
+        advice = obstacle(project)
+        dismissed = advice and not advice.blocks and advice.text == known != shown
+        self.tell(None if dismissed else advice)
         if self.advice and self.advice.blocks:
             self.pace.rest()
 
@@ -98,6 +111,8 @@ class Session(QObject):
 
     def look(self, **changes: Any) -> None:
         self._follow_project()
+        if "probe" in changes:
+            changes["walk"] = None
         if (view := replace(self.view, **changes)) != self.view:
             self.view = view
             self.redraw()
@@ -106,20 +121,42 @@ class Session(QObject):
         self.advice = advice
         self.redraw()
 
+    def refuse(self, error: Exception) -> None:
+        self.tell(Advice(str(error), blocks=True))
+
     def play(self) -> None:
         if self._may_train(obstacle(self.project), stop_reached(self.project)):
             self.pace.play(self.project.now.position)
 
     def step(self) -> None:
-        """Train to the end of the epoch. Clicks that come faster than epochs all count."""
+        """One unit on. Clicks that come faster than steps all count."""
         if self.pace.playing:
             self.pause()
-        if self._may_train(obstacle(self.project)):
+        if self.pace.unit != "epoch":
+            self._move(partial(stepping.forward, unit=self.pace.unit))
+        elif self._may_train(obstacle(self.project)):
             self.pace.goal = Position((self.pace.goal or self.project.now.position).epoch + 1)
+
+    def step_back(self) -> None:
+        self._move(partial(stepping.back, unit=self.pace.unit), "rewind")
+
+    def rewind(self, epoch: int) -> None:
+        """The timeline's last epoch means its very end, which may be a little way into the next."""
+        end = self.project.history.checkpoints[-1].position
+        position = end if epoch >= end.epoch else Position(max(0, epoch))
+        self._moves.clear()
+        self._move(lambda project, _walk: Stepped(runs.rewind(project, position), asked=position), "rewind")
+
+    def request(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
+        """Have the worker do a chore that changes nothing, in place of the asker's last one."""
+        self._chores[asker] = work, done
+        self._schedule()
 
     def pause(self) -> None:
         self.pace.rest()
-        self._worker.discard()
+        self._moves.clear()
+        if self._waiting is not None:
+            self._worker.discard()
         self._apply_waiting()
         self.redraw()
 
@@ -137,6 +174,12 @@ class Session(QObject):
         self._run_is_a_step = False
         self.tell(max(filter(None, advice), key=lambda each: each.blocks, default=None))
         return not (self.advice and self.advice.blocks)
+
+    def _move(self, move: Move, gesture: object = None) -> None:
+        if self.pace.goal:
+            self.pause()
+        self._moves.append((move, gesture))
+        self._schedule()
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.pause()
@@ -165,6 +208,10 @@ class Session(QObject):
             data.is_generated and data.settings.name == old.settings.name
         ):
             self.view = self.view.of_new(data)
+        if (walk := self.view.walk) and (following := walk.following(self.project.now)) is not walk:
+            self.view = replace(
+                self.view.walking(following), selected=self.view.selected, source=self.view.source
+            )
         self._data, self.view = data, self.view.within(self.project.now)
 
     def _latest_scores(self) -> Scores:
@@ -173,13 +220,22 @@ class Session(QObject):
             self._scores = now, now.scores
         elif self.pace.goal and len(curve):
             self._scores = None, Scores(*curve[-1, 1:].tolist())
+        elif self._scores[0] is not now:
+            self.request(self, lambda: (now, now.scores), self._scored)
         return self._scores[1]
 
     def _start_job(self) -> None:
         now = self.project.now
-        if self.pace.goal is None:
-            if self._scores[0] is not now:
-                self._worker.start(lambda: (now, now.scores), self._scored)
+        if self._moves:
+            move, gesture = self._moves.popleft()
+            self._follow_project()
+            self._waiting = []
+            self._worker.start(partial(move, self.project, self.view.walk), partial(self._moved, gesture))
+        elif self._chores and (self.pace.goal is None or self._frame_began - self._chore_began > CHORE_GAP):
+            self._chore_began = self._frame_began
+            self._worker.start(*self._chores.pop(next(iter(self._chores))))
+        elif self.pace.goal is None:
+            return
         elif (until := self.pace.reach(now.position)) > now.position:
             drawing = perf_counter() - self._frame_began
             seconds = max(FRAME - drawing, drawing / 3)
@@ -190,6 +246,18 @@ class Session(QObject):
 
     def _scored(self, scores: tuple[Moment, Scores]) -> None:
         self._scores = scores
+
+    def _moved(self, gesture: object, stepped: Stepped) -> None:
+        self.document.commit(stepped.project, gesture)
+        self.view = self.view.walking(stepped.walk)
+        self.advice = divergence(self.project) if stepped.diverged else obstacle(self.project)
+        if stepped.asked is not None and self.project.now.position != stepped.asked:
+            self.advice = Advice(
+                _(
+                    "This part of the run cannot be replayed exactly here, so only its stored epochs are offered."
+                )
+            )
+        self._apply_waiting()
 
     def _trained(self, outcome: runs.Outcome) -> None:
         (self.document.amend if self._run_is_a_step else self.document.commit)(outcome.project)

@@ -8,9 +8,11 @@ from PySide6.QtGui import QColor, QImage
 
 from neuralplay.core.settings import Array, Indices
 from neuralplay.gui import theme
+from neuralplay.moment import Moment
 
 Pixels = NDArray[np.uint32]
 LEVELS = 64
+SURFACE = 0.55  # the strength of colours behind the points
 
 
 def signed(shades: Array, strength: float = 1.0) -> Pixels:
@@ -22,6 +24,15 @@ def by_class(classes: Indices, amounts: Array, strength: float = 1.0) -> Pixels:
     """Each class's colour, fading into the background as its amount goes from 1 to 0."""
     levels = (np.fmin(amounts, 1) * (strength * (LEVELS - 1))).astype(np.intp)
     return _ramps(theme.colors).take(classes * LEVELS + levels, mode="wrap")
+
+
+def answers(moment: Moment, z: Array, a: Array, hard: bool = False) -> Pixels:
+    """From pictures of the output layer's z and a, the picture of its answer."""
+    if moment.by_class:
+        lead = np.sqrt(np.diff(np.partition(a, -2, axis=0)[-2:], axis=0)[0])
+        return by_class(z.argmax(axis=0), np.ones_like(lead) if hard else lead, SURFACE)
+    shades = moment.centred(a[0])
+    return signed(np.where(shades > 0, 1.0, -1.0) if hard else shades, SURFACE)
 
 
 def image(pixels: Pixels) -> QImage:

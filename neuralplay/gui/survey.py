@@ -7,10 +7,10 @@ import numpy as np
 from contourpy import contour_generator
 
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.core.settings import Array
+from neuralplay.core.settings import Array, Span
 from neuralplay.data.dataset import Dataset
-from neuralplay.gui.view import INPUTS, Node, Span, View
-from neuralplay.moment import Moment
+from neuralplay.gui.view import View
+from neuralplay.moment import INPUTS, Moment, Node
 
 GRID_SECONDS = 1.2e-3
 
@@ -37,36 +37,46 @@ class Survey:
         """Pictures in which −1 stands for full orange, 0 for white and 1 for full blue."""
         network = self.moment.network
         values = self.values(layer)[neurons, ::stride, ::stride]
-        if layer == len(network.layers) - 1 and not (
-            self.moment.data.table.classes and network.output.neurons > 1
-        ):
-            low, high = self.moment.data.levels(network.output)
-            return (values - (low + high) / 2) / ((high - low) / 2 or 1)
+        if layer == len(network.layers) - 1 and not self.moment.by_class:
+            return self.moment.centred(values)
         if layer != INPUTS and ACTIVATIONS[network.layers[layer].activation].high == 1:
             return values
         return np.asarray(values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1e-9))
 
-    def margins(self, node: Node | None) -> Array:
-        """Pictures that cross 0 where the answer changes: the output's, or where one neuron's z is 0."""
-        network, data = self.moment.network, self.moment.data
-        last = len(network.layers) - 1
-        if node is not None and node.layer < last:
-            return self.values(node.layer, z=True)[node.neuron : node.neuron + (node.layer != INPUTS)]
-        z = self.values(last, z=True)
-        if data.table.is_regression:
-            return z[:0]
-        if data.table.classes and len(z) > 1:
-            second, best = np.partition(z, -2, axis=0)[-2:]
-            winners = z[np.flatnonzero((z == best).any(axis=(1, 2)))]
-            return np.asarray(winners - np.where(winners == best, second, best))
-        neuron = slice(node.neuron, node.neuron + 1) if node else slice(1)
-        # A step jumps between grid points, but its z crosses 0 exactly on the boundary.
-        return z[neuron] if ACTIVATIONS[network.output.activation].flat else self.shades(last, neuron)
-
     def boundary(self, node: Node | None) -> list[Array]:
-        """The margins' zero lines, each (points, 2)."""
-        contours = (contour_generator(self.xs, self.ys, margin).lines(0) for margin in self.margins(node))
-        return [np.asarray(line) for lines in contours for line in lines]
+        """Where the answer changes, or where one hidden neuron's z is 0."""
+        last = len(self.moment.network.layers) - 1
+        if node is None or node.layer == last:
+            return zero_lines(
+                self.xs,
+                self.ys,
+                margins(
+                    self.moment, self.values(last, z=True), self.values(last), node.neuron if node else 0
+                ),
+            )
+        return zero_lines(
+            self.xs,
+            self.ys,
+            self.values(node.layer, z=True)[node.neuron : node.neuron + (node.layer != INPUTS)],
+        )
+
+
+def margins(moment: Moment, z: Array, a: Array, neuron: int = 0) -> Array:
+    """From pictures of the output layer, pictures that cross 0 where the answer changes."""
+    data, output = moment.data, moment.network.output
+    if data.table.is_regression:
+        return z[:0]
+    if moment.by_class:
+        second, best = np.partition(z, -2, axis=0)[-2:]
+        winners = z[np.flatnonzero((z == best).any(axis=(1, 2)))]
+        return np.asarray(winners - np.where(winners == best, second, best))
+    # A step jumps between grid points, but its z crosses 0 exactly on the boundary.
+    return (z if ACTIVATIONS[output.activation].flat else moment.centred(a))[neuron : neuron + 1]
+
+
+def zero_lines(xs: Array, ys: Array, pictures: Array) -> list[Array]:
+    """Each line is (points, 2)."""
+    return [np.asarray(line) for picture in pictures for line in contour_generator(xs, ys, picture).lines(0)]
 
 
 def whole_view(moment: Moment, axes: tuple[int, int]) -> tuple[Span, Span]:

@@ -1,19 +1,12 @@
 """What the user is looking at. None of it changes the experiment, and none of it can be undone."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from neuralplay.core.settings import Span
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.gates import GATES
-from neuralplay.moment import Moment
-
-INPUTS = -1  # the "layer" of an input
-Span = tuple[float, float]
-
-
-class Node(NamedTuple):
-    layer: int
-    neuron: int
+from neuralplay.moment import Moment, Node
+from neuralplay.stepping import Walk
 
 
 @dataclass(frozen=True)
@@ -24,6 +17,7 @@ class View:
     probe: tuple[float, ...] = ()  # a value for each column of the table
     axes: tuple[int, int] = (0, 1)  # the columns that the output is drawn over
     viewport: tuple[Span, Span] | None = None  # None shows all of the data
+    walk: Walk | None = None  # the step-through's cursor
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
 
@@ -34,6 +28,14 @@ class View:
         ]
         probe = first.round(1) if data.is_generated else first
         return replace(self, probe=tuple(probe.tolist()), axes=(0, 1), viewport=None)
+
+    def walking(self, walk: Walk | None) -> "View":
+        """The probe goes to the walk's sample, and the selection to the layer at work."""
+        if walk is None:
+            return replace(self, walk=None)
+        probe = walk.batch.before.data.table.values[walk.batch.rows[walk.sample]]
+        selected = self.selected if walk.updated else Node(walk.stage.layer, self.selected.neuron)
+        return replace(self, walk=walk, probe=tuple(probe.tolist()), selected=selected, source=None)
 
     def within(self, moment: Moment) -> "View":
         """Pointing only at what exists in this moment's network."""
@@ -46,3 +48,9 @@ class View:
         if (selected, source, hovered) == (self.selected, self.source, self.hovered):
             return self
         return replace(self, selected=selected, source=source, hovered=hovered)
+
+
+def swapped(pair: tuple[int, int], side: int, value: int) -> tuple[int, int]:
+    """A pair of axes with one side set. If the other side had that value, the two change places."""
+    other = pair[side] if pair[1 - side] == value else pair[1 - side]
+    return (other, value) if side else (value, other)

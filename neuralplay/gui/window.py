@@ -1,49 +1,71 @@
 """The main window: where each panel goes."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from neuralplay.gui import theme
 from neuralplay.gui.actions import Actions
 from neuralplay.gui.diagram.editor import DiagramEditor
+from neuralplay.gui.files import Files
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Card, Panel
 from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.banner import Banner
 from neuralplay.gui.panels.data import DataPanel
+from neuralplay.gui.panels.hidden import HiddenPanel
+from neuralplay.gui.panels.landscape import LandscapePanel
 from neuralplay.gui.panels.learning import LearningPanel
 from neuralplay.gui.panels.loss import LossPanel
+from neuralplay.gui.panels.matrices import MatricesPanel
 from neuralplay.gui.panels.neuron import NeuronPanel
 from neuralplay.gui.panels.output import OutputPanel
 from neuralplay.gui.panels.scores import ScoresPanel
+from neuralplay.gui.panels.stages import StagesPanel
 from neuralplay.gui.panels.table import TablePanel, TruthTable
 from neuralplay.gui.panels.toolbar import Toolbar
+from neuralplay.gui.panels.weights import WeightsPanel
 from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.layout import column
 from neuralplay.project import Project
+from neuralplay.setups import Setup
 
 ROOMY = QSize(1600, 900)
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class Window(QMainWindow):
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project | None = None, path: Path | None = None) -> None:
+        """Without a project, it comes back as it was last time."""
         super().__init__()
-        self.setWindowTitle("neuralplay")
-        self.session = session = Session(project, self)
-        self.commands = Actions(self, session)
+        self.setAcceptDrops(True)
+        self.session = session = Session(project or Setup().project(), self)
+        self.files = Files(self, session, path, restore=project is None)
+        self.commands = Actions(self, session, self.files)
 
         data = Card(DataPanel(session), below=[TruthTable(session)], scrolls=True)
         learning = Card(LearningPanel(session), scrolls=True)
-        network = Card(DiagramEditor(session), below=[Banner(session)])
+        network = Card(
+            DiagramEditor(session),
+            MatricesPanel(session),
+            above=[StagesPanel(session, self.commands)],
+            below=[Banner(session)],
+        )
         details = _split(ACROSS, (Card(NeuronPanel(session)), 505), (Card(ActivationPanel(session)), 280))
-        progress = Card(LossPanel(session), TablePanel(session), above=[ScoresPanel(session)])
+        progress = Card(
+            LossPanel(session),
+            TablePanel(session),
+            WeightsPanel(session),
+            LandscapePanel(session),
+            above=[ScoresPanel(session)],
+        )
         columns = _split(
             ACROSS,
             (_split(DOWN, (data, 385), (learning, 260)), 236),
             (_split(DOWN, (network, 385), (details, 260)), 786),
-            (_split(DOWN, (Card(OutputPanel(session)), 385), (progress, 260)), 312),
+            (_split(DOWN, (Card(OutputPanel(session), HiddenPanel(session)), 385), (progress, 260)), 312),
         )
         columns.setStretchFactor(0, 0)
         desk = QWidget()
@@ -66,8 +88,17 @@ class Window(QMainWindow):
             panel.present(frame)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.session.close()
-        super().closeEvent(event)
+        self.session.pause()
+        event.setAccepted(self.files.close())
+        if event.isAccepted():
+            self.session.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+        event.acceptProposedAction()
 
 
 def _split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

@@ -1,10 +1,13 @@
-"""The thread that trains. It does one job at a time, and only when it is handed one."""
+"""A thread that does the jobs that it is handed, one at a time and in order."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from PySide6.QtCore import QObject, QThread, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, Signal, Slot
+
+from neuralplay.text import InputError
 
 
 class _Runner(QObject):
@@ -24,26 +27,36 @@ class Worker(QObject):
     """A job reads only values that never change, so there is nothing to lock."""
 
     idle = Signal()
+    refused = Signal(object)  # the InputError that a job raised
     _started = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.busy = False
-        self._done: Callable[[Any], None] | None = None
+        self._pending: deque[Callable[[Any], object] | None] = deque()
         self._thread, self._runner = QThread(self), _Runner()
         self._runner.moveToThread(self._thread)
         self._started.connect(self._runner.run)
         self._runner.finished.connect(self._finish)
         self._thread.start()
 
-    def start(self, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
+    @property
+    def busy(self) -> bool:
+        return bool(self._pending)
+
+    def start(self, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
         """Run `work` on the thread, then give its result to `done` in the window's."""
-        self.busy, self._done = True, done
+        self._pending.append(done)
         self._started.emit(work)
 
     def discard(self) -> None:
-        """Let the job in flight run out, and ignore its result."""
-        self._done = None
+        """Let the jobs run out, and ignore their results."""
+        self._pending = deque(None for _job in self._pending)
+
+    def finish(self) -> None:
+        """Wait for the jobs, and deliver their results."""
+        while self.busy:
+            QThread.msleep(1)
+            QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     def close(self) -> None:
         self.discard()
@@ -52,9 +65,10 @@ class Worker(QObject):
 
     @Slot(object)
     def _finish(self, result: Future[object]) -> None:
-        done, self._done, self.busy = self._done, None, False
         try:
-            if done is not None:
+            if done := self._pending.popleft():
                 done(result.result())
+        except InputError as error:
+            self.refused.emit(error)
         finally:
             self.idle.emit()

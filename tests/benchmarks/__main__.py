@@ -1,5 +1,8 @@
 """Each speed target beside its yardstick, as medians. Run it with `python3 run.py bench`."""
 
+import os
+from tempfile import TemporaryDirectory
+
 import numpy as np
 
 from tests.benchmarks.window import Watched, project_for
@@ -42,4 +45,5 @@ def main():
         )
 
 
-main()
+with TemporaryDirectory() as os.environ["NEURALPLAY_HOME"]:
+    main()

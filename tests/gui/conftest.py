@@ -4,7 +4,7 @@ import pytest
 
 from neuralplay.gui.app import application
 from neuralplay.gui.window import Window
-from neuralplay.setups import Setup, examples
+from neuralplay.setups import examples
 from tests.gui.driver import Driver
 
 
@@ -14,12 +14,13 @@ def themed(qapp):
 
 
 @pytest.fixture
-def launch(qtbot, themed):
+def launch(qtbot, themed, tmp_path, monkeypatch):
     """Opens a window on an example's name, a project, or the default."""
     windows = []
+    monkeypatch.setenv("NEURALPLAY_HOME", str(tmp_path / "home"))
 
     def open_window(source=None):
-        project = examples()[source].project() if isinstance(source, str) else source or Setup().project()
+        project = examples()[source].project() if isinstance(source, str) else source
         windows.append(window := Window(project))
         window.showNormal()
         window.resize(1366, 740)

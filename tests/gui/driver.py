@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from neuralplay.gui.diagram.editor import DiagramEditor
 from neuralplay.gui.panel import Card
@@ -13,6 +13,7 @@ from neuralplay.gui.panels.learning import LearningPanel
 from neuralplay.gui.panels.loss import LossPanel
 from neuralplay.gui.panels.neuron import NeuronPanel
 from neuralplay.gui.panels.output import OutputPanel
+from neuralplay.gui.panels.stages import StagesPanel
 from neuralplay.gui.panels.table import TruthTable
 from neuralplay.gui.panels.toolbar import Toolbar
 
@@ -28,6 +29,7 @@ PANELS = {
     "loss": LossPanel,
     "truth": TruthTable,
     "banner": Banner,
+    "stages": StagesPanel,
 }
 
 
@@ -61,7 +63,7 @@ class Driver:
             self.until(lambda: len(frames) > 1 or not self.session.pace.playing)
             self.session.drawn.disconnect(note)
         if not self.session.pace.playing:
-            self.until(lambda: self.session.settled)
+            self.until(lambda: self.session.settled and not self.window.files.worker.busy)
 
     def click(self, widget, at=None):
         assert widget.isVisible()
@@ -118,6 +120,14 @@ class Driver:
         assert self.window.commands[name].isEnabled()
         self.window.commands[name].trigger()
         self.settle()
+
+    def answer_file(self, path):
+        dialog = next(each for each in self.window.findChildren(QFileDialog) if each.isVisible())
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+        self.window.activateWindow()
+        self.qtbot.waitActive(self.window)
 
     def tab(self, title):
         """Open a card's tab, and return its panel."""

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from neuralplay.gui.dialogs.rows import RowsDialog
-from neuralplay.gui.view import Node
+from neuralplay.moment import Node
 from neuralplay.setups import examples
 
 

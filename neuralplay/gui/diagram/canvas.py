@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -21,7 +21,7 @@ from neuralplay.gui.diagram import painting
 from neuralplay.gui.diagram.geometry import Column, Edge, Geometry
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.session import Session
-from neuralplay.gui.view import INPUTS, Node
+from neuralplay.moment import INPUTS, Node
 from neuralplay.text import _
 
 PIXELS_PER_UNIT = 50  # of a weight, in a drag
@@ -50,6 +50,11 @@ class DiagramCanvas(QWidget):
         self._hovered: Edge | None = None
         self._drag: Drag | None = None
         self._moved = False
+        self._flow = QVariantAnimation(self)
+        self._flow.setStartValue(0.0)
+        self._flow.setEndValue(1.0)
+        self._flow.setDuration(650)
+        self._flow.valueChanged.connect(lambda: self.update())
 
     def display(self, frame: Frame) -> None:
         before, self._frame = self._frame, frame
@@ -58,6 +63,13 @@ class DiagramCanvas(QWidget):
             self._reveal(node)
             if source is not None:
                 self._reveal(Node(node.layer - 1, source))
+        walk, earlier = frame.view.walk, before and before.view.walk
+        if walk and (
+            not earlier
+            or (walk.step, walk.batch.before.position) != (earlier.step, earlier.batch.before.position)
+        ):
+            self._flow.stop()
+            self._flow.start()
         self.update()
 
     @property
@@ -81,7 +93,7 @@ class DiagramCanvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colors.card))
-            painting.paint(painter, self.frame, self.places, self._hovered)
+            painting.paint(painter, self.frame, self.places, self._hovered, self._flow.currentValue())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()
@@ -139,7 +151,7 @@ class DiagramCanvas(QWidget):
         (node, edge), now, edit = self._under(QPointF(event.pos())), self.frame.now, self.session.edit
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if node and node.layer != INPUTS and not self.frame.is_output(node):
+        if node and node.layer != INPUTS and not self.frame.now.is_output(node):
             menu.addAction(_("Remove this neuron"), lambda: edit(remove_neuron, *node))
         elif edge:
             cut, frozen = bool(now.is_cut[edge.param]), bool(now.frozen[edge.param])

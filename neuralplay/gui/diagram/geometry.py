@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from neuralplay.core.network import Network
 from neuralplay.gui import theme
-from neuralplay.gui.view import Node
+from neuralplay.moment import Node
 
 ALWAYS_SHOWN = 8  # a layer this small is never abridged
 
@@ -45,13 +45,13 @@ class Geometry:
         pitch = area.height() / tallest
         # With room to spare, each neuron has its value written above it, and not only its bias below.
         self.roomy = pitch >= theme.px(84) and self.gap >= theme.px(130)
-        text = theme.px(48 if self.roomy else 21 if pitch > theme.px(52) else 13)
+        text = theme.px(54 if self.roomy else 21 if pitch > theme.px(52) else 13)
         tile = max(6.0, min(pitch - text, self.gap * 0.34, theme.px(96)))
         self.font_size = 13 if self.roomy else 11 if pitch > theme.px(52) else 9.5
         self.columns = []
         for layer, (x, neurons) in enumerate(zip(self.xs, sizes, strict=True), start=-1):
             alone = len(sizes) == 2 and layer == 0 and neurons == 1
-            size = max(tile, min(area.height() - theme.px(70), self.gap * 0.5)) if alone else tile
+            size = max(tile, min(area.height() - theme.px(80), self.gap * 0.5)) if alone else tile
             self.columns.append(self._column(layer, neurons, most, firsts.get(layer, 0), x, size, pitch))
         self.edges = [
             Edge(
@@ -94,7 +94,7 @@ class Geometry:
         count = neurons if neurons <= most else most - 1
         first, slots = max(0, min(first, neurons - count)), min(neurons, most)
         pitch = min(self.area.height() / slots, max(pitch, 1.8 * size), size + theme.px(84))
-        top = self.area.center().y() - pitch * (slots - 1) / 2 - (0 if self.roomy else theme.px(6))
+        top = self.area.center().y() - pitch * (slots - 1) / 2 - theme.px(7 if self.roomy else 6)
         tiles = [
             QRectF(round(x - size / 2), round(top + i * pitch - size / 2), int(size), int(size))
             for i in range(count)

@@ -7,24 +7,29 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from neuralplay.gui import shading, theme
+from neuralplay.gui.diagram import walking
 from neuralplay.gui.diagram.geometry import Column, Edge, Geometry
 from neuralplay.gui.frame import Frame
-from neuralplay.gui.view import INPUTS, Node
 from neuralplay.gui.widgets.text import CENTRE, RIGHT
-from neuralplay.text import _, brief, fixed
+from neuralplay.moment import INPUTS, Node
+from neuralplay.stepping import Stage
+from neuralplay.text import _, brief, fine, fixed
 
 SIZES = np.array([0.02, 0.15, 0.35, 0.6, 0.9, 1.3, 2, 3, 5])  # the |weight| at which a pen thickens
 FEW_EDGES, MANY_EDGES = 8, 120
 UNCLIPPED = int(CENTRE) | int(Qt.TextFlag.TextDontClip)
 
 
-def paint(painter: QPainter, frame: Frame, geometry: Geometry, hovered: Edge | None) -> None:
+def paint(painter: QPainter, frame: Frame, geometry: Geometry, hovered: Edge | None, flow: float = 1) -> None:
+    """`flow` is how far along its edges the present stage's signal is, from 0 to 1."""
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     _paint_edges(painter, frame, geometry, hovered)
     painter.setFont(theme.font(geometry.font_size))
     for column in geometry.columns:
         _paint_tiles(painter, frame, column)
         _paint_captions(painter, frame, geometry, column)
+    if frame.view.walk:
+        walking.paint_progress(painter, frame.view.walk, geometry, flow)
     for node, width in (frame.view.hovered, 1.5), (frame.view.selected, 2.5):
         if node and (tile := geometry.tile(node)):
             painter.setPen(theme.pen(theme.colors.ink, width))
@@ -43,7 +48,7 @@ def weight_labels(frame: Frame, geometry: Geometry, hovered: Edge | None) -> lis
     box, labels = QRectF(0, 0, width, geometry.font_size * theme.scale + 6), []
     for edge in edges:
         crowded = few and len(geometry.columns[edge.node.layer + 1].shown) > 1
-        box.moveCenter(edge.line.pointAt(0.28 if crowded else 0.45))
+        box.moveCenter(edge.line.pointAt(0.28 if crowded else 0.45 if geometry.font_size > 10 else 0.33))
         labels.append((edge, QRectF(box)))
     return labels
 
@@ -111,37 +116,69 @@ def _paint_tiles(painter: QPainter, frame: Frame, column: Column) -> None:
 
 
 def _paint_captions(painter: QPainter, frame: Frame, geometry: Geometry, column: Column) -> None:
-    line, threshold = geometry.font_size * theme.scale + 3, frame.view.threshold
-    nodes = [
-        (Node(column.layer, neuron), tile) for neuron, tile in zip(column.shown, column.tiles, strict=True)
-    ]
-    painter.setPen(QColor(theme.colors.ink))
-    for node, tile in nodes:
+    line, drop = geometry.font_size * theme.scale + 3, 3 * (geometry.font_size > 10)
+    for neuron, tile in zip(column.shown, column.tiles, strict=True):
+        node = Node(column.layer, neuron)
         if column.layer == INPUTS:
             room = QRectF(0, tile.top(), tile.left() - 6, tile.height())
             name = painter.fontMetrics().elidedText(
-                frame.symbol(node), Qt.TextElideMode.ElideMiddle, int(room.width())
+                frame.now.symbol(node), Qt.TextElideMode.ElideMiddle, int(room.width())
             )
+            painter.setPen(QColor(theme.colors.ink))
             painter.drawText(room, int(RIGHT) | int(Qt.TextFlag.TextDontClip), name)
+        value, *below = _captions(frame, geometry, node)
         if geometry.roomy:
-            value = frame.value(node)
-            text = (
-                brief(value, 4) if column.layer == INPUTS else f"{frame.symbol(node)} = {frame.number(value)}"
+            places = [
+                (tile.top() - line - 3, value),
+                *((tile.bottom() + drop + i * line, each) for i, each in enumerate(below)),
+            ]
+        else:  # room for one line, which is the latest news of the neuron
+            news = (
+                below[1:] or [value]
+                if frame.view.walk and not frame.view.walk.updated and value[0]
+                else below[:1]
             )
-            painter.drawText(QRectF(tile.left(), tile.top() - line - 3, tile.width(), line), UNCLIPPED, text)
+            places = [(tile.bottom() + drop, each) for each in news]
+        for y, (text, color) in places:
+            if frame.view.walk and not geometry.roomy:  # these are to be read, even where edges cross them
+                width = painter.fontMetrics().horizontalAdvance(text)
+                painter.fillRect(
+                    QRectF(tile.center().x() - width / 2, y + 1, width, line - 2),
+                    theme.tint(theme.colors.card, 0.85),
+                )
+            painter.setPen(QColor(color))
+            painter.drawText(QRectF(tile.left(), y, tile.width(), line), UNCLIPPED, text)
     painter.setPen(QColor(theme.colors.muted))
-    if column.layer != INPUTS:
-        biases = frame.network.split(frame.network.params)[column.layer][:, -1].tolist()
-        decimals, drop = _decimals(frame, geometry), 3 * (geometry.font_size > 10)
-        for node, tile in nodes:
-            bias = biases[node.neuron]
-            text = f"T {fixed(-bias, decimals)}" if threshold else f"b {fixed(bias, decimals)}"
-            painter.drawText(QRectF(tile.left(), tile.bottom() + drop, tile.width(), line), UNCLIPPED, text)
     if column.pager:
         place = _("{first}–{last} of {count}").format(
             first=column.shown.start + 1, last=column.shown.stop, count=column.neurons
         )
         painter.drawText(column.pager, UNCLIPPED, f"▲      ▼\n{place}")
+
+
+def _captions(frame: Frame, geometry: Geometry, node: Node) -> list[tuple[str, str]]:
+    """A neuron's value, its bias and its δ, as far as they are known, each with its colour."""
+    colors, walk, decimals = theme.colors, frame.view.walk, _decimals(frame, geometry)
+    wanted = geometry.roomy or walk is not None
+    if node.layer == INPUTS:
+        return [(brief(frame.value(node), 4) if wanted else "", colors.ink)]
+    known = wanted and (walk is None or walk.has_done(Stage("forward", node.layer)))
+    name = f"{frame.now.symbol(node)} = " * (geometry.font_size > 10)
+    bias = float(frame.matrices[node.layer][node.neuron, -1])
+    captions = [
+        (name + frame.number(frame.value(node)) if known else "", colors.ink),
+        (
+            f"T {fixed(-bias, decimals)}" if frame.view.threshold else f"b {fixed(bias, decimals)}",
+            colors.muted,
+        ),
+    ]
+    if walk and walk.has_done(Stage("backward", node.layer)):
+        delta = frame.probed.layers[node.layer].delta[node.neuron, frame.column]
+        captions.append((f"δ {fine(delta, decimals)}", colors.gradient))
+    elif walk and frame.now.is_output(node) and walk.stage.kind == "error":
+        error = frame.value(node) - walk.batch.targets[node.neuron, frame.column]
+        captions.append((f"e {fine(error, decimals)}", colors.gradient))
+    return captions
 
 
 def _paint_weight(painter: QPainter, frame: Frame, edge: Edge, box: QRectF, decimals: int) -> None:

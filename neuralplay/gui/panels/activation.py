@@ -81,9 +81,9 @@ class ActivationPanel(Panel):
     def display(self, frame: Frame) -> None:
         node = frame.view.selected
         this = frame.probed.layers[node.layer]
-        layer, z = this.layer, this.z[:, 0]
+        layer, z = this.layer, this.z[:, frame.column]
         is_softmax = layer.activation == "softmax"
-        a, slope = float(this.a[node.neuron, 0]), float(slope_at(layer, this.z)[node.neuron, 0])
+        a, slope = frame.value(node), float(slope_at(layer, z[:, None])[node.neuron, 0])
         self.value.setText(("y = {}" if is_softmax else "— f(z) = {}").format(frame.number(a)))
         self.slope.setText(
             _("sum = 1") if is_softmax else "╌ " + _("slope = {value}").format(value=frame.number(slope))
@@ -101,7 +101,7 @@ class ActivationPanel(Panel):
         if self.changed("function", layer, others, self._overlaid, reach):
             self._show_function(layer, others, reach)
         if is_softmax:
-            self._bars.draw(partial(_paint_probabilities, this.a[:, 0], node.neuron))
+            self._bars.draw(partial(_paint_probabilities, this.a[:, frame.column], node.neuron))
         else:
             places = (frame.sampled.layers[node.layer].z[node.neuron] / reach + 1) * BINS / 2
             counts = np.bincount(np.fmax(np.fmin(places, BINS - 1), 0).astype(int), minlength=BINS)

@@ -12,11 +12,10 @@ from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.buttons import check
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, round_up
+from neuralplay.gui.widgets.plot import FINE_STEPS, Canvas, Layer, Plot, epoch_span, round_up
 from neuralplay.history import thin_curve
 from neuralplay.text import _
 
-STEPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
 FLOOR = 1e-12  # a loss of 0 has no logarithm, so the log scale draws it here at the lowest
 
 
@@ -28,16 +27,17 @@ class LossPanel(Panel):
             _("A logarithmic scale shows progress that is too small to see otherwise."),
             self._set_scale,
         )
-        row(None, self.log, parent=self.header)
-        self.plot = Plot(_("Loss against epoch"))
+        self.plot = Plot(_("Loss against epoch"), _("Click or drag to go back to any epoch."))
         self.plot.bottom.whole_numbers = True
+        self.plot.on_drag(lambda epoch, _loss: session.rewind(round(epoch)))
         self._grid = Layer(self.plot, cached=True)
         self._curves = Layer(self.plot)
         column(self.plot, parent=self)
+        column(row(None, self.log), None, margin=10, parent=self.plot)
         self.points: Array = np.empty((0, 3))  # as drawn: the epoch, and the heights of the two losses
 
     def display(self, frame: Frame) -> None:
-        curve, epoch = frame.project.history.curve, frame.now.position.epoch
+        curve, epoch = frame.project.history.curve, frame.now.epoch
         if not self.changed(
             "curve", frame.project.history, frame.now, id(frame.scores), self.log.isChecked()
         ):
@@ -52,8 +52,8 @@ class LossPanel(Panel):
             span = floor(np.log10(low) - 0.05), ceil(np.log10(high) + 0.01)
             losses[...] = np.log10(np.maximum(losses, 10.0 ** span[0]))
         else:
-            span = 0, round_up(1.03 * high, STEPS)
-        self.plot.show_range((0, round_up(max(10, 1.02 * points[:, 0].max()), STEPS)), span)
+            span = 0, round_up(1.03 * high, FINE_STEPS)
+        self.plot.show_range(epoch_span(points[:, 0].max()), span)
         self.points = points[:-1]
         self._curves.draw(partial(self._paint, points[-1]))
         if self.changed("trained", len(curve) > 0):
@@ -61,6 +61,8 @@ class LossPanel(Panel):
 
     def _paint(self, present: Array, canvas: Canvas) -> None:
         colors = theme.colors
+        if len(self.points) and present[0] < self.points[-1, 0]:
+            canvas.line(present[[0, 0]], (-1e99, 1e99), colors.positive)
         for series, color, width in (2, colors.faint, 1), (1, colors.ink, 1.6):
             known = self.points[np.isfinite(self.points[:, series])]
             canvas.line(known[:, 0], known[:, series], color, width)

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QSizePolicy, QWidget
 
-from neuralplay.analysis.obstacles import Advice
-from neuralplay.gui import formulas, theme
+from neuralplay.arithmetic import Writer
+from neuralplay.gui import theme
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
@@ -17,7 +17,7 @@ from neuralplay.gui.widgets.buttons import check
 from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.layout import column, row
 from neuralplay.gui.widgets.plot import round_up
-from neuralplay.gui.widgets.text import Working, label
+from neuralplay.gui.widgets.text import Working, html_style, label
 from neuralplay.text import InputError, _, brief
 
 
@@ -52,12 +52,22 @@ class NeuronPanel(Panel):
 
     def display(self, frame: Frame) -> None:
         view, node = frame.view, frame.view.selected
-        weights = frame.network.split(frame.network.params)[node.layer][node.neuron]
+        weights = frame.matrices[node.layer][node.neuron]
         moved = self.changed("neuron", node, len(weights), view.decimals, view.threshold, frame.data)
-        self.heading.setText(frame.title(node))
+        self.heading.setText(frame.now.title(node))
         self.threshold.setChecked(view.threshold)
         self.probe.show_value(", ".join(brief(value) for value in view.probe))
-        self.working.write(formulas.forward(frame), refit=moved)
+        walk = view.walk
+        writer = Writer(
+            walk.batch.before if walk else frame.now,
+            frame.probed,
+            frame.column,
+            html_style(),
+            view.decimals,
+            view.threshold,
+        )
+        lines = writer.at(walk, node) if walk else writer.forward(node) + writer.boundary(node)
+        self.working.write(lines, refit=self.changed("stage", walk and walk.step) or moved)
 
         count = min(len(weights), max(1, self._list.height() // theme.px(22)))
         if self.changed("rows", count, len(weights), self._list.size()):
@@ -87,7 +97,7 @@ class NeuronPanel(Panel):
         try:
             self.session.look(probe=self.session.project.now.data.table.read_row(text))
         except InputError as error:
-            self.session.tell(Advice(str(error), blocks=True))
+            self.session.refuse(error)
         self.session.redraw()
 
 
@@ -96,7 +106,7 @@ class _Area(QWidget):
         super().__init__()
         self._resized = resized
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(theme.px(240), theme.px(66))
+        self.setMinimumSize(theme.px(240), theme.px(44))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resized()

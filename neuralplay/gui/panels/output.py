@@ -7,21 +7,20 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QResizeEvent
 
-from neuralplay.core.settings import MAX_VALUE, Array
+from neuralplay.core.settings import MAX_VALUE, Array, Span
 from neuralplay.gui import marks, shading, theme
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.legend import Legend
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
-from neuralplay.gui.view import Node, Span
+from neuralplay.gui.view import swapped
 from neuralplay.gui.widgets.buttons import check, tool
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.plot import Canvas, Layer, Plot
 from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, label
+from neuralplay.moment import Node
 from neuralplay.text import _
-
-STRENGTH = 0.55  # of the surface's colours, so that the points stand out
 
 
 class OutputPanel(Panel):
@@ -90,11 +89,11 @@ class OutputPanel(Panel):
         # Of several numeric outputs, the selected one is drawn.
         several = frame.network.output.neurons > 1 and not data.table.classes
         node = view.hovered or (
-            (view.selected if frame.is_output(view.selected) else Node(len(frame.network.layers) - 1, 0))
+            (view.selected if frame.now.is_output(view.selected) else Node(len(frame.network.layers) - 1, 0))
             if several
             else None
         )
-        self.subject.setText(frame.title(node) if node else data.title)
+        self.subject.setText(frame.now.title(node) if node else data.title)
         layer = node.layer if node else len(frame.network.layers) - 1
         if survey.is_curve:
             curves = survey.values(layer)[slice(node.neuron, node.neuron + 1) if node else slice(None), 0]
@@ -124,19 +123,14 @@ class OutputPanel(Panel):
 
     def _picture(self, frame: Frame, layer: int, node: Node | None) -> QImage:
         survey, hard = frame.survey, self.hard_edge.isChecked() and self.hard_edge.isEnabled()
-        if node is None and frame.network.output.neurons > 1:
-            a = survey.values(layer)
-            lead = (
-                np.ones(a.shape[1:])
-                if hard
-                else np.sqrt(np.diff(np.partition(a, -2, axis=0)[-2:], axis=0)[0])
-            )
-            pixels = shading.by_class(survey.values(layer, z=True).argmax(axis=0), lead, STRENGTH)
-        else:
-            neuron = node.neuron if node else 0
-            shades = survey.shades(layer, slice(neuron, neuron + 1))[0]
+        if node and frame.view.hovered:
             pixels = shading.signed(
-                np.where(shades > 0, 1.0, -1.0) if hard and not frame.view.hovered else shades, STRENGTH
+                survey.shades(layer, slice(node.neuron, node.neuron + 1))[0], shading.SURFACE
+            )
+        else:
+            first = node.neuron if node else 0
+            pixels = shading.answers(
+                frame.now, survey.values(layer, z=True)[first:], survey.values(layer)[first:], hard
             )
         return shading.image(pixels[::-1])
 
@@ -157,9 +151,7 @@ class OutputPanel(Panel):
         self.session.look(viewport=(across, up))
 
     def _set_axis(self, side: int, column: int) -> None:
-        old = self.session.view.axes
-        other = old[side] if old[1 - side] == column else old[1 - side]
-        self.session.look(axes=(other, column) if side else (column, other), viewport=None)
+        self.session.look(axes=swapped(self.session.view.axes, side, column), viewport=None)
 
     def _probe(self, x: float, y: float) -> None:
         """A click near a row probes that row. Elsewhere it probes a round number."""

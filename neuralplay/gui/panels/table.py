@@ -29,7 +29,7 @@ class RowsModel(QAbstractTableModel):
         table, outputs = frame.data.table, frame.network.output.neurons
         self.frame, self._decimals = frame, decimals
         self.rows = np.concatenate([part.rows for part in frame.data.parts])
-        self._by_class = bool(table.classes) and outputs > 1
+        self._by_class = frame.now.by_class
         self._inputs = table.columns if len(table.columns) <= MOST_COLUMNS else ()
         answers = [_("target"), _("output")]
         if outputs > 1 and not self._by_class:

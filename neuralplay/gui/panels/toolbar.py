@@ -5,10 +5,13 @@ from neuralplay.gui.actions import Actions
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
+from neuralplay.gui.timeline import Timeline
 from neuralplay.gui.widgets.buttons import MenuButton, button_for
+from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import row
 from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import Readout, label
+from neuralplay.stepping import Unit
 from neuralplay.text import _, ngettext
 
 SPEEDS = [1, 3, 10, 30, 100, 300, 1000, None]
@@ -20,9 +23,19 @@ class Toolbar(Panel):
         self.play = button_for(actions["play"], "play", primary=True)
         self.play.setMinimumWidth(theme.px(86))
         self.step = button_for(actions["step"], "step-forward", _("Step"))
+        self.back = button_for(actions["back"], "step-backward")
+        units = {"epoch": _("epoch"), "batch": _("batch"), "sample": _("sample"), "stage": _("stage")}
+        self.unit = Choice(
+            _("How far one step goes. A stage is one layer's part in one sample's calculation."),
+            units,
+            self._set_unit,
+        )
+        self.unit.setAccessibleName(_("Step size"))
+        self.unit.setFixedSize(theme.px(76), self.step.sizeHint().height())
+        self.timeline = Timeline(session)
         self.reset = button_for(actions["reset"], "restore", _("Reset"))
         self.epoch = Readout(bold=True, size=19)
-        self.epoch.setFixedWidth(theme.px(120))
+        self.epoch.setFixedWidth(theme.px(60))
         self.speed = Slider(
             _("How many epochs to train in a second. It does not change what is learned."),
             0,
@@ -36,14 +49,16 @@ class Toolbar(Panel):
         self._speed_text.setFixedWidth(theme.px(92))
         row(
             MenuButton(_("Examples"), _("Set-ups that work, to start from."), actions.examples),
-            None,
+            label("  "),
             button_for(actions["new_weights"], "dice-5-outline", _("New weights")),
             self.reset,
             self.play,
+            self.back,
             self.step,
+            self.unit,
             label("  " + _("Epoch"), muted=True),
             self.epoch,
-            None,
+            self.timeline,
             label(_("Speed"), muted=True),
             self.speed,
             self._speed_text,
@@ -55,6 +70,10 @@ class Toolbar(Panel):
     def display(self, frame: Frame) -> None:
         pace = self.session.pace
         self.epoch.setText(f"{frame.now.position.epoch:,}")
+        self.timeline.display(frame)
+        self.unit.show_value(pace.unit)
+        if self.changed("digits", digits := max(3, len(f"{self.timeline.maximum():,}"))):
+            self.epoch.setFixedWidth(self.epoch.fontMetrics().horizontalAdvance("0" * digits) + 4)
         if self.changed("pace", pace.playing, pace.speed):
             self.play.setText(_("Pause") if pace.playing else _("Train"))
             self.play.setIcon(theme.icon("pause" if pace.playing else "play", theme.colors.card))
@@ -67,3 +86,6 @@ class Toolbar(Panel):
     def _set_speed(self, index: int, gesture: object) -> None:
         self.session.pace.speed = SPEEDS[index]
         self.session.redraw()
+
+    def _set_unit(self, unit: Unit) -> None:
+        self.session.pace.unit = unit

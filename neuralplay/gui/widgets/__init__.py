@@ -1,1 +1,1 @@
-"""Controls that several panels share. They know nothing of networks."""
+"""Controls that several panels share."""

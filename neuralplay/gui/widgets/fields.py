@@ -17,6 +17,7 @@ class Field(QLineEdit):
     def __init__(self, explanation: str, entered: Callable[[str], object]) -> None:
         super().__init__()
         self.setToolTip(tip(explanation))
+        self.setAcceptDrops(False)
         self._entered, self._value = entered, ""
         self.editingFinished.connect(self._finish)
 

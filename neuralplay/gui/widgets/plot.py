@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPolygonF, QTransform
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from neuralplay.core.settings import Array
 from neuralplay.gui import theme
+from neuralplay.gui.widgets.text import tip
 from neuralplay.text import brief
 
+FINE_STEPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
 Painting = Callable[["Canvas"], None]
 
 
@@ -23,6 +25,17 @@ def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
     """The next round number. A range made of these seldom moves, so its axis is seldom redrawn."""
     power = 10.0 ** floor(log10(value))
     return next((step * power for step in steps if step * power >= value), 10 * power)
+
+
+def round_span(low: float, high: float, room: float = 0.1) -> tuple[float, float]:
+    """Round numbers that hold a range with some room around it."""
+    width = max(high - low, 1e-3 * max(abs(low), abs(high))) or 1
+    step = round_up(width / 6)
+    return floor((low - room * width) / step) * step, ceil((high + room * width) / step) * step
+
+
+def epoch_span(last: float) -> tuple[float, float]:
+    return 0, round_up(max(10, 1.02 * last), FINE_STEPS)
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -161,15 +174,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         )
         self.left, self.bottom, self.box = left, bottom, self.getViewBox()
         self.setAccessibleName(name)
-        self.setAccessibleDescription(explanation)
+        self.setToolTip(tip(explanation))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(theme.px(120), theme.px(70))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.getPlotItem().layout.setContentsMargins(0, 7, 12, 0)
         self.hideButtons()
+        self.setAcceptDrops(False)  # a dropped file is for the window
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self._range: object = None
+        self._dragged: Callable[[float, float], object] | None = None
+        self.gesture: object = None  # the same through one drag
 
     def show_range(self, xs: tuple[float, float], ys: tuple[float, float]) -> None:
         if (xs, ys) != self._range:
@@ -185,6 +201,37 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                 clicked(at.x(), at.y())
 
         self.scene().sigMouseClicked.connect(forward)
+
+    def on_drag(self, dragged: Callable[[float, float], object] | None) -> None:
+        """Call a function at the press and at each move of the left button, in place of panning."""
+        self._dragged = dragged
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        inside = (
+            self.box.sceneBoundingRect()
+            .adjusted(-6, -2, 6, 2)
+            .contains(self.mapToScene(event.position().toPoint()))
+        )
+        if self._dragged and inside and event.button() == Qt.MouseButton.LeftButton:
+            self.gesture = object()
+            self.mouseMoveEvent(event)
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragged and self.gesture:
+            at = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
+            self._dragged(at.x(), at.y())
+        else:
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.gesture is None:
+            super().mouseReleaseEvent(event)
+        self.gesture = None
 
     def paint_grid(self, canvas: Canvas) -> None:
         xs, ys = self.box.viewRange()

@@ -58,11 +58,7 @@ class Slider(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, y = theme.colors, self.height() / 2
-        left, right, x = (
-            self.x_of(self.minimum()),
-            self.x_of(self.maximum()),
-            self.x_of(self.sliderPosition()),
-        )
+        left, right, x = theme.px(8), self.width() - theme.px(8), self.x_of(self.sliderPosition())
         ink = colors.ink if self.isEnabled() else colors.faint
         signed = self.minimum() < 0
         start = self.x_of(0) if signed else left

@@ -1,5 +1,6 @@
 """Widgets that show text. All but Working take it as plain text, whatever it holds."""
 
+from collections.abc import Sequence
 from html import escape
 from math import ceil
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QTextEdit, QWidget
 
+from neuralplay.arithmetic import Style
 from neuralplay.gui import theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -27,6 +29,27 @@ def tip(text: str) -> str:
 
 def colored(html: str, color: str) -> str:
     return f'<span style="color:{color}">{html}</span>'
+
+
+def html_style() -> Style:
+    colors = theme.colors
+
+    def table(rows: Sequence[Sequence[str]]) -> str:
+        cells = [[colored(cell, colors.muted) for cell in rows[0]], *rows[1:]]
+        lines = (
+            "<tr>" + "".join(f'<td align="right">{cell}</td>' for cell in line) + "</tr>" for line in cells
+        )
+        return f'<table width="100%" cellspacing="0">{"".join(lines)}</table>'
+
+    return Style(
+        text=escape,
+        weight=lambda text, value: colored(text, colors.of_text(value)),
+        result="<b>{}</b>".format,
+        gradient=lambda text: colored(text, colors.gradient),
+        aside=lambda text: colored(text, colors.muted),
+        table=table,
+        most_terms=9,
+    )
 
 
 class Readout(QWidget):
@@ -71,10 +94,13 @@ class Working(QTextEdit):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.document().setDocumentMargin(6)
+        self.setAcceptDrops(False)
         self._html, self._height = "", 0
 
     def write(self, lines: list[str], refit: bool) -> None:
-        html = "".join(f'<p style="margin:0; line-height:112%">{line}</p>' for line in lines)
+        paragraph = '<p style="margin:0; line-height:112%">{}</p>'.format
+        html = "".join(line if line.startswith("<table") else paragraph(line) for line in lines)
+        html = html.replace(")(", ")&#8288;(").replace("= <b>", "=&nbsp;<b>")  # no line ends within these
         if html != self._html:
             self._html, scrolled = html, self.verticalScrollBar().value()
             self.setHtml(html)

@@ -1,0 +1,1 @@
+"""Reading and writing: project files, tables, links and exports."""

@@ -1,0 +1,123 @@
+"""The .nplay file: a zip of one JSON record and raw numbers. Nothing in it is ever run."""
+
+import zlib
+from pathlib import Path
+from typing import IO, Annotated
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from neuralplay.core.settings import Array, Settings
+from neuralplay.data.table import MAX_CELLS, Heading, Table
+from neuralplay.formats.files import reading, replacing
+from neuralplay.formats.records import Damaged, Packer, ProjectRecord, Unpacker, require
+from neuralplay.project import Project
+from neuralplay.text import InputError, _
+
+VERSION = 1
+SUFFIX = ".nplay"
+MAX_RECORD_BYTES = 32 * 2**20
+MAX_BYTES = 2**30  # unpacked
+SHELVED_CELLS = 100_000
+FLOAT = np.dtype("<f8")
+
+
+class TableRecord(Settings, frozen=True):
+    heading: Heading
+    rows: Annotated[int, Meta(ge=1, le=MAX_CELLS)]
+    file: Annotated[str, Meta(pattern=r"^table-[0-9a-f]{32}\.f64\Z")]
+
+
+class Version(msgspec.Struct):
+    neuralplay: int
+
+
+class FileRecord(Settings, frozen=True):
+    neuralplay: int
+    tables: list[TableRecord]
+    project: ProjectRecord
+
+
+def save(project: Project, path: Path, shelf: Path | None = None) -> None:
+    """With a `shelf`, large tables go into that folder, and are written only if they are not there yet."""
+    packer = Packer()
+    record = packer.pack(project)
+    tables = {f"table-{table.key}.f64": table for table in packer.tables}
+    records = [TableRecord(table.heading, len(table.values), name) for name, table in tables.items()]
+    with replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("project.json", msgspec.json.encode(FileRecord(VERSION, records, record)))
+        with archive.open(ZipInfo("numbers.f64"), "w") as entry:  # stored, since weights do not compress
+            _write(entry, packer.numbers)
+        for name, table in tables.items():
+            if shelf is None or table.values.size < SHELVED_CELLS:
+                with archive.open(name, "w") as entry:
+                    _write(entry, [table.values, table.targets])
+            elif not (shelf / name).exists():
+                with replacing(shelf / name) as entry:
+                    _write(entry, [table.values, table.targets])
+    for unused in shelf.glob("table-*.f64") if shelf else ():
+        if unused.name not in tables:
+            unused.unlink()
+
+
+def load(path: Path, shelf: Path | None = None) -> Project:
+    with reading(path):
+        try:
+            with ZipFile(path) as archive:
+                return _read(archive, shelf)
+        except InputError:
+            raise
+        except (BadZipFile, KeyError) as error:
+            raise InputError(
+                _("This is not a whole neuralplay project. It may have been cut short.")
+            ) from error
+        except (ValueError, msgspec.MsgspecError, zlib.error, EOFError, RuntimeError) as error:
+            raise InputError(_("The project is damaged ({reason}).").format(reason=error)) from error
+
+
+def _read(archive: ZipFile, shelf: Path | None) -> Project:
+    entries = archive.infolist()
+    if (
+        sum(entry.file_size for entry in entries) > MAX_BYTES
+        or archive.getinfo("project.json").file_size > MAX_RECORD_BYTES
+    ):
+        raise InputError(_("It is too large: a project unpacks to 1 GB at most, with 32 MB of records."))
+    require(
+        all(entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) for entry in entries), "unknown compression"
+    )
+    text = _bytes(archive, "project.json")
+    if (version := msgspec.json.decode(text, type=Version).neuralplay) > VERSION:
+        message = _("It was saved by a newer neuralplay, in format {version}. Update neuralplay to open it.")
+        raise InputError(message.format(version=version))
+    record, tables = msgspec.json.decode(text, type=FileRecord), []
+    require(len({each.file for each in record.tables}) == len(record.tables), "a table is listed twice")
+    for each in record.tables:
+        shelved = shelf is not None and each.file not in archive.namelist()
+        cells = (
+            np.fromfile(shelf / each.file, FLOAT)
+            if shelf and shelved
+            else np.frombuffer(_bytes(archive, each.file), FLOAT)
+        )
+        values, targets = np.split(cells, [each.rows * len(each.heading.columns)])
+        if len(targets) != each.rows * len(each.heading.targets):
+            raise Damaged("a table is not the size that it says")
+        table = Table(
+            each.heading, values.reshape(each.rows, -1), targets.reshape(each.rows, -1), each.file[6:-4]
+        )
+        tables.append(table.checked())
+    return Unpacker(record.project, np.frombuffer(_bytes(archive, "numbers.f64"), FLOAT), tables).unpack()
+
+
+def _bytes(archive: ZipFile, name: str) -> bytes:
+    """Asking for the stated size keeps an entry that lies about it from filling the memory."""
+    with archive.open(name) as entry:
+        return entry.read(archive.getinfo(name).file_size + 1)
+
+
+def _write(file: IO[bytes], arrays: list[Array]) -> None:
+    if sum(array.size for array in arrays) < 2**21:
+        arrays = [np.concatenate(arrays, axis=None)]  # one write is quicker than thousands
+    for array in arrays:
+        file.write(np.ascontiguousarray(array, FLOAT).ravel().data.cast("B"))

@@ -1,0 +1,219 @@
+"""Opening, saving and autosaving, on a thread of their own."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+from PySide6.QtCore import QDateTime, QLocale, QObject, QTimer
+from PySide6.QtWidgets import QMainWindow
+
+from neuralplay.analysis.obstacles import Advice
+from neuralplay.formats import nplay
+from neuralplay.gui.autosave import Desk, Slot, unused_slots
+from neuralplay.gui.dialogs.asking import choose_file, confirm
+from neuralplay.gui.preferences import prefer, preferences
+from neuralplay.gui.session import Session
+from neuralplay.gui.worker import Worker
+from neuralplay.moment import Node
+from neuralplay.project import Project
+from neuralplay.text import InputError, _
+
+AUTOSAVE_SECONDS = 1.5  # at the least. A slow save makes the wait longer.
+Entries = Iterator[tuple[str, Callable[[], object]]]
+
+
+class Home(NamedTuple):
+    """Where a project came from, or last went."""
+
+    path: Path | None = None
+    project: Project | None = None  # as it was then
+    stamp: int = 0
+
+
+class Files(QObject):
+    def __init__(self, window: QMainWindow, session: Session, path: Path | None, restore: bool) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        # By identity, so that after undoing an Open, Save goes to the earlier project's file.
+        self._homes = {session.project.identity: Home(None, session.project)}
+        self._slot, self._autosaved, self._closed = Slot(), self._state(), False
+        self.worker = Worker(self)
+        self.worker.refused.connect(session.refuse)
+        self._timer = QTimer(self, singleShot=True, interval=round(1000 * AUTOSAVE_SECONDS))
+        self._timer.timeout.connect(self._autosave)
+        session.drawn.connect(self._follow)
+        if path:
+            self._settle(path.resolve(), session.project)
+        slots = unused_slots()
+        for slot in slots[restore:]:
+            if not slot.desk.modified and slot.claim():
+                slot.remove()
+        if restore and slots and slots[0].claim():
+            self._restore(slots[0])
+
+    @property
+    def home(self) -> Home:
+        return self._homes.get(self._session.project.identity, Home())
+
+    @property
+    def modified(self) -> bool:
+        return self._session.project is not self.home.project
+
+    def choose_and_open(self) -> None:
+        choose_file(
+            self._window,
+            _("Open"),
+            [_("neuralplay projects (*.nplay)"), _("All files (*)")],
+            self.open,
+            self.home.path,
+        )
+
+    def open(self, path: Path) -> None:
+        self._session.tell(Advice(_("Opening “{name}”…").format(name=path.name)))
+        self.worker.start(partial(nplay.load, path), partial(self._opened, path.resolve()))
+
+    def save(self) -> None:
+        self.worker.finish()  # an earlier save of ours is no stranger's change
+        path, _project, stamp = self.home
+        if path is None:
+            self.save_as()
+        elif _stamp(path) in (stamp, 0):
+            self.save_to(path)
+        else:
+            question = _(
+                "“{name}” has changed since this window read it, perhaps in another window. Replace it?"
+            )
+            confirm(self._window, question.format(name=path.name), _("Replace"), partial(self.save_to, path))
+
+    def save_as(self) -> None:
+        suggestion = self.home.path or Path(self._session.project.now.data.settings.name + nplay.SUFFIX)
+        choose_file(
+            self._window,
+            _("Save as"),
+            [_("neuralplay projects (*.nplay)")],
+            self.save_to,
+            suggestion,
+            saving=True,
+        )
+
+    def save_to(self, path: Path) -> None:
+        project = self._session.project
+        self.worker.start(
+            partial(nplay.save, project, path), lambda _none: self._settle(path.resolve(), project)
+        )
+
+    def recent(self) -> Entries:
+        for path in map(Path, preferences().recent):
+            yield f"{path.name}  ({path.parent})", partial(self.open, path)
+
+    def recoverable(self) -> Entries:
+        """Unsaved work of closed windows. Only the latest comes back by itself."""
+        for slot in unused_slots():
+            when = QLocale().toString(
+                QDateTime.fromSecsSinceEpoch(int(slot.saved_at)), QLocale.FormatType.ShortFormat
+            )
+            yield f"{slot.desk.title}  ({when})", partial(self.worker.start, slot.load, self._session.open)
+
+    def close(self) -> bool:
+        """Autosave once more. If that fails and work would be lost, ask, and say not to close yet."""
+        if not self._closed:
+            self._timer.stop()
+            self.worker.finish()
+            try:
+                self._slot.save(self._session.project, self._desk())
+            except InputError as error:
+                if self.modified:
+                    question = _("Your work could not be autosaved. {reason} Quit, and lose it?").format(
+                        reason=error
+                    )
+                    confirm(self._window, question, _("Quit"), self._abandon)
+                    return False
+            self._shut()
+        return True
+
+    def _abandon(self) -> None:
+        self._shut()
+        self._window.close()
+
+    def _shut(self) -> None:
+        self._closed = True
+        self.worker.close()
+        self._slot.release()
+
+    def _opened(self, path: Path, project: Project) -> None:
+        self._session.open(project)
+        self._settle(path, project)
+
+    def _settle(self, path: Path, project: Project) -> None:
+        self._homes[project.identity] = Home(path, project, _stamp(path))
+        prefer(recent=list(dict.fromkeys([str(path), *preferences().recent]))[:10])
+        self._session.redraw()
+
+    def _restore(self, slot: Slot) -> None:
+        try:
+            project, desk = slot.load(), slot.desk
+        except InputError as error:
+            with suppress(OSError):
+                slot.file.replace(slot.file.with_suffix(".damaged"))
+            slot.release()
+            self._session.refuse(
+                InputError(_("Your last work could not be restored. {reason}").format(reason=error))
+            )
+            return
+        self._session.open(project)
+        self._session.document.past.clear()
+        self._homes = {
+            project.identity: Home(
+                Path(desk.path) if desk.path else None, None if desk.modified else project, desk.stamp
+            )
+        }
+        self._session.look(selected=Node(*desk.selected), decimals=desk.decimals, threshold=desk.threshold)
+        if len(desk.probe) == len(project.now.data.table.columns):
+            self._session.look(probe=desk.probe)
+        self._slot, self._autosaved = slot, self._state()
+
+    def _state(self) -> tuple[Project, Desk]:
+        return self._session.project, self._desk()
+
+    def _desk(self) -> Desk:
+        (path, _project, stamp), view = self.home, self._session.view
+        title = path.name if path else self._session.project.now.data.title
+        return Desk(
+            title,
+            str(path or ""),
+            stamp,
+            self.modified,
+            (*view.selected,),
+            view.probe,
+            view.decimals,
+            view.threshold,
+        )
+
+    def _follow(self) -> None:
+        path = self.home.path
+        title = f"{path.name}{' •' * self.modified} — neuralplay" if path else "neuralplay"
+        if title != self._window.windowTitle():
+            self._window.setWindowTitle(title)
+        if not (self._timer.isActive() or self._closed) and self._state() != self._autosaved:
+            self._timer.start()
+
+    def _autosave(self) -> None:
+        if self.worker.busy:
+            self._timer.start()
+            return
+        self._autosaved = self._state()
+        self.worker.start(
+            partial(self._slot.save, *self._autosaved), partial(self._space_out, perf_counter())
+        )
+
+    def _space_out(self, began: float, _result: None) -> None:
+        self._timer.setInterval(round(1000 * max(AUTOSAVE_SECONDS, 30 * (perf_counter() - began))))
+
+
+def _stamp(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return 0

@@ -1,0 +1,48 @@
+"""Where the step-through is: which sample, and which of its stages."""
+
+from neuralplay.gui import theme
+from neuralplay.gui.actions import Actions
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.buttons import tool
+from neuralplay.gui.widgets.layout import row
+from neuralplay.gui.widgets.text import RIGHT, Readout
+from neuralplay.stepping import Stage
+from neuralplay.text import _
+
+
+class StagesPanel(Panel):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session)
+        colors = theme.colors
+        self.sample = Readout(fitted=True)
+        self._before, self._after = Readout(color=colors.muted, align=RIGHT), Readout(color=colors.muted)
+        self.stage = Readout(color=colors.gradient, bold=True, size=12, fitted=True)
+        self.copy = tool(
+            _("Copy working"),
+            _("Copy this sample's whole calculation as Markdown."),
+            actions["copy_working"].trigger,
+            style="link",
+        )
+        leave = tool(
+            _("Leave"), _("Leave the step-through."), lambda: session.look(walk=None), "close", "quiet"
+        )
+        row(self.sample, self._before, self.stage, self._after, self.copy, leave, spacing=4, parent=self)
+
+    def wanted(self, frame: Frame) -> bool:
+        return frame.view.walk is not None
+
+    def display(self, frame: Frame) -> None:
+        if walk := frame.view.walk:
+            count = len(walk.batch.rows)
+            text = _("Batch of {count}") if walk.updated else _("Sample {sample} of {count}")
+            self.sample.setText(text.format(sample=walk.sample + 1, count=count))
+            stages = [*walk.batch.stages, Stage("update", 0)]
+            labels, here = [stage.label for stage in stages], stages.index(walk.stage)
+            if walk.sample < count - 1:
+                labels[-1] = _("Next sample")
+            before, after = labels[:here], labels[here + 1 :]
+            self._before.setText("".join(f"{text} › " for text in ["…"] * (len(before) > 3) + before[-3:]))
+            self.stage.setText(labels[here])
+            self._after.setText("".join(f" › {text}" for text in after[:3] + ["…"] * (len(after) > 3)))

@@ -1,0 +1,60 @@
+"""The weights against the epoch. Those of the selected neuron stand out."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from neuralplay.core.settings import Array
+from neuralplay.gui import theme
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.layout import column
+from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, epoch_span, round_span
+from neuralplay.gui.widgets.text import RIGHT
+from neuralplay.text import _, subscript
+
+MOST_NAMED, MOST_OTHERS = 8, 40
+
+
+class WeightsPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Weights"))
+        self.plot = Plot(
+            _("Weights against epoch"),
+            _("The selected neuron's weights are in colour. Click or drag to go back to any epoch."),
+        )
+        self.plot.bottom.whole_numbers = True
+        self.plot.on_drag(lambda epoch, _weight: session.rewind(round(epoch)))
+        Layer(self.plot, cached=True).draw(self.plot.paint_grid)
+        self._lines = Layer(self.plot)
+        column(self.plot, parent=self)
+        self.named: dict[str, Array] = {}
+
+    def display(self, frame: Frame) -> None:
+        network, node = frame.network, frame.view.selected
+        if not self.changed("trail", frame.project.history, frame.now, node):
+            return
+        inputs = network.sizes[node.layer]
+        chosen = {subscript("w", source): source for source in range(min(inputs, MOST_NAMED))} | {"b": inputs}
+        others = range(0, network.params.size, -(-network.params.size // MOST_OTHERS))
+        indices = [*(network.index(*node, source) for source in chosen.values()), *others]
+        epochs, params = frame.project.history.trail(frame.now, indices, 200)
+        self.named = dict(zip(chosen, params.T, strict=False))
+        self.plot.show_range(epoch_span(1.15 * epochs[-1]), round_span(params.min(), params.max(), 0.05))
+        self._lines.draw(partial(self._paint, epochs, params.T[len(chosen) :], frame.now.epoch))
+
+    def _paint(self, epochs: Array, others: Array, now: float, canvas: Canvas) -> None:
+        colors, taken = theme.colors, -np.inf
+        for line in others:
+            canvas.line(epochs, line, theme.tint(colors.faint, 0.45))
+        if now < epochs[-1]:
+            canvas.line((now, now), (-1e99, 1e99), colors.positive)
+        for index, (name, line) in sorted(enumerate(self.named.items()), key=lambda item: -item[1][1][-1]):
+            color = colors.ink if name == "b" else colors.of_class(index + 1)
+            canvas.line(epochs, line, color, 1.6)
+            canvas.dot(epochs[-1], line[-1], 2, color, color)
+            end = canvas.point(epochs[-1], line[-1])
+            taken = max(end.y(), taken + theme.px(10))  # names stand one under another
+            canvas.text(QPointF(end.x() + theme.px(22), taken), name, color, RIGHT)

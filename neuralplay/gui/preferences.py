@@ -1,0 +1,48 @@
+"""What the app remembers from one launch to the next, apart from the work itself."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from PySide6.QtCore import QStandardPaths
+
+from neuralplay.core.settings import Settings
+from neuralplay.formats.files import replacing
+from neuralplay.text import InputError
+
+S = TypeVar("S", bound=Settings)
+
+
+class Preferences(Settings, frozen=True, forbid_unknown_fields=False):
+    recent: tuple[str, ...] = ()
+
+
+def home() -> Path:
+    default = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(os.environ.get("NEURALPLAY_HOME") or default)
+
+
+def read(path: Path, kind: type[S]) -> S:
+    """A file that is missing or damaged gives the defaults."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, ValueError, RecursionError, msgspec.MsgspecError):
+        return kind()
+
+
+def write(path: Path, settings: Settings) -> None:
+    with replacing(path) as file:
+        file.write(msgspec.json.encode(settings))
+
+
+def preferences() -> Preferences:
+    return read(home() / "preferences.json", Preferences)
+
+
+def prefer(**changes: object) -> None:
+    """The file is read afresh, as another window may have changed it. Failing to write it loses no work."""
+    with suppress(OSError, InputError):
+        home().mkdir(parents=True, exist_ok=True)
+        write(home() / "preferences.json", preferences().but(**changes))

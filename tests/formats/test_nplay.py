@@ -1,0 +1,100 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import pytest
+
+from neuralplay import InputError, runs
+from neuralplay.core.schedule import Position
+from neuralplay.edits.settings import set_data
+from neuralplay.formats import nplay
+from neuralplay.setups import examples
+from tests.formats.alike import assert_alike
+
+
+@pytest.fixture
+def saved(tmp_path):
+    project = runs.train(examples()["spiral"].project(), Position(3, 40)).project
+    nplay.save(project, path := tmp_path / "나의 실험.nplay")
+    return project, path
+
+
+def rewrite(path, name, change):
+    with ZipFile(path) as archive:
+        entries = {each: archive.read(each) for each in archive.namelist()}
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for each, content in (entries | {name: change(entries[name])}).items():
+            archive.writestr(each, content)
+
+
+def test_resuming_equals_never_stopping(saved):
+    resumed = runs.train(nplay.load(saved[1]), Position(8)).project
+    unbroken = runs.train(examples()["spiral"].project(), Position(8)).project
+    assert np.array_equal(resumed.now.network.params, unbroken.now.network.params)
+
+
+def test_a_committed_version_1_file_opens():
+    project = nplay.load(Path(__file__).with_name("version-1.nplay"))
+    now = project.now
+    assert (now.position, now.network.sizes, now.learning.optimizer) == (Position(40), [2, 5, 3, 1], "adam")
+    assert (now.frozen.sum(), now.is_cut.sum(), len(project.history.edits())) == (1, 1, 1)
+    assert now.scores == pytest.approx(
+        project.history.curve[40, 1:].tolist()
+    )  # so the split is as it was, too
+
+
+def test_a_process_killed_during_a_save_leaves_the_earlier_file_whole(saved):
+    code = """if True:
+        import sys, time, pathlib
+        from neuralplay.formats import nplay
+        from neuralplay.setups import examples
+        def stall(file, arrays):
+            file.write(bytes(100_000)); print(flush=True); time.sleep(60)
+        nplay._write = stall
+        nplay.save(examples()["xor"].project(), pathlib.Path(sys.argv[1]))"""
+    with subprocess.Popen([sys.executable, "-c", code, saved[1]], stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline()
+        child.kill()
+    assert_alike(nplay.load(saved[1]), saved[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        (
+            "project.json",
+            lambda text: json.dumps({"neuralplay": 2, "other": "things"}),
+            "newer neuralplay, in format 2",
+        ),
+        ("project.json", lambda text: text.replace(b'"adam"', b'"eve"'), "damaged.*optimizer"),
+        ("project.json", lambda text: text + b" " * 2**25, "too large"),
+        ("numbers.f64", lambda numbers: numbers[:-8], "numbers are missing"),
+        ("numbers.f64", lambda numbers: np.full(len(numbers) // 8, np.nan).tobytes(), "not finite"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(saved, name, change, message):
+    rewrite(saved[1], name, change)
+    with pytest.raises(InputError, match=message):
+        nplay.load(saved[1])
+
+
+def test_a_cut_off_or_missing_file(saved):
+    saved[1].write_bytes(saved[1].read_bytes()[:2000])
+    with pytest.raises(InputError, match=r"나의 실험.*cut short"):
+        nplay.load(saved[1])
+    with pytest.raises(InputError, match="could not be read"):
+        nplay.load(saved[1].with_name("other.nplay"))
+
+
+def test_a_large_table_goes_to_the_shelf_once(tmp_path):
+    project = set_data(examples()["circle"].project(), points=60_000)
+    nplay.save(project, path := tmp_path / "work.nplay", shelf=tmp_path)
+    (table,) = tmp_path.glob("table-*")
+    written = table.stat().st_ino
+    nplay.save(nplay.load(path, shelf=tmp_path), path, shelf=tmp_path)
+    assert table.stat().st_ino == written
+    assert path.stat().st_size < 10_000
+    assert_alike(nplay.load(path, shelf=tmp_path), project)

@@ -1,0 +1,97 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QMessageBox
+
+from neuralplay.formats import nplay
+from neuralplay.gui import autosave, files
+
+
+def drop(ui, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    ui.window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    ui.settle()
+
+
+def test_save_open_recent_and_undo_keep_each_project_with_its_file(launch, tmp_path):
+    ui = launch("xor")
+    ui.click(ui.toolbar.step)
+    ui.command("save")
+    ui.answer_file(tmp_path / "first")
+    assert ui.window.windowTitle() == "first.nplay — neuralplay"
+    ui.command("new")
+    ui.command("save")
+    ui.answer_file(tmp_path / "second")
+    ui.command("open")
+    ui.answer_file(tmp_path / "first.nplay")
+    assert ui.now.network.sizes == [2, 4, 1]
+    ui.command("undo")
+    ui.type(ui.neuron.rows[0].box, "7")
+    ui.command("save")
+    assert nplay.load(tmp_path / "second.nplay").now.network.params[0] == 7
+    assert [text.split()[0] for text, _open in ui.window.files.recent()] == ["second.nplay", "first.nplay"]
+
+
+def test_a_damaged_file_changes_nothing(launch, tmp_path):
+    ui = launch()
+    project = ui.session.project
+    (tmp_path / "bad.nplay").write_text("not a zip")
+    drop(ui, tmp_path / "bad.nplay")
+    assert "bad.nplay: This is not a whole" in ui.message
+    assert ui.session.project is project
+
+
+def test_comes_back_after_a_quit(launch):
+    ui = launch("circle")
+    ui.click(ui.toolbar.step)
+    ui.key(Qt.Key.Key_Left, ui.diagram.canvas)
+    ui.window.close()
+    again = launch()
+    assert (again.params, again.neuron.heading.text()) == (ui.params, "Neuron 1 of layer 2")
+
+
+def test_autosaves_without_a_quit(launch, monkeypatch):
+    monkeypatch.setattr(files, "AUTOSAVE_SECONDS", 0.01)
+    ui = launch()
+    ui.type(ui.neuron.rows[0].box, "7")
+    ui.until(lambda: list(autosave.preferences.home().glob("autosave/*/desk.json")))
+    (file,) = autosave.preferences.home().glob("autosave/*/work.nplay")
+    assert nplay.load(file).now.network.params[0] == 7
+
+
+def test_two_windows_keep_their_own_work(launch):
+    first = launch()
+    first.type(first.neuron.rows[0].box, "1")
+    first.window.close()
+    first, second = launch(), launch()
+    assert (first.params[0], second.params[0]) == (1, pytest.approx(0.387, abs=1e-3))
+    second.type(second.neuron.rows[0].box, "2")
+    second.window.close()
+    first.window.close()
+    third = launch()
+    ((_title, recover),) = third.window.files.recoverable()
+    kept = third.params[0]
+    recover()
+    third.settle()
+    assert {kept, third.params[0]} == {1, 2}
+
+
+def test_saving_over_another_windows_save_asks_first(launch, tmp_path):
+    first, second, path = launch(), launch(), tmp_path / "shared.nplay"
+    first.window.files.save_to(path)
+    first.settle()
+    drop(second, path)
+    second.type(second.neuron.rows[0].box, "2")
+    second.command("save")
+    first.command("save")
+    assert "has changed" in first.window.findChild(QMessageBox).text()
+    assert nplay.load(path).now.network.params[0] == 2

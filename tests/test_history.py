@@ -1,0 +1,165 @@
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from neuralplay import document, history, runs, stepping
+from neuralplay.core.schedule import Position
+from neuralplay.document import Document
+from neuralplay.edits.layers import insert_layer, remove_neuron, set_layer
+from neuralplay.edits.settings import choose_data, set_data, set_learning
+from neuralplay.edits.weights import new_weights, reset, set_cut, set_frozen, set_weight
+from neuralplay.formats import nplay
+from neuralplay.history import History
+from neuralplay.setups import examples
+from tests.formats.alike import assert_alike
+
+EDITS = {
+    7: lambda p: set_weight(p, 3, 0.5),
+    20: lambda p: set_learning(p, optimizer="adam", batch=7),
+    33: lambda p: set_layer(p, 0, neurons=6),
+    41: lambda p: set_data(p, noise=20, features=["x1", "x2", "x1_x2"]),
+}
+
+
+def run_to(epoch):
+    project = set_data(examples()["circle"].project(), points=60)
+    for at, edit in EDITS.items():
+        if at <= epoch:
+            project = edit(runs.train(project, Position(at)).project)
+    return runs.train(project, Position(epoch)).project
+
+
+def test_a_rewound_epoch_equals_a_fresh_run_across_edits():
+    whole = run_to(70)
+    for epoch in 0, 6, 7, 19, 20, 26, 33, 40, 41, 58, 70:
+        rewound, fresh = runs.rewind(whole, Position(epoch)).now, run_to(epoch).now
+        assert rewound.position == Position(epoch)
+        assert np.array_equal(rewound.network.params, fresh.network.params)
+        assert np.array_equal(rewound.snapshot.memory, fresh.snapshot.memory)
+        assert (rewound.learning, rewound.data.settings) == (fresh.learning, fresh.data.settings)
+
+
+def test_where_replay_misses_only_stored_epochs_are_offered():
+    project = runs.train(examples()["xor"].project(), Position(200)).project
+    *earlier, last = project.history.checkpoints
+    nudged = last.trained_to(
+        replace(last.snapshot, network=last.network.with_params(last.network.params + 1e-15))
+    )
+    foreign = replace(project, now=nudged, history=History.of([*earlier[:-1], nudged]))
+    assert runs.rewind(foreign, Position(198)).now is nudged
+    assert runs.rewind(foreign, Position(100)).now.position == Position(100)
+
+
+def test_a_million_epochs_stay_small_and_keep_their_spikes():
+    project = runs.train(set_learning(examples()["and"].project(), batch=None), Position(5000)).project
+    project = runs.train(set_weight(project, 2, 500), Position(1_000_000)).project
+    curve = project.history.curve
+    assert project.history.nbytes + curve.nbytes < 10 * 2**20
+    assert curve[curve[:, 1].argmax(), 0] == 5001
+    assert runs.rewind(project, Position(777_777)).now.position == Position(777_777)
+
+
+def test_at_the_limit_history_thins_and_old_undo_steps_go(monkeypatch):
+    monkeypatch.setattr(history, "MAX_BYTES", 60_000)
+    monkeypatch.setattr(document, "MAX_BYTES", 900_000)
+    held = Document(examples()["xor"].project())
+    for round_ in range(1, 40):
+        held.commit(runs.train(set_weight(held.project, 0, round_), Position(50 * round_)).project)
+        assert held.project.history.nbytes <= 60_000
+    moments = {moment for project in held.past for moment in project.history.checkpoints}
+    assert sum(moment.nbytes for moment in moments) <= 900_000
+    assert 1 < len(held.past) < 39
+    assert runs.rewind(held.project, Position(1925)).now.position == Position(1925)
+
+
+class Anything(RuleBasedStateMachine):
+    folder = None
+
+    def __init__(self):
+        super().__init__()
+        self.start = set_data(examples()["moons"].project(), points=20)
+        self.document = Document(self.start)
+
+    def apply(self, edit, *args, **kwargs):
+        self.document.commit(edit(self.document.project, *args, **kwargs))
+
+    @property
+    def now(self):
+        return self.document.project.now
+
+    @rule(
+        edit=st.sampled_from([set_weight, set_cut, set_frozen]), index=st.integers(0, 99), value=st.booleans()
+    )
+    def weight(self, edit, index, value):
+        self.apply(edit, index % self.now.network.params.size, value)
+
+    @rule(
+        edit=st.sampled_from(
+            [
+                reset,
+                new_weights,
+                lambda p: remove_neuron(p, 0, 0),
+                lambda p: set_layer(p, 0, activation="elu"),
+                lambda p: insert_layer(p, 0) if len(p.now.network.layers) < 5 else p,
+                lambda p: choose_data(p, "pinwheel"),
+                lambda p: choose_data(p, "not"),
+                lambda p: set_data(p, points=6),
+                lambda p: set_data(p, points=30, features=["x2", "sin_x1"]),
+                lambda p: set_learning(p, optimizer="adam", batch=3),
+                lambda p: set_learning(p, optimizer="momentum", penalty="l1", batch=4),
+            ]
+        )
+    )
+    def edit(self, edit):
+        self.apply(edit)
+
+    @rule(batches=st.integers(1, 40))
+    def train(self, batches):
+        self.apply(lambda p: runs.train(p, p.now.after(batches)).project)
+
+    @rule(epoch=st.integers(0, 20))
+    def rewind(self, epoch):
+        self.apply(runs.rewind, Position(epoch))
+
+    @rule(unit=st.sampled_from(["epoch", "batch", "stage"]))
+    def step_back(self, unit):
+        self.apply(lambda p: stepping.back(p, None, unit).project)
+
+    @precondition(lambda self: self.document.past)
+    @rule(redo=st.booleans())
+    def undo(self, redo):
+        before = self.document.project
+        self.document.undo()
+        if redo:
+            self.document.redo()
+            assert self.document.project is before
+
+    @rule()
+    def save_and_open(self):
+        self.document.commit(nplay.load(self.folder / "work.nplay"))
+
+    @invariant()
+    def is_valid(self):
+        """The file reader checks every rule that a project must keep."""
+        nplay.save(self.document.project, self.folder / "work.nplay")
+        assert_alike(nplay.load(self.folder / "work.nplay"), self.document.project)
+        assert not self.now.network.params[self.now.is_cut].any()
+
+    def teardown(self):
+        while self.document.past:
+            self.document.undo()
+        assert self.document.project is self.start
+
+
+def test_any_sequence_keeps_the_project_valid_and_can_be_undone(tmp_path):
+    Anything.folder = tmp_path
+    run_state_machine_as_test(Anything, settings=settings(max_examples=40, stateful_step_count=25))
