@@ -60,14 +60,10 @@ class Writer:
         terms, lines = self._terms(weights[:-1].tolist(), x[:-1].tolist(), self._input), []
         if with_formula:
             named = [f"{subscript('w', i)}·{self._source(node, i)}" for i in range(min(len(x) - 1, 4))]
-            lines.append(
-                f"z = {' + '.join(named)}{' + …' * (len(x) > 5)} {'− T' if self.threshold else '+ b'}"
-            )
+            lines.append(f"z = {' + '.join(named)}{' + …' * (len(x) > 5)} {'− T' if self.threshold else '+ b'}")
         if self.threshold:
             lines.append(f"Σwx = {terms} = {number(z - bias)}")
-            lines.append(
-                f"z = Σwx − T = {number(z - bias)} − ({self._weight(-bias)}) = {style.result(number(z))}"
-            )
+            lines.append(f"z = Σwx − T = {number(z - bias)} − ({self._weight(-bias)}) = {style.result(number(z))}")
         else:
             lines.append(f"z = {terms} + ({self._weight(bias)}) = {style.result(number(z))}")
         name = _(ACTIVATIONS[this.layer.activation].label)
@@ -108,13 +104,9 @@ class Writer:
         out, loss, column = self.trace.output, self.moment.learning.loss, slice(self.column, self.column + 1)
         ys, ts = out.a[:, self.column].tolist(), walk.batch.targets[:, self.column].tolist()
         y, t, result = ys[node.neuron], ts[node.neuron], self.style.result
-        total = result(
-            self._fine(LOSSES[loss].of_rows(out.z[:, column], walk.batch.targets[:, column], out.layer)[0])
-        )
+        total = result(self._fine(LOSSES[loss].of_rows(out.z[:, column], walk.batch.targets[:, column], out.layer)[0]))
         pairs = [
-            (y, t)
-            for y, t in zip(ys, ts, strict=True)
-            if t or out.layer.activation != "softmax" or loss == "squared"
+            (y, t) for y, t in zip(ys, ts, strict=True) if t or out.layer.activation != "softmax" or loss == "squared"
         ]
         shown, more, each = (
             pairs[: self.style.most_terms],
@@ -122,9 +114,7 @@ class Writer:
             "Σ " * (len(ys) > 1),
         )
         if loss == "squared":
-            line = (
-                f"E = {each}½e² = {' + '.join(f'½({self._fine(y - t)})²' for y, t in shown)}{more} = {total}"
-            )
+            line = f"E = {each}½e² = {' + '.join(f'½({self._fine(y - t)})²' for y, t in shown)}{more} = {total}"
         elif loss == "perceptron":
             line = _("E is 1 for a wrong answer, and 0 for a right one: {loss}").format(loss=total)
         elif out.layer.activation == "softmax":
@@ -153,33 +143,21 @@ class Writer:
         penalty = {_("penalty"): batch.penalty}
         columns = {_("old"): network.params, _("gradient"): batch.gradient}
         columns |= penalty if learning.penalty == "l2" else {}
-        columns |= dict(zip(optimizer.remembers, batch.updater.memory, strict=True)) | {
-            _("change"): batch.change
-        }
+        columns |= dict(zip(optimizer.remembers, batch.updater.memory, strict=True)) | {_("change"): batch.change}
         columns |= penalty if learning.penalty == "l1" else {}
-        rows, sources, frozen = (
-            [["", *columns, _("new")]],
-            network.sizes[node.layer] + 1,
-            self.moment.task.frozen,
-        )
+        rows, sources, frozen = ([["", *columns, _("new")]], network.sizes[node.layer] + 1, self.moment.task.frozen)
         for source in self._sources(sources):
             index = network.index(*node, source)
             cells = [fixed(values[index], self.decimals + 2) for values in columns.values()]
-            new = (
-                _("held") if frozen[index] else self.style.result(fixed(batch.new[index], self.decimals + 2))
-            )
+            new = _("held") if frozen[index] else self.style.result(fixed(batch.new[index], self.decimals + 2))
             rows.append([self._name(source, sources), *cells, new])
         notes = [f"{optimizer.formula}, α = {brief(learning.rate)}."]
         if count > 1:
             mean = ngettext(
-                "The gradient is the mean of {count} sample.",
-                "The gradient is the mean of {count} samples.",
-                count,
+                "The gradient is the mean of {count} sample.", "The gradient is the mean of {count} samples.", count
             )
             total = ngettext(
-                "The gradient is the sum of {count} sample.",
-                "The gradient is the sum of {count} samples.",
-                count,
+                "The gradient is the sum of {count} sample.", "The gradient is the sum of {count} samples.", count
             )
             notes.append((mean if learning.reduction == "mean" else total).format(count=count))
         if learning.penalty != "none":
@@ -196,20 +174,11 @@ class Writer:
         slope = f"f′(z) = {_(ACTIVATIONS[this.layer.activation].slope_formula)}"
         if this is not self.trace.output:
             if loss == "perceptron":
-                return [
-                    _("No gradient gets back through the step at the output, so δ = {delta}").format(
-                        delta=result
-                    )
-                ]
+                return [_("No gradient gets back through the step at the output, so δ = {delta}").format(delta=result)]
             after = self.trace.layers[node.layer + 1]
-            terms = self._terms(
-                after.W[:, node.neuron].tolist(), after.delta[:, self.column].tolist(), self._fine
-            )
+            terms = self._terms(after.W[:, node.neuron].tolist(), after.delta[:, self.column].tolist(), self._fine)
             factor = self._fine(this.slope[at])
-            return [
-                self._slope(slope, this.a[at], factor),
-                f"δ = f′(z)·Σ wδ = ({factor})[{terms}] = {result}",
-            ]
+            return [self._slope(slope, this.a[at], factor), f"δ = f′(z)·Σ wδ = ({factor})[{terms}] = {result}"]
         errors = this.a[:, self.column] - walk.batch.targets[:, self.column]
         error = self._fine(errors[node.neuron])
         if loss != "squared":
@@ -263,18 +232,12 @@ class Writer:
 def markdown(walk: Walk, decimals: int, threshold: bool = False) -> str:
     """The whole calculation for the walk's sample, with the update if it is the batch's last."""
     batch, moment = walk.batch, walk.batch.before
-    writer, layers = (
-        Writer(moment, batch.trace, walk.sample, MARKDOWN, decimals, threshold),
-        moment.network.layers,
-    )
+    writer, layers = (Writer(moment, batch.trace, walk.sample, MARKDOWN, decimals, threshold), moment.network.layers)
     inputs, targets = (
-        ", ".join(map(brief, values))
-        for values in (batch.trace.inputs[walk.sample], batch.targets[:, walk.sample])
+        ", ".join(map(brief, values)) for values in (batch.trace.inputs[walk.sample], batch.targets[:, walk.sample])
     )
     title = _("Epoch {epoch}, sample {sample} of {count} in the batch")
-    parts = [
-        "# " + title.format(epoch=moment.position.epoch + 1, sample=walk.sample + 1, count=len(batch.rows))
-    ]
+    parts = ["# " + title.format(epoch=moment.position.epoch + 1, sample=walk.sample + 1, count=len(batch.rows))]
     parts.append(f"x = ({inputs}), t = ({targets})")
     first = walk.sample * len(batch.stages)
     for step in range(first, first + len(batch.stages) + (walk.sample == len(batch.rows) - 1)):

@@ -1,31 +1,184 @@
 """The `neuralplay` command: arguments in, text out."""
 
+import json
 import sys
+from io import TextIOWrapper
+from math import isnan
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
+from typer import Argument, Option
 
+from neuralplay import api
+from neuralplay.edits.options import with_options
+from neuralplay.formats import nplay
+from neuralplay.formats.exports.results import as_csv, prediction_columns
+from neuralplay.formats.files import check_writable, reading
 from neuralplay.formats.sources import open_source
-from neuralplay.text import InputError
+from neuralplay.project import Project
+from neuralplay.terminal import progress, say
+from neuralplay.text import InputError, _, brief, percent, text_key
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+SOURCE = "A data set or example (xor, circle, spiral, iris, digits…), a .nplay project, a table, or a Playground link."
+Source = Annotated[str, Argument(help=SOURCE, show_default=False)]
+ProjectFile = Annotated[str, Argument(help="A .nplay project.", metavar="PROJECT", show_default=False)]
+
+app = typer.Typer(
+    help="A playground for learning neural networks. With no command, `neuralplay [SOURCE]` opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.command("open")
+def window(source: Annotated[str, Argument(help=SOURCE, show_default=False)] = "") -> None:
+    """Open the window."""
+    api.show(source or None)
 
 
 @app.command()
-def window(
-    source: Annotated[str, typer.Argument(help="A .nplay file, or an example such as xor or spiral.")] = "",
+def train(
+    source: Source,
+    target: Annotated[
+        str | None, Option(help="A table's column to learn, by name or number. Default: guessed.")
+    ] = None,
+    classes: Annotated[
+        bool | None,
+        Option("--classes/--regression", help="What a table's target is. Default: guessed.", show_default=False),
+    ] = None,
+    hidden: Annotated[str | None, Option(help="Hidden layers, such as 8-8, or 0 for none.")] = None,
+    activation: Annotated[
+        str | None, Option(help="Of the hidden layers: sigmoid, tanh, relu, leaky_relu, elu…")
+    ] = None,
+    optimizer: Annotated[str | None, Option(help="sgd, momentum or adam.")] = None,
+    rate: Annotated[str | None, Option(help="The learning rate.", metavar="NUMBER")] = None,
+    batch: Annotated[str | None, Option(help="Rows for each update, or 'all'.", metavar="N")] = None,
+    epochs: Annotated[
+        int | None, Option(min=0, max=10**9, help="How many more to train. Default: suited to the data.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="For the data and the weights. Another seed starts again.")] = None,
+    out: Annotated[Path | None, Option(help="Save the project to this .nplay file.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
-    """Open the playground."""
-    project = open_source(source) if source else None
-    from neuralplay.gui.app import show
+    """Train without a window. Ctrl-C stops early, and keeps what was learned."""
+    if out:
+        if out.suffix.lower() != nplay.SUFFIX:
+            raise InputError(_("The name after --out must end in .nplay."))
+        check_writable(out)
+    project, notices = open_source(source, target, classes)
+    say(*notices)
+    options = {
+        "hidden": hidden,
+        "activation": activation,
+        "optimizer": optimizer,
+        "rate": rate,
+        "batch": batch,
+        "seed": seed,
+    }
+    project = with_options(project, options)
+    with progress(_("Training")) as bar:
+        project = api.resume(
+            project,
+            epochs,
+            lambda share, now: bar.show(share, _("epoch {epoch:,}").format(epoch=now.position.epoch)),
+            say,
+        )
+    if out:
+        nplay.save(project, out)
+    print(json.dumps(_summary(project), ensure_ascii=False) if as_json else _in_words(project))
+    if bar.interrupted:
+        raise typer.Exit(130)
 
-    show(project, Path(source) if Path(source).is_file() else None)
+
+@app.command()
+def predict(
+    project: ProjectFile,
+    table: Annotated[Path, Argument(help="Rows to answer. Columns are matched by name.", show_default=False)],
+) -> None:
+    """Print a CSV with a prediction for each row of a table."""
+    from neuralplay.formats.tables.matching import matched
+    from neuralplay.formats.tables.reader import read_file
+
+    now = open_source(project).project.now
+    sheet = read_file(table, known={text_key(name) for name in now.data.table.columns})
+    with reading(table):
+        values, notices = matched(sheet, now.data.table)
+    say(*notices)
+    columns = prediction_columns(now.data.table, now.answers(values))
+    print(as_csv([columns, *zip(*columns.values(), strict=True)]), end="")
 
 
-def main() -> None:
+@app.command()
+def export(
+    project: ProjectFile,
+    out: Annotated[Path, Argument(help="The file to write.", show_default=False)],
+    kind: Annotated[
+        Literal["numpy", "torch", "onnx", "svg", "png", "pdf", "csv", "predictions"] | None,
+        Option("--format", help="Default: by OUT's ending. csv is the loss history; predictions is a CSV too."),
+    ] = None,
+    figure: Annotated[
+        Literal["diagram", "output", "loss", "activation", "weights", "landscape", "hidden", "errors"],
+        Option(help="What a picture shows."),
+    ] = "diagram",
+) -> None:
+    """Write the network as code or ONNX, a figure, or results as CSV."""
+    api.export(open_source(project).project, out, kind, figure)
+
+
+def _summary(project: Project) -> dict[str, object]:
+    now, table = project.now, project.now.data.table
+    scores = {name: None if isnan(value) else value for name, value in now.scores._asdict().items()}
+    return {
+        "rows": len(table.values),
+        "inputs": table.columns,
+        "target": ", ".join(table.target_names),
+        "classes": table.classes or None,
+        "layers": now.network.sizes,
+        "epochs": now.position.epoch,
+        **scores,
+    }
+
+
+def _in_words(project: Project) -> str:
+    now, table = project.now, project.now.data.table
+    text = _("{title}: a {shape} network for “{target}”, after {epochs:,} epochs")
+    lines = [
+        text.format(
+            title=now.data.title,
+            shape="-".join(map(str, now.network.sizes)),
+            target=", ".join(table.target_names),
+            epochs=now.position.epoch,
+        )
+    ]
+    for name, rows, loss, accuracy in zip(
+        (_("train"), _("test")), now.data.split, now.scores[:2], now.scores[2:], strict=True
+    ):
+        if len(rows):
+            line = (
+                _("{part}: {rows:,} rows, loss {loss}")
+                if isnan(accuracy)
+                else _("{part}: {rows:,} rows, loss {loss}, accuracy {accuracy}")
+            )
+            lines.append(
+                line.format(
+                    part=name, rows=len(rows), loss=brief(loss, 4), accuracy=isnan(accuracy) or percent(accuracy)
+                )
+            )
+    return "\n".join(lines)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # labels may be in any script
+    commands = {command.name or command.callback.__name__ for command in app.registered_commands if command.callback}
+    if not arguments or not (arguments[0] in commands or arguments[0].startswith("-")):
+        arguments = ["open", *arguments]
     try:
-        app(prog_name="neuralplay")
+        app(arguments, prog_name="neuralplay")
     except InputError as error:
-        print(error, file=sys.stderr)
+        say(str(error))
         sys.exit(2)

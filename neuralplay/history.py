@@ -33,9 +33,7 @@ class History:
 
     def count_to(self, position: Position, edits: bool = True) -> int:
         """How many checkpoints lie at or before a position, with or without an edit made right there."""
-        return bisect_right(
-            self.checkpoints, (position, edits), key=lambda moment: (moment.position, moment.edited)
-        )
+        return bisect_right(self.checkpoints, (position, edits), key=lambda moment: (moment.position, moment.edited))
 
     def last_before(self, position: Position) -> Moment | None:
         count = bisect_left(self.checkpoints, position, key=lambda moment: moment.position)
@@ -69,9 +67,7 @@ class History:
             return own + self.nbytes
         # Two histories agree up to a point, and differ from there on.
         mine, theirs = self.checkpoints, other.checkpoints
-        shared = bisect_right(
-            range(min(len(mine), len(theirs))), False, key=lambda i: mine[i] is not theirs[i]
-        )
+        shared = bisect_right(range(min(len(mine), len(theirs))), False, key=lambda i: mine[i] is not theirs[i])
         return own + (sum(moment.nbytes for moment in mine[shared:]) if shared else self.nbytes)
 
     def ending_at(self, now: Moment) -> "History":

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from neuralplay.core.losses import LOSSES
-from neuralplay.core.network import Network
+from neuralplay.core.network import ROOM, Network
 from neuralplay.core.schedule import Position
 from neuralplay.core.settings import Array, Learning, Mask
 from neuralplay.core.training import Snapshot, Task
@@ -45,9 +45,7 @@ class Moment:
     @classmethod
     def first(cls, data: Dataset, learning: Learning, network: Network) -> Self:
         snapshot, size = Snapshot.fresh(network, learning.optimizer, Position()), network.params.size
-        return cls(
-            data, learning, snapshot, network.params, np.zeros(size, dtype=bool), np.full(size, np.nan)
-        )
+        return cls(data, learning, snapshot, network.params, np.zeros(size, dtype=bool), np.full(size, np.nan))
 
     @property
     def network(self) -> Network:
@@ -108,8 +106,17 @@ class Moment:
     def trained_to(self, snapshot: Snapshot) -> Self:
         return replace(self, snapshot=snapshot, edited=False)
 
+    def answers(self, values: Array) -> Array:
+        """For rows like the table's, (rows, columns), answers like its targets, (rows, targets)."""
+        data, size = self.data, max(1, ROOM // self.network.inputs)
+        blocks = (
+            data.encode(data.preparation.filled(values[first : first + size]))
+            for first in range(0, max(1, len(values)), size)
+        )
+        return np.vstack([data.answers(self.network.output, *self.network.outputs(X)).T for X in blocks])
+
     def after(self, batches: int) -> Position:
-        rows = len(self.data.train.rows)
+        rows = self.data.train_count
         return self.position.after(batches, self.learning.batch_size(rows), rows)
 
     @cached_property
@@ -127,5 +134,5 @@ class Moment:
                     if output.activation in loss.outputs:
                         scores[..., column] = loss.of_rows(z, t, output).mean(axis=-1)
                     if not self.data.table.is_regression:
-                        scores[..., column + 2] = self.data.right(output, z, a, t).mean(axis=-1)
+                        scores[..., column + 2] = self.data.right(output, z, a, part.rows).mean(axis=-1)
         return scores

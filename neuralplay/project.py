@@ -6,10 +6,11 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from msgspec import Meta
 
+from neuralplay.core.network import Network
 from neuralplay.core.schedule import Position
 from neuralplay.core.settings import Array, Mask, Settings
 from neuralplay.history import History
-from neuralplay.moment import Moment
+from neuralplay.moment import Moment, Scores
 
 
 class Stop(Settings, frozen=True):
@@ -31,16 +32,36 @@ class Stop(Settings, frozen=True):
         return np.zeros(curve.shape[:-1], dtype=bool)
 
 
+class Look(Settings, frozen=True):
+    """How a set-up wants to be shown."""
+
+    hidden: tuple[str, ...] = ()  # the names of controls
+    test_points: bool = False
+    hard_edge: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Project:
     now: Moment  # the history's last checkpoint, unless the project has been rewound
     history: History
     stop: Stop = field(default_factory=Stop)
+    look: Look = field(default_factory=Look)
     identity: object = field(default_factory=object)  # shared by all its edits, so that each knows its file
 
     @classmethod
     def starting_at(cls, moment: Moment) -> Self:
         return cls(moment, History.of([moment]))
+
+    @property
+    def network(self) -> Network:
+        return self.now.network
+
+    @property
+    def scores(self) -> Scores:
+        return self.now.scores
+
+    def __repr__(self) -> str:
+        return f"<Project {self.now.data.title} at epoch {self.now.position.epoch}: {self.network!r}>"
 
     def edited(self, moment: Moment) -> Self:
         """With `now` changed by hand. If it was in the past, a new future starts here."""

@@ -60,10 +60,17 @@ def train(project: Project, until: Position, seconds: float = inf, held: int | N
             pace = (clock - began) / batches
             if deadline - clock < max(pace, 0.1 * seconds) < inf:
                 break
-    ending: Literal["stopped", "diverged"] | None = (
-        "diverged" if training.diverged else "stopped" if stopped else None
-    )
+    ending: Literal["stopped", "diverged"] | None = "diverged" if training.diverged else "stopped" if stopped else None
     return Outcome(replace(project, now=now, history=history), ending)
+
+
+def suitable_epochs(moment: Moment) -> int:
+    """Enough to learn most things, for when nobody says: about so many updates, within reason."""
+    rows = moment.data.train_count
+    updates = 4000 if moment.data.table.is_measured else 12_000
+    return min(
+        max(updates * moment.learning.batch_size(rows) // rows, 10), 200 if moment.data.table.is_measured else 1000
+    )
 
 
 def rewind(project: Project, position: Position, before_edit: bool = False) -> Project:
@@ -76,15 +83,9 @@ def rewind(project: Project, position: Position, before_edit: bool = False) -> P
     now = base = checkpoints[max(0, count - 1)]
     if base.position < position and count < len(checkpoints):
         following, training = checkpoints[count], Training(base.task, base.snapshot)
-        now = (
-            following
-            if following.position.epoch - position.epoch < position.epoch - base.position.epoch
-            else base
-        )
+        now = following if following.position.epoch - position.epoch < position.epoch - base.position.epoch else base
         batches = (
-            (following.epoch - base.epoch)
-            * base.data.train_count
-            / base.learning.batch_size(base.data.train_count)
+            (following.epoch - base.epoch) * base.data.train_count / base.learning.batch_size(base.data.train_count)
         )
         if following.edited or batches * _guess_pace(base) > LONGEST_REPLAY:
             now = following if following.position == position else now

@@ -8,13 +8,14 @@ from typing import Literal
 
 import msgspec
 
+from neuralplay.core.losses import natural_loss
 from neuralplay.core.network import Network
 from neuralplay.core.settings import ActivationName, Learning, Settings, Width
 from neuralplay.data.dataset import Dataset, DataSettings
 from neuralplay.data.table import Table
 from neuralplay.edits.settings import output_for
 from neuralplay.moment import Moment
-from neuralplay.project import Project, Stop
+from neuralplay.project import Look, Project, Stop
 from neuralplay.text import InputError, _
 
 
@@ -33,14 +34,17 @@ class Setup(Settings, frozen=True):
     network: NetworkSetup = NetworkSetup()
     learning: Learning = Learning()
     stop: Stop = Stop()
+    look: Look = Look()
 
-    def project(self) -> Project:
-        if self.rows:
+    def project(self, table: Table | None = None) -> Project:
+        if table:
+            data = Dataset(self.data.but(name="table"), table)
+        elif self.rows:
             data = Dataset(self.data.but(name="typed"), Table.typed(self.rows, self.targets))
         else:
             data = Dataset.built_in(self.data)
         moment = Moment.first(data, self.learning, self._network(data))
-        return replace(Project.starting_at(moment), stop=self.stop)
+        return replace(Project.starting_at(moment), stop=self.stop, look=self.look)
 
     def _network(self, data: Dataset) -> Network:
         shape, learning = self.network, self.learning
@@ -57,9 +61,30 @@ class Setup(Settings, frozen=True):
         return Network.from_arrays([c[:-1] for c in columns], [c[-1] for c in columns], activations)
 
 
+def table_project(table: Table) -> Project:
+    """A network and settings that learn an ordinary table well with no tuning."""
+    width = 32 if table.heading.picture or len(table.columns) > 20 or len(table.classes) > 8 else 16
+    rows = len(table.values)
+    learning = Learning(
+        natural_loss(output_for(table)),
+        "adam",
+        0.003 if rows > 1000 else 0.01,
+        32,
+        penalty="l2",
+        strength=float(f"{min(0.4 / rows, 0.003):.1g}"),
+    )
+    project = Setup(
+        DataSettings(held_out=20),
+        network=NetworkSetup((width,), "relu" if table.heading.picture else "tanh"),
+        learning=learning,
+    ).project(table)
+    _prepared = project.now.data.parts  # now, while still off the window's thread
+    return project
+
+
 class Example(Setup, frozen=True, kw_only=True):
     title: str
-    group: Literal["gates", "shapes", "worked"]
+    group: Literal["gates", "shapes", "tables", "worked"]
     note: str
 
 

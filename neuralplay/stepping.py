@@ -64,9 +64,7 @@ class Batch:
             self.change, self.new = -amount, self.updater.params
             # L2 adds to the gradient. L1 moves the weight once the optimiser has.
             is_l2 = task.learning.penalty == "l2"
-            self.penalty = (
-                self.updater.strength * network.params if is_l2 else self.new - (network.params - amount)
-            )
+            self.penalty = self.updater.strength * network.params if is_l2 else self.new - (network.params - amount)
 
 
 @dataclass(frozen=True)
@@ -153,9 +151,7 @@ def _stops(batch: Batch, unit: Unit) -> list[int] | range:
     if unit == "stage":
         return range(batch.last + 1)
     per_sample = len(batch.stages)
-    samples = (
-        range(per_sample - 1, batch.last, per_sample) if unit == "sample" and len(batch.rows) > 1 else ()
-    )
+    samples = range(per_sample - 1, batch.last, per_sample) if unit == "sample" and len(batch.rows) > 1 else ()
     return [*samples, batch.last]
 
 

@@ -3,8 +3,10 @@
 import gettext
 import math
 import re
+import unicodedata
 
 _translations = gettext.NullTranslations()
+MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a", "<na>"}  # the keys of cells that have no value
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -23,6 +25,16 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 def N_(message: str) -> str:
     """Mark a constant for translation. Pass it through _() where it is shown."""
     return message
+
+
+def tidy(text: str) -> str:
+    """Without stray spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").split())
+
+
+def text_key(text: str) -> str:
+    """Texts with the same key are the same name or label."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold()
 
 
 def subscript(letter: str, index: int) -> str:
@@ -47,9 +59,7 @@ def fine(value: float, decimals: int = 3) -> str:
     if not 0 < abs(value) < 0.1:
         return fixed(value, decimals)
     return (
-        fixed(value, decimals - 1 - math.floor(math.log10(abs(value))))
-        if abs(value) > 1e-5
-        else brief(value, decimals)
+        fixed(value, decimals - 1 - math.floor(math.log10(abs(value)))) if abs(value) > 1e-5 else brief(value, decimals)
     )
 
 

@@ -3,13 +3,7 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from neuralplay import document, history, runs, stepping
 from neuralplay.core.schedule import Position
@@ -51,9 +45,7 @@ def test_a_rewound_epoch_equals_a_fresh_run_across_edits():
 def test_where_replay_misses_only_stored_epochs_are_offered():
     project = runs.train(examples()["xor"].project(), Position(200)).project
     *earlier, last = project.history.checkpoints
-    nudged = last.trained_to(
-        replace(last.snapshot, network=last.network.with_params(last.network.params + 1e-15))
-    )
+    nudged = last.trained_to(replace(last.snapshot, network=last.network.with_params(last.network.params + 1e-15)))
     foreign = replace(project, now=nudged, history=History.of([*earlier[:-1], nudged]))
     assert runs.rewind(foreign, Position(198)).now is nudged
     assert runs.rewind(foreign, Position(100)).now.position == Position(100)
@@ -96,9 +88,7 @@ class Anything(RuleBasedStateMachine):
     def now(self):
         return self.document.project.now
 
-    @rule(
-        edit=st.sampled_from([set_weight, set_cut, set_frozen]), index=st.integers(0, 99), value=st.booleans()
-    )
+    @rule(edit=st.sampled_from([set_weight, set_cut, set_frozen]), index=st.integers(0, 99), value=st.booleans())
     def weight(self, edit, index, value):
         self.apply(edit, index % self.now.network.params.size, value)
 

@@ -3,9 +3,7 @@ import pytest
 from neuralplay.text import InputError, percent, read_count, read_number, split_numbers
 
 
-@pytest.mark.parametrize(
-    ("text", "value"), [(" −0.5 ", -0.5), ("0,125", 0.125), ("1e-3", 0.001), ("2,5", 2.5)]
-)
+@pytest.mark.parametrize(("text", "value"), [(" −0.5 ", -0.5), ("0,125", 0.125), ("1e-3", 0.001), ("2,5", 2.5)])
 def test_numbers_as_people_type_them(text, value):
     assert read_number(text) == value
 

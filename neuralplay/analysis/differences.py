@@ -13,18 +13,11 @@ def described(moment: Moment) -> dict[str, str]:
     """Each setting in words, by its name."""
     learning, data, layers = moment.learning, moment.data, moment.network.layers
     penalty = f"{learning.penalty.upper()} {brief(learning.strength)}"
-    starts = {
-        "uniform": _("uniform start"),
-        "xavier": _("Xavier start"),
-        "he": _("He start"),
-        "zero": _("zero start"),
-    }
+    starts = {"uniform": _("uniform start"), "xavier": _("Xavier start"), "he": _("He start"), "zero": _("zero start")}
     words = {
         "data": data.title,
         "hidden": "–".join(map(str, moment.network.sizes)),
-        "activation": "/".join(
-            dict.fromkeys(_(ACTIVATIONS[layer.activation].label) for layer in layers[:-1])
-        ),
+        "activation": "/".join(dict.fromkeys(_(ACTIVATIONS[layer.activation].label) for layer in layers[:-1])),
         "output": _("{activation} output").format(activation=_(ACTIVATIONS[layers[-1].activation].label)),
         "loss": _(LOSSES[learning.loss].label),
         "optimizer": _(OPTIMIZERS[learning.optimizer].label),
@@ -54,8 +47,4 @@ def difference(moment: Moment, other: Moment) -> str:
         return ", ".join(words)
     if moment.network.layers != other.network.layers:
         return _("another activation")
-    return (
-        _("other weights")
-        if np.array_equal(moment.task.frozen, other.task.frozen)
-        else _("weights frozen or cut")
-    )
+    return _("other weights") if np.array_equal(moment.task.frozen, other.task.frozen) else _("weights frozen or cut")

@@ -12,9 +12,7 @@ from neuralplay.core.settings import Array
 def collapsed(network: Network) -> dict[range, Array]:
     """For each run of identity layers, with the layer that it feeds: the one (neurons, inputs + 1) matrix that does the same."""
     matrices, found = network.split(network.params), {}
-    for is_identity, group in groupby(
-        range(len(matrices) - 1), lambda i: network.activations[i] == "identity"
-    ):
+    for is_identity, group in groupby(range(len(matrices) - 1), lambda i: network.activations[i] == "identity"):
         if is_identity:
             first, *rest = group
             layers, product = range(first, first + len(rest) + 2), matrices[first]

@@ -45,9 +45,7 @@ def obstacle(project: Project) -> Advice | None:
         return Advice(text, _("Use a sigmoid"), smooth_steps, blocks=True)
     if now.task.frozen.all():
         text = _("Every weight is frozen or cut, so training has nothing to change.")
-        return Advice(
-            text, _("Unfreeze them"), partial(set_frozen, index=slice(None), frozen=False), blocks=True
-        )
+        return Advice(text, _("Unfreeze them"), partial(set_frozen, index=slice(None), frozen=False), blocks=True)
     if last and any(ACTIVATIONS[layer.activation].flat for layer in network.layers):
         text = _("A step has no slope, so the weights behind it cannot learn. Only the later ones will.")
         return Advice(text, _("Use sigmoids"), smooth_steps)
@@ -63,9 +61,7 @@ def obstacle(project: Project) -> Advice | None:
 def smooth_steps(project: Project) -> Project:
     """Each step becomes a sigmoid and each sign a tanh, which have the same ranges."""
     smooth = {"step": "sigmoid", "sign": "tanh"}
-    flat = [
-        (index, smooth[name]) for index, name in enumerate(project.now.network.activations) if name in smooth
-    ]
+    flat = [(index, smooth[name]) for index, name in enumerate(project.now.network.activations) if name in smooth]
     return reduce(lambda result, pair: set_layer(result, pair[0], activation=pair[1]), flat, project)
 
 

@@ -132,9 +132,7 @@ ACTIVATIONS: dict[ActivationName, Activation] = {
     "sigmoid": Activation(N_("sigmoid"), sigmoid, sigmoid_slope, 0, 1, "a(1 − a)"),
     "tanh": Activation(N_("tanh"), tanh, tanh_slope, -1, 1, "1 − a²"),
     "relu": Activation(N_("ReLU"), relu, relu_slope, 0, inf, N_("[1 if z > 0, else 0]")),
-    "leaky_relu": Activation(
-        N_("leaky ReLU"), leaky_relu, leaky_relu_slope, -inf, inf, N_("[1 if z ≥ 0, else k]")
-    ),
+    "leaky_relu": Activation(N_("leaky ReLU"), leaky_relu, leaky_relu_slope, -inf, inf, N_("[1 if z ≥ 0, else k]")),
     "elu": Activation(N_("ELU"), elu, elu_slope, -inf, inf, N_("[1 if z > 0, else a + c]")),
     "identity": Activation(N_("identity"), identity, identity_slope, -inf, inf, "1"),
     # Against its own z, with the others held, one softmax output is a sigmoid.

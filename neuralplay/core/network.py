@@ -27,17 +27,13 @@ class Network:
         self.params.flags.writeable = False
 
     @classmethod
-    def random(
-        cls, sizes: Sequence[int], activations: Sequence[str], seed: int = 0, start: str = "xavier"
-    ) -> Self:
+    def random(cls, sizes: Sequence[int], activations: Sequence[str], seed: int = 0, start: str = "xavier") -> Self:
         """A network of these sizes, input to output. `start` is uniform, xavier, he or zero."""
         layers, learning = _layers(sizes, activations), Learning().but(start=start, seed=seed)
         return cls(int(sizes[0]), layers, starting_params(sizes, learning.start, learning.seed))
 
     @classmethod
-    def from_arrays(
-        cls, weights: Sequence[ArrayLike], biases: Sequence[ArrayLike], activations: Sequence[str]
-    ) -> Self:
+    def from_arrays(cls, weights: Sequence[ArrayLike], biases: Sequence[ArrayLike], activations: Sequence[str]) -> Self:
         """For each layer: weights of shape (inputs, neurons), biases (neurons,), and an activation's name."""
         Ws, bs = [numbers(W, "weights") for W in weights], [numbers(b, "biases").ravel() for b in biases]
         if not Ws or len(Ws) != len(bs) or any(W.ndim != 2 for W in Ws):

@@ -21,9 +21,7 @@ MAX_INPUTS = 2048
 MAX_CLASSES = 100
 MAX_VALUE = 1e12  # of a weight or an input; a run whose weights pass it has diverged
 
-ActivationName = Literal[
-    "step", "sign", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "identity", "softmax"
-]
+ActivationName = Literal["step", "sign", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "identity", "softmax"]
 LossName = Literal["squared", "cross_entropy", "perceptron"]
 OptimizerName = Literal["sgd", "momentum", "adam"]
 Scheme = Literal["uniform", "xavier", "he", "zero"]

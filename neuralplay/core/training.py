@@ -110,9 +110,7 @@ class Training:
         whole = len(epochs) if last == rows else 0
         self._loss_sum = 0.0 if whole else sums[0]
         network = before.network.with_params(state.params.copy())
-        self.snapshot = Snapshot(
-            network, state.memory.copy(), state.count, Position(epoch + whole, last % rows)
-        )
+        self.snapshot = Snapshot(network, state.memory.copy(), state.count, Position(epoch + whole, last % rows))
         return Epochs(params[:whole], sums[:whole] / rows)
 
     def _learn(self, epochs: range, first: int, last: int) -> tuple[Array, Array]:
@@ -122,10 +120,7 @@ class Training:
         order = self._order[1][..., first:last]
         Xs, Ts = self.task.X.take(order, axis=0), self.task.T.take(order, axis=0).mT
         Zs, ends = np.empty(Ts.shape), np.empty((len(epochs), *self._updater.params.shape))
-        batches = [
-            self._batch(row, min(self._size, last - first - row))
-            for row in range(0, last - first, self._size)
-        ]
+        batches = [self._batch(row, min(self._size, last - first - row)) for row in range(0, last - first, self._size)]
         loss, update, params = self.task.learning.loss, self._updater.update, self._updater.params
 
         for X, T, Z, end in zip(Xs, Ts, Zs, ends, strict=True):
@@ -198,9 +193,7 @@ def train(
         message = _("A {output} output cannot learn from the loss “{loss}”. Use “{better}”.")
         raise InputError(message.format(output=output, loss=loss, better=natural_loss(output)))
 
-    task = Task(
-        np.ascontiguousarray(X), T, learning, np.zeros(network.params.shape, dtype=bool), learning.seed
-    )
+    task = Task(np.ascontiguousarray(X), T, learning, np.zeros(network.params.shape, dtype=bool), learning.seed)
     training = Training(task, Snapshot.fresh(network, learning.optimizer, Position()))
     losses = training.run_to(Position(int(epochs)))
     if training.diverged:

@@ -8,17 +8,20 @@ import numpy as np
 from msgspec import Meta
 
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.network import ROOM
 from neuralplay.core.schedule import sample_order
-from neuralplay.core.settings import ActivationName, Array, Indices, Layer, Mask, Seed, Settings
+from neuralplay.core.settings import ActivationName, Array, Indices, Layer, Mask, Seed, Settings, Span
 from neuralplay.data.features import FEATURES, FeatureName, available_features
 from neuralplay.data.gates import GATES, truth_table
+from neuralplay.data.preparation import Preparation
 from neuralplay.data.shapes import SHAPES
+from neuralplay.data.shipped import SHIPPED, shipped_table
 from neuralplay.data.table import Table
 from neuralplay.text import InputError, _
 
 
 class DataSettings(Settings, frozen=True):
-    name: str = "and"  # a gate, a shape, or "typed"
+    name: str = "and"  # a gate, a shape, a shipped table, or "typed", "drawn" or "table"
     noise: Annotated[int, Meta(ge=0, le=80)] = 0  # per cent
     points: Annotated[int, Meta(ge=4, le=100_000)] = 500
     held_out: Annotated[int, Meta(ge=0, le=90)] = 50  # per cent
@@ -37,19 +40,18 @@ class Part(NamedTuple):
 class Dataset:
     settings: DataSettings
     table: Table
-    _targets: dict[tuple[int, float], tuple[Array, Array]] = field(
-        default_factory=dict, init=False, repr=False
-    )
+    _targets: dict[tuple[int, float], tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def built_in(cls, settings: DataSettings) -> Self:
-        if settings.name in GATES:
-            return cls(settings, truth_table(settings.name))
-        if settings.name in SHAPES:
-            return cls(
-                settings, SHAPES[settings.name].table(settings.points, settings.noise / 100, settings.seed)
-            )
-        raise InputError(_("There is no data set called “{name}”.").format(name=settings.name))
+        name = settings.name
+        if name in GATES:
+            return cls(settings, truth_table(name))
+        if name in SHAPES:
+            return cls(settings, SHAPES[name].table(settings.points, settings.noise / 100, settings.seed))
+        if name in SHIPPED:
+            return cls(settings, shipped_table(name))
+        raise InputError(_("There is no data set called “{name}”.").format(name=name))
 
     def but(self, **changes: object) -> Self:
         settings = self.settings.but(**changes)
@@ -58,47 +60,83 @@ class Dataset:
     @property
     def title(self) -> str:
         name = self.settings.name
-        return name.upper() if name in GATES else _(SHAPES[name].label) if name in SHAPES else _("Your rows")
+        labels = {each: shape.label for each, shape in SHAPES.items()} | SHIPPED
+        if name in GATES or name in labels:
+            return _(labels[name]) if name in labels else name.upper()
+        return self.table.heading.source or (_("Your points") if name == "drawn" else _("Your rows"))
 
     @property
     def is_generated(self) -> bool:
         return self.settings.name in SHAPES
 
     @property
+    def is_on_plane(self) -> bool:
+        """Whether its points lie within about ±6, whichever they are."""
+        return self.is_generated or self.settings.name == "drawn"
+
+    @property
     def is_split(self) -> bool:
-        """Gates and typed rows are learned whole."""
-        return self.is_generated
+        """Gates, and rows that are typed or drawn, are learned whole."""
+        return self.is_generated or self.table.is_measured
 
     @cached_property
     def features(self) -> list[FeatureName]:
-        available = available_features(len(self.table.columns))
+        available = self.available_features
         return [name for name in available if name in self.settings.features] or available[:1]
+
+    @property
+    def available_features(self) -> list[FeatureName]:
+        return [] if self.table.is_measured else available_features(len(self.table.columns))
 
     @cached_property
     def input_names(self) -> list[str]:
-        return [FEATURES[name].label for name in self.features] or list(self.table.columns)
+        return [FEATURES[name].label for name in self.features] or self.table.heading.input_names()
+
+    @cached_property
+    def preparation(self) -> Preparation:
+        return Preparation.fitted(self.table, self.split[0]) if self.table.is_measured else Preparation.none(self.table)
+
+    @cached_property
+    def values(self) -> Array:
+        """The table's values, with the missing ones filled."""
+        return self.preparation.filled(self.table.values) if self.table.has_gaps else self.table.values
 
     def encode(self, values: Array) -> Array:
         """From the table's columns, (rows, columns), to the network's inputs, (rows, inputs)."""
-        return (
-            np.column_stack([FEATURES[name].of(values.T) for name in self.features])
-            if self.features
-            else values
-        )
+        if self.features:
+            return np.column_stack([FEATURES[name].of(values.T) for name in self.features])
+        return self.preparation.encode(values)
+
+    def in_units(self, outputs: Array) -> Array:
+        """Outputs or targets, back in the table's own units."""
+        return outputs * self.preparation.target_scale + self.preparation.target_centre
+
+    @cached_property
+    def split(self) -> tuple[Indices, Indices]:
+        """The training rows and the test rows. A measured table holds out the same share of each class."""
+        count = len(self.table.values)
+        held, wanted = np.zeros(count, dtype=bool), count * self.settings.held_out * self.is_split // 100
+        order = sample_order(self.settings.seed + 2**32, range(1), count)[0]  # a seed that no run has
+        if self.table.is_measured and self.table.classes:
+            classes = self.table.targets[order, 0].astype(int)
+            order, sizes = order[classes.argsort(kind="stable")], np.bincount(classes)
+            rank = np.arange(count) - np.repeat(sizes.cumsum() - sizes, sizes)
+            # Each class's rows are spread evenly from 0 to 1. Its last is at 1, and so stays for training.
+            order = order[((rank + 1) / np.repeat(sizes, sizes)).argsort(kind="stable")]
+        held[order[:wanted]] = True
+        return np.flatnonzero(~held), np.flatnonzero(held)
 
     @property
     def train_count(self) -> int:
-        count = len(self.table.values)
-        return count - count * self.settings.held_out * self.is_split // 100
+        return len(self.split[0])
 
     @cached_property
     def parts(self) -> tuple[Part, Part]:
-        count = len(self.table.values)
-        held = np.zeros(count, dtype=bool)
-        if self.is_split:
-            shuffled = sample_order(self.settings.seed + 2**32, range(1), count)[0]  # a seed that no run has
-            held[shuffled[: count - self.train_count]] = True
-        train, test = (Part(r, self.encode(self.table.values[r])) for r in map(np.flatnonzero, (~held, held)))
+        train, test = (Part(rows, np.empty((len(rows), len(self.input_names)))) for rows in self.split)
+        size = max(1, ROOM // len(self.input_names))
+        for rows, X in train, test:
+            for first in range(0, len(rows), size):
+                X[first : first + size] = self.encode(self.values[rows[first : first + size]])
         return train, test
 
     @property
@@ -109,29 +147,24 @@ class Dataset:
     def test(self) -> Part:
         return self.parts[1]
 
-    @cached_property
-    def bounds(self) -> Array:
-        """A view that holds every row with some room around, (columns, 2)."""
-        if self.is_generated:
-            return np.tile([-6.0, 6.0], (len(self.table.columns), 1))
-        low, high = self.table.values.min(axis=0), self.table.values.max(axis=0)
-        room = np.where(
-            high > low, (high - low) * (0.5 if len(self.table.values) <= 8 else 0.1), 1 + np.abs(low)
-        )
-        return np.column_stack([low - room, high + room])
+    def span(self, column: int) -> Span:
+        """A range that holds every row's value, with some room around."""
+        if self.is_on_plane:
+            return -6.0, 6.0
+        low, high = float(self.values[:, column].min()), float(self.values[:, column].max())
+        room = (high - low) * (0.5 if len(self.values) <= 8 else 0.1) or 1 + abs(low)
+        return low - room, high + room
 
     def outputs_for(self, activation: ActivationName) -> int:
         """How many output neurons it takes. Two classes need only one, except with softmax."""
         classes = len(self.table.classes)
-        return (
-            classes if classes > 2 or (classes and activation == "softmax") else self.table.targets.shape[1]
-        )
+        return classes if classes > 2 or (classes and activation == "softmax") else self.table.targets.shape[1]
 
     def targets(self, rows: Indices, output: Layer) -> Array:
         """What an output layer should give, (rows, outputs). Class targets follow its range."""
         t = self.table.targets[rows]
         if not self.table.classes:
-            return t
+            return (t - self.preparation.target_centre) / self.preparation.target_scale
         chosen = t == (np.arange(output.neurons) if output.neurons > 1 else 1)
         return np.where(chosen, 1.0, ACTIVATIONS[output.activation].off)
 
@@ -139,18 +172,26 @@ class Dataset:
         """The targets of the training rows and of the test rows."""
         key = output.neurons, ACTIVATIONS[output.activation].off
         if key not in self._targets:
-            self._targets[key] = self.targets(self.train.rows, output), self.targets(self.test.rows, output)
+            self._targets[key] = self.targets(self.split[0], output), self.targets(self.split[1], output)
         return self._targets[key]
 
-    def levels(self, output: Layer) -> tuple[float, float]:
+    def levels(self, output: Layer) -> Span:
         """The lowest and the highest target. For yes or no, halfway is where the answer changes."""
         if self.table.classes:
             return ACTIVATIONS[output.activation].off, 1.0
-        return self.table.levels or self.table.target_range
+        centre, scale = self.preparation.target_centre, self.preparation.target_scale
+        low, high = self.table.levels or self.table.target_range
+        return (low - centre) / scale, (high - centre) / scale
 
-    def right(self, output: Layer, z: Array, a: Array, t: Array) -> Mask:
-        """Which rows get the right answer. z, a and t are (..., outputs, rows)."""
+    def answers(self, output: Layer, z: Array, a: Array) -> Array:
+        """From the output layer, (..., outputs, rows), answers like the table's targets, (..., targets, rows)."""
+        if self.table.is_regression:
+            return self.in_units(a)
         if self.table.classes and output.neurons > 1:
-            return np.asarray(z.argmax(axis=-2) == t.argmax(axis=-2))
-        middle = sum(self.levels(output)) / 2
-        return np.asarray(((a > middle) == (t > middle)).all(axis=-2))
+            return np.asarray(z.argmax(axis=-2, keepdims=True), dtype=float)
+        low, high = self.levels(output)
+        return np.where(a > (low + high) / 2, 1.0, 0.0 if self.table.classes else low)
+
+    def right(self, output: Layer, z: Array, a: Array, rows: Indices) -> Mask:
+        """Which of these rows get the right answer."""
+        return np.asarray((self.answers(output, z, a) == self.table.targets[rows].T).all(axis=-2))

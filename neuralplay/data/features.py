@@ -14,16 +14,17 @@ class Feature(NamedTuple):
     label: str
     columns: int  # how many the table must have
     of: Callable[[Array], Array]  # (columns, rows) to (rows,)
+    code: str  # the same, for an exported script
 
 
 FEATURES: dict[FeatureName, Feature] = {
-    "x1": Feature("x₁", 1, lambda x: x[0]),
-    "x2": Feature("x₂", 2, lambda x: x[1]),
-    "x1_squared": Feature("x₁²", 1, lambda x: x[0] ** 2),
-    "x2_squared": Feature("x₂²", 2, lambda x: x[1] ** 2),
-    "x1_x2": Feature("x₁x₂", 2, lambda x: x[0] * x[1]),
-    "sin_x1": Feature("sin x₁", 1, lambda x: np.sin(x[0])),
-    "sin_x2": Feature("sin x₂", 2, lambda x: np.sin(x[1])),
+    "x1": Feature("x₁", 1, lambda x: x[0], "x[0]"),
+    "x2": Feature("x₂", 2, lambda x: x[1], "x[1]"),
+    "x1_squared": Feature("x₁²", 1, lambda x: x[0] ** 2, "x[0] ** 2"),
+    "x2_squared": Feature("x₂²", 2, lambda x: x[1] ** 2, "x[1] ** 2"),
+    "x1_x2": Feature("x₁x₂", 2, lambda x: x[0] * x[1], "x[0] * x[1]"),
+    "sin_x1": Feature("sin x₁", 1, lambda x: np.sin(x[0]), "np.sin(x[0])"),
+    "sin_x2": Feature("sin x₂", 2, lambda x: np.sin(x[1]), "np.sin(x[1])"),
 }
 
 

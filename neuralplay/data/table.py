@@ -1,5 +1,7 @@
 """Rows as their source gives them, before any split or preparation."""
 
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Self
@@ -11,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from neuralplay.core.network import numbers
 from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, MAX_VALUE, Array, Settings
-from neuralplay.text import InputError, _, brief, read_number, split_numbers, subscript
+from neuralplay.text import MISSING, InputError, _, brief, read_number, split_numbers, subscript, text_key
 
 MAX_CELLS = 60_000_000
 
@@ -20,12 +22,23 @@ class Heading(Settings, frozen=True):
     columns: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_INPUTS)]
     targets: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_NEURONS)]
     classes: Annotated[tuple[str, ...], Meta(max_length=MAX_CLASSES)] = ()
+    categories: dict[int, Annotated[tuple[str, ...], Meta(min_length=1)]] = {}  # noqa: RUF012
+    source: str = ""  # the file of a measured table, which is split, filled and scaled
+    picture: Annotated[int, Meta(ge=0, le=45)] = 0  # the side of the square, if the columns are pixels
+
+    def input_names(self) -> list[str]:
+        """A column of text gives one input for each of its labels."""
+        groups = (
+            [f"{name} = {label}" for label in self.categories.get(i, ())] or [name]
+            for i, name in enumerate(self.columns)
+        )
+        return [name for group in groups for name in group]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     heading: Heading
-    values: Array  # (rows, columns)
+    values: Array  # (rows, columns). Text is the index of its label, and a missing cell is NaN.
     targets: Array  # (rows, targets). With classes there is one target: the index of the row's class.
     key: str = field(default_factory=lambda: uuid4().hex)  # names these numbers on disk
 
@@ -57,7 +70,16 @@ class Table:
 
     def checked(self) -> Self:
         """For a table from outside."""
-        _check_size(self.values)
+        heading = self.heading
+        _check_size(np.nan_to_num([np.fmin.reduce(self.values, axis=None), np.fmax.reduce(self.values, axis=None)]))
+        coded = all(
+            0 <= column < len(self.columns) and np.isin(np.nan_to_num(self.values[:, column]), range(len(labels))).all()
+            for column, labels in heading.categories.items()
+        )
+        square = not heading.picture or (heading.picture**2 == len(self.columns) and not heading.categories)
+        plain = not (self.has_gaps or heading.categories or heading.picture)
+        if not (coded and square and (len(heading.targets) == 1 if self.is_measured else plain)):
+            raise InputError(_("The table's cells do not fit its heading."))
         _check_size(self.targets)
         known = (
             len(self.classes) > 1
@@ -80,10 +102,24 @@ class Table:
     def classes(self) -> tuple[str, ...]:
         return self.heading.classes
 
+    @property
+    def is_measured(self) -> bool:
+        return bool(self.heading.source)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values.sum()))
+
+    @cached_property
+    def class_values(self) -> list[int] | list[str]:
+        """The classes for a program: whole numbers if they all are, or else text."""
+        is_whole = all(re.fullmatch(r"0|[-−]?[1-9][0-9]{0,14}", label) for label in self.classes)
+        return [int(label.replace("−", "-")) for label in self.classes] if is_whole else list(self.classes)
+
     @cached_property
     def levels(self) -> tuple[float, float] | None:
         """For targets typed as yes or no, the two numbers that mean it: (0, 1) or (−1, 1)."""
-        if not self.classes:
+        if not self.classes and not self.is_measured:
             for off in 0.0, -1.0:
                 if ((self.targets == off) | (self.targets == 1)).all():
                     return off, 1.0
@@ -93,16 +129,43 @@ class Table:
     def target_range(self) -> tuple[float, float]:
         return float(self.targets.min()), float(self.targets.max())
 
-    def read_row(self, text: str) -> tuple[float, ...]:
-        """A typed value for each column."""
-        items = split_numbers(text) if len(self.columns) > 1 else [text]
-        if len(items) != len(self.columns):
-            raise InputError(
-                _("Type {count} numbers, with commas between them.").format(count=len(self.columns))
-            )
-        row = tuple(map(read_number, items))
-        _check_size(np.array(row))
+    def cell_text(self, column: int, value: float, digits: int = 6) -> str:
+        labels = self.heading.categories.get(column)
+        return labels[min(max(round(value), 0), len(labels) - 1)] if labels else brief(value, digits)
+
+    def read_row(self, text: str) -> list[float]:
+        """A typed value for each column, with commas between them."""
+        row = self.code_row(
+            re.split(r"\s*[,;]\s*", text)
+            if self.heading.categories
+            else split_numbers(text)
+            if len(self.columns) > 1
+            else [text]
+        )
+        if np.isnan(row).any():
+            column = int(np.isnan(row).argmax())
+            choices = ", ".join(self.heading.categories.get(column, [_("a number")]))
+            raise InputError(_("“{column}” takes: {choices}.").format(column=self.columns[column], choices=choices))
         return row
+
+    def code_row(self, row: Sequence[object] | Mapping[str, object]) -> list[float]:
+        """Raw cells as a row of `values`. In a measured table, None and unknown labels are missing."""
+        if isinstance(row, Mapping):
+            cells = {text_key(name): cell for name, cell in row.items()}
+            row = [cells[text_key(name)] for name in self.columns if text_key(name) in cells]
+        if len(row) != len(self.columns):
+            raise InputError(
+                _("A row needs a value for each of: {columns}.").format(columns=", ".join(self.columns[:20]))
+            )
+        values = [self._code(column, cell) for column, cell in enumerate(row)]
+        _check_size(np.nan_to_num(values) if self.is_measured else np.array(values))
+        return values
+
+    def _code(self, column: int, cell: object) -> float:
+        labels, text = ([text_key(label) for label in self.heading.categories.get(column, ())], text_key(str(cell)))
+        if labels:
+            return labels.index(text) if text in labels else np.nan
+        return np.nan if cell is None or text in MISSING else read_number(str(cell))
 
     @property
     def is_regression(self) -> bool:

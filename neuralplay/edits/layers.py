@@ -46,9 +46,7 @@ def remove_neuron(project: Project, index: int, neuron: int) -> Project:
     if layer.neurons == 1:
         return remove_layer(project, index)
     kept = [other for other in range(layer.neurons) if other != neuron % layer.neurons]
-    return project.edited(
-        rebuilt(now, resized(plans(now.network), index, layer.but(neurons=len(kept)), kept))
-    )
+    return project.edited(rebuilt(now, resized(plans(now.network), index, layer.but(neurons=len(kept)), kept)))
 
 
 def insert_layer(project: Project, index: int) -> Project:
@@ -71,19 +69,14 @@ def remove_layer(project: Project, index: int) -> Project:
 
 def with_loss_for(moment: Moment, output: Layer) -> Moment:
     """With a loss from which a new output activation can learn."""
-    if output.activation == moment.network.output.activation or can_teach(
-        moment.learning.loss, output.activation
-    ):
+    if output.activation == moment.network.output.activation or can_teach(moment.learning.loss, output.activation):
         return moment
     return replace(moment, learning=moment.learning.but(loss=natural_loss(output.activation)))
 
 
 def plans(network: Network) -> list[Plan]:
     """The plan that changes nothing."""
-    return [
-        Plan(layer, i, range(layer.neurons), range(network.sizes[i]))
-        for i, layer in enumerate(network.layers)
-    ]
+    return [Plan(layer, i, range(layer.neurons), range(network.sizes[i])) for i, layer in enumerate(network.layers)]
 
 
 def resized(plan: list[Plan], index: int, layer: Layer, kept: Sequence[int] | None = None) -> list[Plan]:

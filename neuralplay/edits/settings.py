@@ -32,14 +32,22 @@ def set_stop(project: Project, **changes: object) -> Project:
 
 def set_data(project: Project, **changes: object) -> Project:
     """Change the noise, the features or the like. The run goes on."""
+    data = project.now.data.but(**changes)
+    return project if data.settings == project.now.data.settings else change_data(project, data)
+
+
+def change_data(project: Project, data: Dataset) -> Project:
+    """Go on with the run, on data that is much like the old."""
     now = project.now
-    data = now.data.but(**changes)
-    if data.settings == now.data.settings:
-        return project
-    moment = _fitted(now, data, now.network.output.activation)
-    if now.position.row >= len(data.train.rows):  # the epoch under way has no rows left
+    moment = _fitted(now, data, refit=len(data.table.classes) != len(now.data.table.classes))
+    if now.position.row >= data.train_count:  # the epoch under way has no rows left
         moment = replace(moment, snapshot=replace(moment.snapshot, position=Position(now.position.epoch + 1)))
     return project.edited(moment)
+
+
+def set_look(project: Project, **changes: object) -> Project:
+    look = project.look.but(**changes)
+    return project if look == project.look else replace(project, look=look)
 
 
 def choose_data(project: Project, name: str) -> Project:
@@ -49,18 +57,12 @@ def choose_data(project: Project, name: str) -> Project:
 
 def type_rows(project: Project, table: Table) -> Project:
     """Learn typed rows exactly as they are."""
-    return use_data(
-        project, Dataset(project.now.data.settings.but(name="typed", features=("x1", "x2")), table)
-    )
+    return use_data(project, Dataset(project.now.data.settings.but(name="typed", features=("x1", "x2")), table))
 
 
 def use_data(project: Project, data: Dataset) -> Project:
     """Start a run on other data, from the present weights."""
-    now = project.now
-    output = output_for(data.table, now.network.output.activation)
-    if output != now.network.output.activation:
-        now = replace(now, learning=now.learning.but(loss=natural_loss(output)))
-    moment = _fitted(now, data, output)
+    moment = _fitted(project.now, data, refit=True)
     return project.edited(restarted(moment, moment.network.params))
 
 
@@ -73,19 +75,21 @@ def output_for(table: Table, present: ActivationName | None = None) -> Activatio
         suited = ["sigmoid", "tanh", "step", "sign"]
     elif table.levels:
         suited = ["sigmoid", "step"] if table.levels[0] == 0 else ["tanh", "sign"]
+    elif table.is_measured:
+        suited = ["identity"]
     else:
         low, high = table.target_range
         squashing: list[ActivationName] = ["sigmoid", "tanh"]
-        suited = [
-            "identity",
-            *(f for f in squashing if ACTIVATIONS[f].low <= low and high <= ACTIVATIONS[f].high),
-        ]
+        suited = ["identity", *(f for f in squashing if ACTIVATIONS[f].low <= low and high <= ACTIVATIONS[f].high)]
     return present if present is not None and present in suited else suited[0]
 
 
-def _fitted(moment: Moment, data: Dataset, output: ActivationName) -> Moment:
+def _fitted(moment: Moment, data: Dataset, refit: bool) -> Moment:
     """With the input and output layers fitted to the data. An input keeps its weights by its name."""
     network, places = moment.network, {name: index for index, name in enumerate(moment.data.input_names)}
+    output = output_for(data.table, network.output.activation) if refit else network.output.activation
+    if output != network.output.activation:
+        moment = replace(moment, learning=moment.learning.but(loss=natural_loss(output)))
     layer = network.output.but(activation=output, neurons=data.outputs_for(output))
     plan = resized(plans(network), len(network.layers) - 1, layer)
     plan[0] = plan[0]._replace(sources=[places.get(name, NEW) for name in data.input_names])

@@ -34,11 +34,7 @@ def set_cut(project: Project, index: int, cut: bool) -> Project:
 def set_frozen(project: Project, index: int | slice, frozen: bool) -> Project:
     mask = project.now.frozen.copy()
     mask[index] = frozen
-    return (
-        project
-        if np.array_equal(mask, project.now.frozen)
-        else project.edited(replace(project.now, frozen=mask))
-    )
+    return project if np.array_equal(mask, project.now.frozen) else project.edited(replace(project.now, frozen=mask))
 
 
 def reset(project: Project) -> Project:
@@ -52,9 +48,7 @@ def new_weights(project: Project, **changes: object) -> Project:
     now = project.now
     learning = now.learning.but(**changes or {"seed": (now.learning.seed + 1) % 2**32})
     drawn = starting_params(now.network.sizes, learning.start, learning.seed)
-    return project.edited(
-        restarted(replace(now, learning=learning), np.where(now.frozen, now.network.params, drawn))
-    )
+    return project.edited(restarted(replace(now, learning=learning), np.where(now.frozen, now.network.params, drawn)))
 
 
 def restarted(moment: Moment, params: Array) -> Moment:
@@ -65,6 +59,4 @@ def restarted(moment: Moment, params: Array) -> Moment:
 def _with_weight(moment: Moment, index: int, value: float, kept: float) -> Moment:
     params, cut = moment.network.params.copy(), moment.cut.copy()
     params[index], cut[index] = value, kept
-    return replace(
-        moment, snapshot=replace(moment.snapshot, network=moment.network.with_params(params)), cut=cut
-    )
+    return replace(moment, snapshot=replace(moment.snapshot, network=moment.network.with_params(params)), cut=cut)

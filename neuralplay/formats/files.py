@@ -32,6 +32,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise InputError(message.format(name=path.name, reason=error.strerror or error)) from error
 
 
+def check_writable(path: Path) -> None:
+    """Before long work, so that it is not lost at the end."""
+    if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):
+        raise InputError(
+            _("“{name}” cannot be written: check that its folder exists and is not read-only.").format(name=path)
+        )
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """Put the file's name before whatever is wrong with it."""

@@ -70,9 +70,7 @@ def load(path: Path, shelf: Path | None = None) -> Project:
         except InputError:
             raise
         except (BadZipFile, KeyError) as error:
-            raise InputError(
-                _("This is not a whole neuralplay project. It may have been cut short.")
-            ) from error
+            raise InputError(_("This is not a whole neuralplay project. It may have been cut short.")) from error
         except (ValueError, msgspec.MsgspecError, zlib.error, EOFError, RuntimeError) as error:
             raise InputError(_("The project is damaged ({reason}).").format(reason=error)) from error
 
@@ -84,9 +82,7 @@ def _read(archive: ZipFile, shelf: Path | None) -> Project:
         or archive.getinfo("project.json").file_size > MAX_RECORD_BYTES
     ):
         raise InputError(_("It is too large: a project unpacks to 1 GB at most, with 32 MB of records."))
-    require(
-        all(entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) for entry in entries), "unknown compression"
-    )
+    require(all(entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) for entry in entries), "unknown compression")
     text = _bytes(archive, "project.json")
     if (version := msgspec.json.decode(text, type=Version).neuralplay) > VERSION:
         message = _("It was saved by a newer neuralplay, in format {version}. Update neuralplay to open it.")
@@ -103,9 +99,7 @@ def _read(archive: ZipFile, shelf: Path | None) -> Project:
         values, targets = np.split(cells, [each.rows * len(each.heading.columns)])
         if len(targets) != each.rows * len(each.heading.targets):
             raise Damaged("a table is not the size that it says")
-        table = Table(
-            each.heading, values.reshape(each.rows, -1), targets.reshape(each.rows, -1), each.file[6:-4]
-        )
+        table = Table(each.heading, values.reshape(each.rows, -1), targets.reshape(each.rows, -1), each.file[6:-4])
         tables.append(table.checked())
     return Unpacker(record.project, np.frombuffer(_bytes(archive, "numbers.f64"), FLOAT), tables).unpack()
 

@@ -17,7 +17,7 @@ from neuralplay.data.dataset import Dataset, DataSettings
 from neuralplay.data.table import Table
 from neuralplay.history import MAX_CHECKPOINTS, MAX_CURVE, History
 from neuralplay.moment import Moment
-from neuralplay.project import Project, Stop
+from neuralplay.project import Look, Project, Stop
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0, le=2**40)]
@@ -48,6 +48,7 @@ class ProjectRecord(Settings, frozen=True):
     curve: Annotated[int, Meta(ge=0, le=MAX_CURVE)]
     now: Count | Stretch  # a checkpoint's index, or a moment between two of them
     stop: Stop
+    look: Look = Look()
 
 
 class Packer:
@@ -62,7 +63,7 @@ class Packer:
         self.numbers.append(project.history.curve)
         place = checkpoints.index(now) if now in checkpoints else self._stretches([now])[0]
         data = [DataRecord(each.settings, _number(each.table, self.tables)) for each in self._data]
-        return ProjectRecord(data, history, len(project.history.curve), place, project.stop)
+        return ProjectRecord(data, history, len(project.history.curve), place, project.stop, project.look)
 
     def _stretches(self, moments: Sequence[Moment]) -> list[Stretch]:
         stretches: list[Stretch] = []
@@ -71,11 +72,7 @@ class Packer:
             if moment.edited or not stretches:
                 stretches.append(
                     Stretch(
-                        _number(moment.data, self._data),
-                        moment.learning,
-                        snapshot.network.layers,
-                        moment.edited,
-                        [],
+                        _number(moment.data, self._data), moment.learning, snapshot.network.layers, moment.edited, []
                     )
                 )
                 self.numbers += [moment.origin, moment.frozen.astype(float), moment.cut]
@@ -101,18 +98,13 @@ class Unpacker:
             first, last = history.checkpoints[0].position, history.checkpoints[-1].position
             require(first <= now.position <= last, "the present lies outside the history")
         require(self._taken == len(self._numbers), "there are numbers left over")
-        return Project(now, history, record.stop)
+        return Project(now, history, record.stop, record.look)
 
     def _history(self, stretches: list[Stretch], curve_rows: int) -> History:
-        require(
-            sum(len(each.moments) for each in stretches) <= MAX_CHECKPOINTS, "there are too many checkpoints"
-        )
+        require(sum(len(each.moments) for each in stretches) <= MAX_CHECKPOINTS, "there are too many checkpoints")
         require(all(each.edited for each in stretches[1:]), "the settings change without an edit")
         checkpoints = [moment for stretch in stretches for moment in self._moments(stretch)]
-        require(
-            all(a.position <= b.position for a, b in pairwise(checkpoints)),
-            "the checkpoints are out of order",
-        )
+        require(all(a.position <= b.position for a, b in pairwise(checkpoints)), "the checkpoints are out of order")
         curve = self._take(curve_rows, 5)
         epochs = np.concatenate([[0], curve[:, 0], [checkpoints[-1].position.epoch]])
         require(np.isfinite(epochs).all() and (np.diff(epochs) >= 0).all(), "the losses are out of order")
@@ -121,21 +113,15 @@ class Unpacker:
     def _moments(self, stretch: Stretch) -> list[Moment]:
         data, layers, learning = _item(self._data, stretch.data), stretch.layers, stretch.learning
         check_shape(inputs := len(data.input_names), layers)
-        require(
-            layers[-1].neurons == data.outputs_for(layers[-1].activation), "the outputs do not fit the data"
-        )
+        require(layers[-1].neurons == data.outputs_for(layers[-1].activation), "the outputs do not fit the data")
         size = sum((a + 1) * b for a, b in pairwise([inputs, *(layer.neurons for layer in layers)]))
         origin, frozen, cut = self._take(3, size)
         states = self._take(len(stretch.moments), 1 + len(OPTIMIZERS[learning.optimizer].remembers), size)
         weights = [origin, np.nan_to_num(cut), states[:, 0]]
         require(
-            np.isfinite(states).all() and all((np.abs(w) <= MAX_VALUE).all() for w in weights),
-            "a weight is not finite",
+            np.isfinite(states).all() and all((np.abs(w) <= MAX_VALUE).all() for w in weights), "a weight is not finite"
         )
-        require(
-            all(row < data.train_count for _epoch, row, _updates in stretch.moments),
-            "a position is past the data",
-        )
+        require(all(row < data.train_count for _epoch, row, _updates in stretch.moments), "a position is past the data")
         is_frozen = frozen != 0
         return [
             Moment(

@@ -1,17 +1,58 @@
-"""From whatever names an experiment to a project."""
+"""From whatever names an experiment to a project: an example, a link, or a file."""
 
 from pathlib import Path
+from typing import NamedTuple
 
-from neuralplay.formats import nplay
+from neuralplay.formats import links, nplay
+from neuralplay.formats.files import reading
+from neuralplay.formats.tables import choices
 from neuralplay.project import Project
-from neuralplay.setups import examples
+from neuralplay.setups import examples, table_project
 from neuralplay.text import InputError, _
 
 
-def open_source(source: str) -> Project:
+class Opened(NamedTuple):
+    project: Project
+    notices: list[str]
+
+
+def is_table(source: str) -> bool:
+    return (
+        source not in examples()
+        and not links.is_link(source)
+        and Path(source).suffix.lower() != nplay.SUFFIX
+        and _exists(source)
+    )
+
+
+def open_source(source: str, target: str | None = None, classes: bool | None = None) -> Opened:
+    """`target` and `classes` overrule the guesses about a table."""
+    if is_table(source):
+        from neuralplay.formats.tables.reader import read_file
+
+        sheet = read_file(path := Path(source))
+        with reading(path):
+            guessed = choices.guess(sheet, None if target is None else choices.find_column(sheet, target))
+            table, notices = choices.build(sheet, guessed if classes is None else guessed._replace(classes=classes))
+        del sheet
+        return Opened(table_project(table), notices)
+    opened = _open_other(source)
+    if target is not None and target not in opened.project.now.data.table.target_names:
+        raise InputError(_("A target can be chosen only for a table file."))
+    return opened
+
+
+def _open_other(source: str) -> Opened:
     if source in examples():
-        return examples()[source].project()
-    if not Path(source).suffix and not Path(source).exists():
+        return Opened(examples()[source].project(), [])
+    if links.is_link(source):
+        return Opened(links.setup_from(source).project(), [_(links.NOTE)])
+    if not Path(source).suffix:
         message = _("There is no file or example called “{name}”. The examples are: {names}.")
         raise InputError(message.format(name=source, names=", ".join(examples())))
-    return nplay.load(Path(source))
+    return Opened(nplay.load(Path(source)), [])
+
+
+def _exists(source: str) -> bool:
+    with reading(Path(source)):
+        return Path(source).exists()

@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from neuralplay.analysis.obstacles import Advice
 from neuralplay.arithmetic import markdown
+from neuralplay.edits.settings import set_look
 from neuralplay.edits.weights import new_weights, reset
+from neuralplay.gui.exporting import file_exports, picture_exports
 from neuralplay.gui.files import Files
+from neuralplay.gui.opening import Opener
 from neuralplay.gui.session import Session
 from neuralplay.setups import Example, Setup, examples
 from neuralplay.stepping import Batch, Walk
@@ -34,17 +37,21 @@ class Submenu(NamedTuple):
     entries: Callable[[], Iterable[tuple[str, Callable[[], object]]]]
 
 
-def commands(window: QMainWindow, session: Session, files: Files) -> dict[str, dict[str, Command | Submenu]]:
+def commands(
+    window: QMainWindow, session: Session, files: Files, opener: Opener
+) -> dict[str, dict[str, Command | Submenu]]:
     """By menu, then by name."""
     document = session.document
     return {
         _("&File"): {
             "new": Command(_("&New"), lambda: session.open(Setup().project()), Key.New),
-            "open": Command(_("&Open…"), files.choose_and_open, Key.Open),
+            "open": Command(_("&Open…"), opener.choose, Key.Open),
             "recent": Submenu(_("Open &recent"), files.recent),
             "recover": Submenu(_("Work from other &windows"), files.recoverable),
             "save": Command(_("&Save"), files.save, Key.Save),
             "save_as": Command(_("Save &as…"), files.save_as, "Ctrl+Shift+S"),
+            "export": Submenu(_("&Export"), partial(file_exports, window, session, files.worker)),
+            "save_picture": Submenu(_("Save a &picture of"), partial(picture_exports, window, session, copying=False)),
             "quit": Command(_("&Quit"), window.close, "Ctrl+Q"),
         },
         _("&Edit"): {
@@ -58,6 +65,12 @@ def commands(window: QMainWindow, session: Session, files: Files) -> dict[str, d
             "redo": Command(
                 _("&Redo"), session.redo, Key.Redo, _("Bring back what was undone."), lambda: document.future
             ),
+            "paste": Command(
+                _("&Paste a table or a Playground link"),
+                lambda: opener.take(QGuiApplication.clipboard().mimeData()),
+                Key.Paste,
+            ),
+            "copy_picture": Submenu(_("Copy a p&icture of"), partial(picture_exports, window, session, copying=True)),
             "copy_working": Command(
                 _("Copy &working"),
                 partial(copy_working, session),
@@ -100,6 +113,11 @@ def commands(window: QMainWindow, session: Session, files: Files) -> dict[str, d
             ),
         },
         _("&View"): {
+            "show_all": Command(
+                _("Show all &controls"),
+                partial(session.edit, set_look, hidden=()),
+                enabled=lambda: session.project.look.hidden,
+            ),
             "fit": Command(
                 _("Show &all the data"),
                 partial(session.look, viewport=None),
@@ -111,11 +129,11 @@ def commands(window: QMainWindow, session: Session, files: Files) -> dict[str, d
 
 
 class Actions:
-    def __init__(self, window: QMainWindow, session: Session, files: Files) -> None:
+    def __init__(self, window: QMainWindow, session: Session, files: Files, opener: Opener) -> None:
         self.submenus: dict[str, QMenu] = {}
         self._made: dict[str, tuple[QAction, Command]] = {}
         bar = window.menuBar()
-        for title, entries in commands(window, session, files).items():
+        for title, entries in commands(window, session, files, opener).items():
             menu = bar.addMenu(title)
             for name, command in entries.items():
                 if isinstance(command, Command):
@@ -178,7 +196,12 @@ def _add_examples(menu: QMenu, session: Session) -> None:
     def start(example: Example) -> None:
         session.open(example.project(), _(example.note))
 
-    groups = {"gates": _("Logic gates"), "shapes": _("Shapes"), "worked": _("Worked examples")}
+    groups = {
+        "gates": _("Logic gates"),
+        "shapes": _("Shapes"),
+        "tables": _("Real data"),
+        "worked": _("Worked examples"),
+    }
     menus = {group: menu.addMenu(title) for group, title in groups.items()}
     for example in examples().values():
         _add(menus[example.group], Command(_(example.title), partial(start, example)))

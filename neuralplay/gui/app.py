@@ -1,34 +1,120 @@
 """Starting the application."""
 
+import gc
+import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication
 
+from neuralplay.analysis.obstacles import Advice
+from neuralplay.formats import nplay
+from neuralplay.formats.sources import is_table, open_source
 from neuralplay.gui import theme
+from neuralplay.gui.diagram.editor import DiagramEditor
+from neuralplay.gui.panel import Card, Panel
+from neuralplay.gui.panels.activation import ActivationPanel
+from neuralplay.gui.panels.errors import ErrorsPanel
+from neuralplay.gui.panels.hidden import HiddenPanel
+from neuralplay.gui.panels.landscape import LandscapePanel
+from neuralplay.gui.panels.loss import LossPanel
+from neuralplay.gui.panels.output import OutputPanel
+from neuralplay.gui.panels.pad import PadPanel
+from neuralplay.gui.panels.weights import WeightsPanel
+from neuralplay.gui.session import Session
 from neuralplay.gui.window import Window
 from neuralplay.project import Project
+from neuralplay.setups import Setup
+from neuralplay.text import InputError, _
+
+FIGURES: dict[str, Callable[[Session], Panel]] = {
+    "diagram": DiagramEditor,
+    "output": OutputPanel,
+    "loss": LossPanel,
+    "activation": ActivationPanel,
+    "weights": WeightsPanel,
+    "landscape": LandscapePanel,
+    "hidden": HiddenPanel,
+    "errors": ErrorsPanel,
+}
 
 
-def application() -> QApplication:
+def has_display() -> bool:
+    """Without one, Qt would abort the process. Windows and macOS always have one."""
+    return sys.platform in ("win32", "darwin") or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    )
+
+
+def application(*arguments: str) -> QApplication:
     app = QApplication.instance()
     if not isinstance(app, QApplication):
-        app = QApplication(sys.argv[:1])
+        app = QApplication(["neuralplay", *arguments])
     app.setApplicationName("neuralplay")
     theme.apply(app, app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
     return app
 
 
-def show(project: Project | None = None, path: Path | None = None) -> None:
-    """Open the window, and return when it is closed."""
-    from pyqtgraph.util.garbage_collector import GarbageCollector
-
-    app = application()
+def show(source: Project | str | None = None) -> Project:
+    """Open the window, and return its project when it is closed."""
+    table, path = None, None
+    notices: list[str] = []
+    if isinstance(source, str) and is_table(source):
+        table, source = Path(source), Setup().project()
+    elif isinstance(source, str):
+        path = Path(source) if source.lower().endswith(nplay.SUFFIX) else None
+        source, notices = open_source(source)
+    if not has_display():
+        raise InputError(
+            _("There is no display to open the window on. The command line needs none: see neuralplay --help.")
+        )
+    app, switch_interval = application(), sys.getswitchinterval()
     sys.setswitchinterval(0.0005)  # so that a click in the middle of a job gets Python's lock at once
     collector = GarbageCollector(interval=2)  # or else the worker's thread might destroy widgets
-    window = Window(project, path)
+    window = Window(source, path)
     window.show()
+    if notices:
+        window.session.tell(Advice(" ".join(notices)))
+    if table:
+        window.opener.open(table)
     app.exec()
     window.close()
     collector.timer.stop()
+    gc.enable()
+    sys.setswitchinterval(switch_interval)
+    return window.session.project
+
+
+def export_figure(project: Project, name: str, path: Path, kind: str) -> None:
+    """Draw one panel out of sight, and save its figure."""
+    if name not in FIGURES:
+        raise InputError(
+            _("There is no figure called “{name}”. The figures are: {names}.").format(
+                name=name, names=", ".join(FIGURES)
+            )
+        )
+    app = application(*() if sys.platform in ("win32", "darwin") else ("-platform", "offscreen"))
+    session = Session(project)
+    panel = PadPanel(session) if name == "output" and project.now.data.table.heading.picture else FIGURES[name](session)
+    card = Card(panel)
+    card.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    card.resize(
+        *(
+            (max(860, 100 * len(project.network.sizes)), 480)
+            if name == "diagram"
+            else (480, 540 if name == "output" else 400)
+        )
+    )
+    session.drawn.connect(panel.present)
+    card.show()
+    try:
+        while not session.settled:
+            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        if figure := panel.figure(session.frame()):
+            figure.save(path, kind)
+    finally:
+        session.close()
+        card.deleteLater()

@@ -62,15 +62,6 @@ class Files(QObject):
     def modified(self) -> bool:
         return self._session.project is not self.home.project
 
-    def choose_and_open(self) -> None:
-        choose_file(
-            self._window,
-            _("Open"),
-            [_("neuralplay projects (*.nplay)"), _("All files (*)")],
-            self.open,
-            self.home.path,
-        )
-
     def open(self, path: Path) -> None:
         self._session.tell(Advice(_("Opening “{name}”…").format(name=path.name)))
         self.worker.start(partial(nplay.load, path), partial(self._opened, path.resolve()))
@@ -83,27 +74,18 @@ class Files(QObject):
         elif _stamp(path) in (stamp, 0):
             self.save_to(path)
         else:
-            question = _(
-                "“{name}” has changed since this window read it, perhaps in another window. Replace it?"
-            )
+            question = _("“{name}” has changed since this window read it, perhaps in another window. Replace it?")
             confirm(self._window, question.format(name=path.name), _("Replace"), partial(self.save_to, path))
 
     def save_as(self) -> None:
         suggestion = self.home.path or Path(self._session.project.now.data.settings.name + nplay.SUFFIX)
         choose_file(
-            self._window,
-            _("Save as"),
-            [_("neuralplay projects (*.nplay)")],
-            self.save_to,
-            suggestion,
-            saving=True,
+            self._window, _("Save as"), [_("neuralplay projects (*.nplay)")], self.save_to, suggestion, saving=True
         )
 
     def save_to(self, path: Path) -> None:
         project = self._session.project
-        self.worker.start(
-            partial(nplay.save, project, path), lambda _none: self._settle(path.resolve(), project)
-        )
+        self.worker.start(partial(nplay.save, project, path), lambda _none: self._settle(path.resolve(), project))
 
     def recent(self) -> Entries:
         for path in map(Path, preferences().recent):
@@ -112,9 +94,7 @@ class Files(QObject):
     def recoverable(self) -> Entries:
         """Unsaved work of closed windows. Only the latest comes back by itself."""
         for slot in unused_slots():
-            when = QLocale().toString(
-                QDateTime.fromSecsSinceEpoch(int(slot.saved_at)), QLocale.FormatType.ShortFormat
-            )
+            when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(slot.saved_at)), QLocale.FormatType.ShortFormat)
             yield f"{slot.desk.title}  ({when})", partial(self.worker.start, slot.load, self._session.open)
 
     def close(self) -> bool:
@@ -126,9 +106,7 @@ class Files(QObject):
                 self._slot.save(self._session.project, self._desk())
             except InputError as error:
                 if self.modified:
-                    question = _("Your work could not be autosaved. {reason} Quit, and lose it?").format(
-                        reason=error
-                    )
+                    question = _("Your work could not be autosaved. {reason} Quit, and lose it?").format(reason=error)
                     confirm(self._window, question, _("Quit"), self._abandon)
                     return False
             self._shut()
@@ -159,9 +137,7 @@ class Files(QObject):
             with suppress(OSError):
                 slot.file.replace(slot.file.with_suffix(".damaged"))
             slot.release()
-            self._session.refuse(
-                InputError(_("Your last work could not be restored. {reason}").format(reason=error))
-            )
+            self._session.refuse(InputError(_("Your last work could not be restored. {reason}").format(reason=error)))
             return
         self._session.open(project)
         self._session.document.past.clear()
@@ -182,14 +158,7 @@ class Files(QObject):
         (path, _project, stamp), view = self.home, self._session.view
         title = path.name if path else self._session.project.now.data.title
         return Desk(
-            title,
-            str(path or ""),
-            stamp,
-            self.modified,
-            (*view.selected,),
-            view.probe,
-            view.decimals,
-            view.threshold,
+            title, str(path or ""), stamp, self.modified, (*view.selected,), view.probe, view.decimals, view.threshold
         )
 
     def _follow(self) -> None:
@@ -205,9 +174,7 @@ class Files(QObject):
             self._timer.start()
             return
         self._autosaved = self._state()
-        self.worker.start(
-            partial(self._slot.save, *self._autosaved), partial(self._space_out, perf_counter())
-        )
+        self.worker.start(partial(self._slot.save, *self._autosaved), partial(self._space_out, perf_counter()))
 
     def _space_out(self, began: float, _result: None) -> None:
         self._timer.setInterval(round(1000 * max(AUTOSAVE_SECONDS, 30 * (perf_counter() - began))))

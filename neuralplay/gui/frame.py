@@ -37,6 +37,10 @@ class Frame:
         return self.project.now.data
 
     @cached_property
+    def hidden(self) -> frozenset[str]:
+        return frozenset(self.project.look.hidden)
+
+    @cached_property
     def matrices(self) -> list[Array]:
         return self.network.split(self.network.params)
 

@@ -25,35 +25,26 @@ class Legend(QWidget):
     def show_data(self, data: Dataset, output: Layer) -> None:
         by_class = bool(data.table.classes) and output.neurons > 1
         is_curve = len(data.table.columns) == 1
-        self.names = (
-            list(data.table.classes[:MOST_CLASSES])
-            if by_class
-            else [brief(level, 3) for level in data.levels(output)]
-        )
+        named = by_class or (data.table.is_measured and data.table.classes)
+        levels = [brief(level, 3) for level in data.in_units(np.array(data.levels(output)))]
+        self.names = list(data.table.classes[:MOST_CLASSES]) if named else levels
         self._marked, self._scale = not data.table.is_regression, not by_class and not is_curve
         self.setVisible(self._marked or self._scale)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics, y = self.fontMetrics(), self.height() / 2
-        mark, gap, bar = theme.px(13) * self._marked, theme.px(8), self.width() * 0.45 * self._scale
+        mark, gap, bar = theme.px(13) * self._marked, theme.px(8), self.width() * 0.35 * self._scale
         room = int((self.width() - bar) / max(1, len(self.names)) - mark - gap)
-        names = [
-            metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(room, theme.px(9)))
-            for name in self.names
-        ]
+        names = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(room, theme.px(9))) for name in self.names]
         widths = [mark + metrics.horizontalAdvance(name) + gap for name in names]
         x = (self.width() - sum(widths) - bar + theme.px(16)) / 2
         with QPainter(self) as painter:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             for kind, (name, width) in enumerate(zip(names, widths, strict=True)):
                 if self._marked:
                     fill = QColor(theme.colors.of_class(kind))
-                    marks.paint_mark(
-                        painter, QPointF(x + mark / 3, y), theme.px(4.5), kind, fill, theme.colors.card
-                    )
+                    marks.paint_mark(painter, QPointF(x + mark / 3, y), theme.px(4.5), kind, fill, theme.colors.card)
                 painter.setPen(QColor(theme.colors.muted))
                 painter.drawText(QRectF(x + mark, 0, width, self.height()), LEFT, name)
                 x += width

@@ -31,9 +31,7 @@ def paint_rows(canvas: Canvas, data: Dataset, rows: Indices, places: Array, held
     targets, size = table.targets[rows, 0], radius(len(data.train.rows))
     if table.is_regression:
         low, high = table.target_range
-        shades = (
-            np.ones(len(rows)) if len(table.columns) == 1 else (2 * targets - low - high) / (high - low or 1)
-        )
+        shades = np.ones(len(rows)) if len(table.columns) == 1 else (2 * targets - low - high) / (high - low or 1)
         kinds, fills = [0] * len(rows), map(QColor, shading.signed(shades).tolist())
     else:
         kinds = (targets if table.classes else targets > 0).astype(int).tolist()

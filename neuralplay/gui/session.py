@@ -38,6 +38,7 @@ Move = Callable[[Project, Walk | None], Stepped]
 
 class Session(QObject):
     drawn = Signal(object)  # a Frame
+    revealed = Signal(str)  # the name of a panel whose tab should open
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -47,9 +48,7 @@ class Session(QObject):
         self.held: int | None = None  # the weight under the mouse, which training leaves alone
         self._data = project.now.data
         self._scores: tuple[Moment | None, Scores] = None, Scores(nan, nan, nan, nan)
-        self._waiting: list[Callable[[], None]] | None = (
-            None  # edits, while a job that changes the project is out
-        )
+        self._waiting: list[Callable[[], None]] | None = None  # edits, while a job that changes the project is out
         self._moves: deque[tuple[Move, object]] = deque()  # steps and rewinds, with their gestures
         self._chores: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
         self._run_is_a_step, self._chore_began = False, 0.0
@@ -204,19 +203,17 @@ class Session(QObject):
 
     def _follow_project(self) -> None:
         data, old = self.project.now.data, self._data
-        if data.table is not old.table and not (
-            data.is_generated and data.settings.name == old.settings.name
-        ):
+        if data.table is not old.table and not (data.is_on_plane and data.settings.name == old.settings.name):
             self.view = self.view.of_new(data)
+        if data is not old:
+            self.view = replace(self.view, subset=None)
         if (walk := self.view.walk) and (following := walk.following(self.project.now)) is not walk:
-            self.view = replace(
-                self.view.walking(following), selected=self.view.selected, source=self.view.source
-            )
+            self.view = replace(self.view.walking(following), selected=self.view.selected, source=self.view.source)
         self._data, self.view = data, self.view.within(self.project.now)
 
     def _latest_scores(self) -> Scores:
         now, curve = self.project.now, self.project.history.curve
-        if now.network.cost * len(now.data.table.values) < QUICK:
+        if now.network.cost * len(now.data.values) < QUICK:
             self._scores = now, now.scores
         elif self.pace.goal and len(curve):
             self._scores = None, Scores(*curve[-1, 1:].tolist())
@@ -253,9 +250,7 @@ class Session(QObject):
         self.advice = divergence(self.project) if stepped.diverged else obstacle(self.project)
         if stepped.asked is not None and self.project.now.position != stepped.asked:
             self.advice = Advice(
-                _(
-                    "This part of the run cannot be replayed exactly here, so only its stored epochs are offered."
-                )
+                _("This part of the run cannot be replayed exactly here, so only its stored epochs are offered.")
             )
         self._apply_waiting()
 

@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from neuralplay.core.settings import Array, Indices
 from neuralplay.gui import theme
@@ -38,6 +39,12 @@ def answers(moment: Moment, z: Array, a: Array, hard: bool = False) -> Pixels:
 def image(pixels: Pixels) -> QImage:
     height, width = pixels.shape
     return QImage(np.ascontiguousarray(pixels).data, width, height, QImage.Format.Format_RGB32).copy()
+
+
+def paint_pixels(painter: QPainter, box: QRectF, shades: Array) -> None:
+    """A small picture, with each pixel a sharp square."""
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.drawImage(box, image(signed(shades)))
 
 
 @cache

@@ -41,7 +41,9 @@ class Survey:
             return self.moment.centred(values)
         if layer != INPUTS and ACTIVATIONS[network.layers[layer].activation].high == 1:
             return values
-        return np.asarray(values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1e-9))
+        return np.asarray(
+            values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1 if layer == INPUTS else 1e-9)
+        )
 
     def boundary(self, node: Node | None) -> list[Array]:
         """Where the answer changes, or where one hidden neuron's z is 0."""
@@ -50,14 +52,10 @@ class Survey:
             return zero_lines(
                 self.xs,
                 self.ys,
-                margins(
-                    self.moment, self.values(last, z=True), self.values(last), node.neuron if node else 0
-                ),
+                margins(self.moment, self.values(last, z=True), self.values(last), node.neuron if node else 0),
             )
         return zero_lines(
-            self.xs,
-            self.ys,
-            self.values(node.layer, z=True)[node.neuron : node.neuron + (node.layer != INPUTS)],
+            self.xs, self.ys, self.values(node.layer, z=True)[node.neuron : node.neuron + (node.layer != INPUTS)]
         )
 
 
@@ -81,12 +79,12 @@ def zero_lines(xs: Array, ys: Array, pictures: Array) -> list[Array]:
 
 def whole_view(moment: Moment, axes: tuple[int, int]) -> tuple[Span, Span]:
     """For one column, the second axis is the output."""
-    bounds = moment.data.bounds.tolist()
-    if len(bounds) > 1:
-        return tuple(bounds[axes[0]]), tuple(bounds[axes[1]])
-    low, high = moment.data.levels(moment.network.output)
+    data = moment.data
+    if len(data.table.columns) > 1:
+        return data.span(axes[0]), data.span(axes[1])
+    low, high = data.in_units(np.array(data.levels(moment.network.output))).tolist()
     room = (high - low) / 4 or 1
-    return tuple(bounds[0]), (low - room, high + room)
+    return data.span(0), (low - room, high + room)
 
 
 @lru_cache(maxsize=1)

@@ -1,5 +1,7 @@
 """Colours and sizes. Blue is positive, orange is negative, and violet is gradients."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from string import Template
 from typing import NamedTuple
@@ -52,6 +54,7 @@ DARK = Colors(
 
 colors = LIGHT
 scale = 1.0
+is_printing = False
 
 
 def px(size: float) -> int:
@@ -73,17 +76,25 @@ def tint(color: str, alpha: float) -> QColor:
 
 
 def pen(color: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    """A pen whose width is in pixels, whatever a plot's scale."""
+    """On screen it is cosmetic, which Qt draws fastest. In a figure it must grow with the picture."""
     result = QPen(QColor(color), width, style, Qt.PenCapStyle.FlatCap)
-    result.setCosmetic(True)
+    result.setCosmetic(not is_printing)
     return result
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    global is_printing
+    is_printing = True
+    try:
+        yield
+    finally:
+        is_printing = False
 
 
 def icon(name: str, color: str = "", color_on: str = "") -> QIcon:
     color = color or colors.ink
-    made: QIcon = qtawesome.icon(
-        f"mdi6.{name}", color=color, color_on=color_on or color, color_disabled=colors.faint
-    )
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=color, color_on=color_on or color, color_disabled=colors.faint)
     return made
 
 

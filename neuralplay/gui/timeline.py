@@ -24,7 +24,9 @@ class Timeline(Slider):
         )
         super().__init__(explanation, 0, 0, lambda epoch, _gesture: session.rewind(epoch))
         self.setAccessibleName(_("Timeline"))
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
         self.marks: list[tuple[Moment, Moment]] = []
         self._history: History | None = None
 
@@ -40,9 +42,7 @@ class Timeline(Slider):
     def explain(self, x: float) -> str:
         near = [(before, after) for before, after in self.marks if abs(self.x_of(after.epoch) - x) < 5]
         lines = (
-            _("Epoch {epoch:,}: {change}").format(
-                epoch=after.position.epoch, change=difference(after, before)
-            )
+            _("Epoch {epoch:,}: {change}").format(epoch=after.position.epoch, change=difference(after, before))
             for before, after in near[:6]
         )
         return "".join(map(tip, lines)).replace("</qt><qt>", "<br>") or self.toolTip()

@@ -1,12 +1,22 @@
 """What the user is looking at. None of it changes the experiment, and none of it can be undone."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
 
 from neuralplay.core.settings import Span
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.gates import GATES
 from neuralplay.moment import Moment, Node
 from neuralplay.stepping import Walk
+
+
+class Subset(NamedTuple):
+    """Some rows for the table to show alone."""
+
+    title: str
+    rows: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -18,22 +28,25 @@ class View:
     axes: tuple[int, int] = (0, 1)  # the columns that the output is drawn over
     viewport: tuple[Span, Span] | None = None  # None shows all of the data
     walk: Walk | None = None  # the step-through's cursor
+    subset: Subset | None = None
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
 
     def of_new(self, data: Dataset) -> "View":
         """For data that it has not seen before. Gates and spirals begin at (0, 0), which hides the weights."""
-        first = data.table.values[
-            data.train.rows[-1 if data.is_generated or data.settings.name in GATES else 0]
-        ]
-        probe = first.round(1) if data.is_generated else first
-        return replace(self, probe=tuple(probe.tolist()), axes=(0, 1), viewport=None)
+        table = data.table
+        probe = data.values[data.train.rows[-1 if data.is_generated or data.settings.name in GATES else 0]]
+        if data.is_on_plane:
+            probe = probe.round(1)
+        elif table.is_measured and not table.heading.picture:
+            probe = np.array([float(f"{value:.3g}") for value in data.preparation.fill])  # a slice through the middle
+        return replace(self, probe=tuple(probe.tolist()), axes=_telling_columns(data), viewport=None, subset=None)
 
     def walking(self, walk: Walk | None) -> "View":
         """The probe goes to the walk's sample, and the selection to the layer at work."""
         if walk is None:
             return replace(self, walk=None)
-        probe = walk.batch.before.data.table.values[walk.batch.rows[walk.sample]]
+        probe = walk.batch.before.data.values[walk.batch.rows[walk.sample]]
         selected = self.selected if walk.updated else Node(walk.stage.layer, self.selected.neuron)
         return replace(self, walk=walk, probe=tuple(probe.tolist()), selected=selected, source=None)
 
@@ -48,6 +61,25 @@ class View:
         if (selected, source, hovered) == (self.selected, self.source, self.hovered):
             return self
         return replace(self, selected=selected, source=source, hovered=hovered)
+
+
+def _telling_columns(data: Dataset) -> tuple[int, int]:
+    """The two numeric columns that best go with the target, the second for what the first leaves over."""
+    table = data.table
+    if len(table.columns) <= 2 or not table.is_measured or table.heading.picture:
+        return 0, 1
+    rows = data.train.rows[:: len(data.train.rows) // 500 + 1]
+    x, t = data.values[rows], table.targets[rows]
+    x, t = x - x.mean(axis=0), 1.0 * (t == np.unique(t)) if table.classes else t
+    t = t - t.mean(axis=0)
+    chosen: list[int] = []
+    for _axis in range(2):
+        x = x / np.maximum(np.linalg.norm(x, axis=0), 1e-9)
+        merit = np.square(x.T @ t).sum(axis=1)
+        merit[list(table.heading.categories)], merit[chosen] = -1, -2
+        chosen.append(int(merit.argmax()))
+        x = x - np.outer(x[:, chosen[-1]], x[:, chosen[-1]] @ x)
+    return chosen[0], chosen[1]
 
 
 def swapped(pair: tuple[int, int], side: int, value: int) -> tuple[int, int]:

@@ -26,9 +26,7 @@ class WeightRow(QWidget):
         self.name = Readout()
         self.name.setFixedWidth(theme.px(46))
         self.slider = Slider(
-            _(
-                "Drag to change it. While you hold it, training leaves it alone and the others make up for it."
-            ),
+            _("Drag to change it. While you hold it, training leaves it alone and the others make up for it."),
             -STEPS,
             STEPS,
             self._slid,
@@ -54,11 +52,7 @@ class WeightRow(QWidget):
         for button, icon in (self.freeze, "snowflake"), (self.cut, "content-cut"):
             button.setCheckable(True)
             button.setIcon(
-                theme.icon(
-                    icon,
-                    theme.colors.faint,
-                    theme.colors.bad if button is self.cut else theme.colors.positive,
-                )
+                theme.icon(icon, theme.colors.faint, theme.colors.bad if button is self.cut else theme.colors.positive)
             )
         row(self.name, self.slider, self.box, self.freeze, self.cut, spacing=3, parent=self)
 
@@ -86,9 +80,7 @@ class WeightRow(QWidget):
         self._session.redraw()
 
     def _slid(self, position: int, gesture: object) -> None:
-        self._session.edit(
-            set_weight, self._param, self._sign * position * self._reach / STEPS, gesture=gesture
-        )
+        self._session.edit(set_weight, self._param, self._sign * position * self._reach / STEPS, gesture=gesture)
 
     def _typed(self, text: str) -> None:
         param, sign = self._param, self._sign

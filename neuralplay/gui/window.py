@@ -11,10 +11,14 @@ from neuralplay.gui.actions import Actions
 from neuralplay.gui.diagram.editor import DiagramEditor
 from neuralplay.gui.files import Files
 from neuralplay.gui.frame import Frame
+from neuralplay.gui.opening import Opener
 from neuralplay.gui.panel import Card, Panel
 from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.banner import Banner
 from neuralplay.gui.panels.data import DataPanel
+from neuralplay.gui.panels.data_settings import DataSettingsPanel
+from neuralplay.gui.panels.errors import ErrorsPanel
+from neuralplay.gui.panels.gallery import GalleryPanel
 from neuralplay.gui.panels.hidden import HiddenPanel
 from neuralplay.gui.panels.landscape import LandscapePanel
 from neuralplay.gui.panels.learning import LearningPanel
@@ -22,7 +26,9 @@ from neuralplay.gui.panels.loss import LossPanel
 from neuralplay.gui.panels.matrices import MatricesPanel
 from neuralplay.gui.panels.neuron import NeuronPanel
 from neuralplay.gui.panels.output import OutputPanel
+from neuralplay.gui.panels.pad import PadPanel
 from neuralplay.gui.panels.scores import ScoresPanel
+from neuralplay.gui.panels.show_all import ShowAll
 from neuralplay.gui.panels.stages import StagesPanel
 from neuralplay.gui.panels.table import TablePanel, TruthTable
 from neuralplay.gui.panels.toolbar import Toolbar
@@ -43,13 +49,17 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.session = session = Session(project or Setup().project(), self)
         self.files = Files(self, session, path, restore=project is None)
-        self.commands = Actions(self, session, self.files)
+        self.opener = Opener(self, session, self.files)
+        self.commands = Actions(self, session, self.files, self.opener)
 
-        data = Card(DataPanel(session), below=[TruthTable(session)], scrolls=True)
-        learning = Card(LearningPanel(session), scrolls=True)
+        data = Card(
+            DataPanel(session, self.commands), below=[DataSettingsPanel(session), TruthTable(session)], scrolls=True
+        )
+        learning = Card(LearningPanel(session), below=[ShowAll(session, self.commands)], scrolls=True)
         network = Card(
             DiagramEditor(session),
             MatricesPanel(session),
+            GalleryPanel(session),
             above=[StagesPanel(session, self.commands)],
             below=[Banner(session)],
         )
@@ -63,18 +73,25 @@ class Window(QMainWindow):
         )
         columns = _split(
             ACROSS,
-            (_split(DOWN, (data, 385), (learning, 260)), 236),
-            (_split(DOWN, (network, 385), (details, 260)), 786),
-            (_split(DOWN, (Card(OutputPanel(session), HiddenPanel(session)), 385), (progress, 260)), 312),
+            (_split(DOWN, (data, 372), (learning, 273)), 236),
+            (_split(DOWN, (network, 372), (details, 273)), 786),
+            (
+                _split(
+                    DOWN,
+                    (Card(OutputPanel(session), PadPanel(session), HiddenPanel(session), ErrorsPanel(session)), 372),
+                    (progress, 273),
+                ),
+                312,
+            ),
         )
         columns.setStretchFactor(0, 0)
         desk = QWidget()
         desk.setObjectName("desk")
-        column(Toolbar(session, self.commands), column(columns, margin=8), spacing=0, parent=desk).setStretch(
-            1, 1
-        )
+        column(Toolbar(session, self.commands), column(columns, margin=8), spacing=0, parent=desk).setStretch(1, 1)
         self.setCentralWidget(desk)
-        self._panels = self.findChildren(Panel)
+        self._panels, self._cards = self.findChildren(Panel), self.findChildren(Card)
+        for card in self._cards:
+            session.revealed.connect(card.reveal)
         session.drawn.connect(self._display)
         room = self.screen().availableSize()
         self.resize(room.boundedTo(ROOMY))
@@ -84,6 +101,8 @@ class Window(QMainWindow):
 
     def _display(self, frame: Frame) -> None:
         self.commands.refresh()
+        for card in self._cards:
+            card.arrange(frame)
         for panel in self._panels:
             panel.present(frame)
 
@@ -94,10 +113,10 @@ class Window(QMainWindow):
             self.session.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+        self.opener.take(event.mimeData())
         event.acceptProposedAction()
 
 

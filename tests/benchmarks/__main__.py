@@ -37,12 +37,7 @@ def main():
             frames >= 55 and slow < 20,
         )
         ratio = epochs / yardstick[name]
-        report(
-            f"window's training, {name}",
-            f"{ratio:.1f}× ({epochs:,.0f} epochs/s)",
-            f"{target}×",
-            ratio >= target,
-        )
+        report(f"window's training, {name}", f"{ratio:.1f}× ({epochs:,.0f} epochs/s)", f"{target}×", ratio >= target)
 
 
 with TemporaryDirectory() as os.environ["NEURALPLAY_HOME"]:

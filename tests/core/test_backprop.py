@@ -8,10 +8,7 @@ from neuralplay.core.losses import LOSSES
 from neuralplay.core.settings import Layer
 
 SMOOTH = [name for name, each in ACTIVATIONS.items() if not each.flat]
-OUTPUTS = [("squared", name) for name in SMOOTH] + [
-    ("cross_entropy", "sigmoid"),
-    ("cross_entropy", "softmax"),
-]
+OUTPUTS = [("squared", name) for name in SMOOTH] + [("cross_entropy", "sigmoid"), ("cross_entropy", "softmax")]
 
 
 @pytest.mark.parametrize("hidden", [name for name in SMOOTH if name != "softmax"])

@@ -50,9 +50,7 @@ def test_matches_scikit_learn_from_the_same_start(optimizer, beta):
     model.coefs_, model.intercepts_ = start().weights, start().biases
     model.set_params(max_iter=8).fit(X, T)
     run = npl.train(start(), X, T, epochs=8, rate=0.02, batch=5, optimizer=optimizer, shuffle=False)
-    for ours, theirs in zip(
-        run.network.weights + run.network.biases, model.coefs_ + model.intercepts_, strict=True
-    ):
+    for ours, theirs in zip(run.network.weights + run.network.biases, model.coefs_ + model.intercepts_, strict=True):
         assert_allclose(ours, theirs, atol=1e-12)
     assert_allclose(run.losses, 2 * np.array(model.loss_curve_[1:]))  # theirs is a mean over the 2 outputs
 
@@ -75,17 +73,10 @@ def test_perceptron_rule_by_hand():
 
 @pytest.mark.parametrize(
     ("penalty", "optimizer", "weight", "expected"),
-    [
-        ("l2", "sgd", 2.0, 1.9),
-        ("l1", "sgd", 2.0, 1.95),
-        ("l1", "sgd", -0.03, 0),
-        ("l1", "momentum", 2.0, 1.5),
-    ],
+    [("l2", "sgd", 2.0, 1.9), ("l1", "sgd", 2.0, 1.95), ("l1", "sgd", -0.03, 0), ("l1", "momentum", 2.0, 1.5)],
 )
 def test_penalties_pull_weights_but_not_biases(penalty, optimizer, weight, expected):
-    run = npl.train(
-        line(weight, 1.0), [0], [1], epochs=1, rate=0.1, optimizer=optimizer, penalty=penalty, strength=0.5
-    )
+    run = npl.train(line(weight, 1.0), [0], [1], epochs=1, rate=0.1, optimizer=optimizer, penalty=penalty, strength=0.5)
     assert_allclose(run.network.params, [expected, 1])
 
 
@@ -113,13 +104,8 @@ def test_chunked_training_equals_continuous_bit_for_bit(optimizer, batch, penalt
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_stacked_runs_match_single_ones(optimizer):
-    learning, seeds = (
-        Learning(loss="squared", optimizer=optimizer, rate=0.01, batch=4, penalty="l1"),
-        [3, 4, 5],
-    )
-    stack = training(
-        start().with_params(np.stack([start(seed).params for seed in seeds])), learning, seeds, [2]
-    )
+    learning, seeds = (Learning(loss="squared", optimizer=optimizer, rate=0.01, batch=4, penalty="l1"), [3, 4, 5])
+    stack = training(start().with_params(np.stack([start(seed).params for seed in seeds])), learning, seeds, [2])
     losses = stack.run_to(Position(6))
     for index, seed in enumerate(seeds):
         single = training(start(seed), learning, seed, [2])

@@ -51,9 +51,7 @@ def test_delta_rule_reproduces_the_and_table():
     network = npl.Network.from_arrays([[[-0.24213365], [0.34581175]]], [[-0.36577231]], ["sigmoid"])
     for outputs in AND_TABLE.values():
         assert_allclose(network.predict(X)[:, 0], outputs, rtol=0, atol=1e-6)
-        network = npl.train(
-            network, X, [0, 0, 0, 1], epochs=2000, rate=0.1, batch=None, reduction="sum"
-        ).network
+        network = npl.train(network, X, [0, 0, 0, 1], epochs=2000, rate=0.1, batch=None, reduction="sum").network
 
 
 def test_delta_rule_example_reproduces_the_and_table():

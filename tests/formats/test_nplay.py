@@ -41,9 +41,7 @@ def test_a_committed_version_1_file_opens():
     now = project.now
     assert (now.position, now.network.sizes, now.learning.optimizer) == (Position(40), [2, 5, 3, 1], "adam")
     assert (now.frozen.sum(), now.is_cut.sum(), len(project.history.edits())) == (1, 1, 1)
-    assert now.scores == pytest.approx(
-        project.history.curve[40, 1:].tolist()
-    )  # so the split is as it was, too
+    assert now.scores == pytest.approx(project.history.curve[40, 1:].tolist())  # so the split is as it was, too
 
 
 def test_a_process_killed_during_a_save_leaves_the_earlier_file_whole(saved):

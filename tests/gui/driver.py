@@ -9,18 +9,23 @@ from neuralplay.gui.panel import Card
 from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.banner import Banner
 from neuralplay.gui.panels.data import DataPanel
+from neuralplay.gui.panels.data_settings import DataSettingsPanel
 from neuralplay.gui.panels.learning import LearningPanel
 from neuralplay.gui.panels.loss import LossPanel
 from neuralplay.gui.panels.neuron import NeuronPanel
 from neuralplay.gui.panels.output import OutputPanel
+from neuralplay.gui.panels.pad import PadPanel
 from neuralplay.gui.panels.stages import StagesPanel
-from neuralplay.gui.panels.table import TruthTable
+from neuralplay.gui.panels.table import TablePanel, TruthTable
 from neuralplay.gui.panels.toolbar import Toolbar
 
 LEFT = Qt.MouseButton.LeftButton
 PANELS = {
     "toolbar": Toolbar,
     "data": DataPanel,
+    "data_settings": DataSettingsPanel,
+    "pad": PadPanel,
+    "table": TablePanel,
     "learning": LearningPanel,
     "diagram": DiagramEditor,
     "neuron": NeuronPanel,
@@ -38,7 +43,7 @@ class Driver:
         self.qtbot, self.window, self.session = qtbot, window, window.session
 
     def __getattr__(self, name):
-        return self.window.findChild(PANELS[name])
+        return next(each for each in self.window.findChildren(PANELS[name]) if type(each) is PANELS[name])
 
     @property
     def now(self):
@@ -132,7 +137,7 @@ class Driver:
     def tab(self, title):
         """Open a card's tab, and return its panel."""
         for card in self.window.findChildren(Card):
-            for index, page in enumerate(card.pages):
+            for index, page in enumerate(card.offered):
                 if page.title == title and card.tabs.isVisible():
                     self.click(card.tabs, QPointF(card.tabs.tabRect(index).center()))
                     return page
@@ -142,6 +147,18 @@ class Driver:
         at = plot.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
         QTest.mouseMove(plot.viewport(), at + QPoint(1, 0))
         self.click(plot.viewport(), QPointF(at))
+
+    def stroke(self, plot, points):
+        places = [plot.mapFromScene(plot.box.mapViewToScene(QPointF(*point))) for point in points]
+        QTest.mousePress(plot.viewport(), LEFT, pos=places[0])
+        for place in places[1:]:
+            QTest.mouseMove(plot.viewport(), place)
+        QTest.mouseRelease(plot.viewport(), LEFT, pos=places[-1])
+        self.settle()
+
+    def entry(self, submenu, text):
+        self.window.commands.submenus[submenu].popup(QPoint())
+        self.pick(None, text)
 
     def flat_out(self):
         self.slide(self.toolbar.speed, self.toolbar.speed.maximum())

@@ -11,13 +11,7 @@ def drop(ui, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     ui.window.dropEvent(
-        QDropEvent(
-            QPointF(),
-            Qt.DropAction.CopyAction,
-            data,
-            Qt.MouseButton.LeftButton,
-            Qt.KeyboardModifier.NoModifier,
-        )
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     )
     ui.settle()
 

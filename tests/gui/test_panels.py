@@ -28,16 +28,14 @@ def test_drag_cut_and_restore_an_edge(launch):
     assert ui.params == pytest.approx([0.4, 1.4, -0.6], abs=0.02)
     dragged = ui.params
     for entry, expected in ("Cut this weight", [0.4, 0, -0.6]), ("Restore this weight", dragged):
-        QApplication.sendEvent(
-            canvas, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at.toPoint(), at.toPoint())
-        )
+        QApplication.sendEvent(canvas, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at.toPoint(), at.toPoint()))
         ui.pick(None, entry)
         assert ui.params == expected
 
 
 def test_every_neuron_of_a_wide_layer_can_be_reached(launch):
     ui = launch("moons")
-    ui.type(ui.diagram.controls[0].count, "40")
+    ui.type(ui.diagram.layers[0].count, "40")
     canvas = ui.diagram.canvas
     assert canvas.places.tile(Node(0, 39)) is None
     for key in [Qt.Key.Key_Left] + [Qt.Key.Key_PageDown] * 5:
@@ -59,9 +57,7 @@ def test_hovering_a_neuron_shows_it_in_the_output(launch):
 def test_the_sum_the_threshold_and_the_line(launch):
     ui = launch("threshold-or")
     ui.click_in(ui.output.plot, 0.01, 0.99)
-    assert "(0.400)(0) + (0.500)(1) + (−0.300) = 0.200" in ui.neuron.working.toPlainText().replace(
-        "\u2060", ""
-    )
+    assert "(0.400)(0) + (0.500)(1) + (−0.300) = 0.200" in ui.neuron.working.toPlainText().replace("\u2060", "")
     assert "x₂ = −0.800 x₁ + 0.600" in ui.neuron.working.toPlainText()
     ui.tick(ui.neuron.threshold)
     ui.type(ui.neuron.rows[2].box, "35")
@@ -78,7 +74,7 @@ def test_overlays_leave_the_network_alone_but_its_own_leak_changes_it(launch):
     ui.pick(ui.activation.overlay, "leaky ReLU")
     ui.slide(ui.activation.knobs["leak"], 50)
     assert ui.session.project is project
-    ui.pick(ui.diagram.controls[0].activation, "leaky ReLU")
+    ui.pick(ui.diagram.layers[0].activation, "leaky ReLU")
     ui.slide(ui.activation.knobs["leak"], 30)
     assert ui.now.network.layers[0].leak == pytest.approx(0.3, abs=0.02)
 
@@ -86,12 +82,12 @@ def test_overlays_leave_the_network_alone_but_its_own_leak_changes_it(launch):
 def test_data_controls(launch):
     ui = launch()
     ui.click(ui.data.choices["moons"])
-    ui.type(ui.data.points, "123")
-    ui.slide(ui.data.held_out.slider, 0)
-    ui.pick(ui.data.inputs, "x₁x₂")
+    ui.type(ui.data_settings.points, "123")
+    ui.slide(ui.data_settings.held_out.slider, 0)
+    ui.pick(ui.data_settings.inputs, "x₁x₂")
     points = ui.now.data.train.X
     assert points.shape == (123, 3)
-    ui.click(ui.data.regenerate)
+    ui.click(ui.data_settings.regenerate)
     assert not np.array_equal(points, ui.now.data.train.X)
 
 

@@ -25,11 +25,7 @@ def test_the_numbers_on_screen_equal_a_calculation_by_hand(launch):
     delta = (y - 1) * y * (1 - y)
     delta1 = h1 * (1 - h1) * 0.7 * delta
     stages = {
-        "Forward 1": [
-            "z = w₁·x₁ + w₂·x₂ + b",
-            f"(0.500)(1) + (-0.300)(2) + (0.100) = {z1:z.3f}",
-            f"= {h1:.3f}",
-        ],
+        "Forward 1": ["z = w₁·x₁ + w₂·x₂ + b", f"(0.500)(1) + (-0.300)(2) + (0.100) = {z1:z.3f}", f"= {h1:.3f}"],
         "Forward 2": [f"(0.700)({h1:.3f}) + (-0.600)({h2:.3f}) + (0.300) = {z:.3f}", f"= {y:.3f}"],
         "Error": [f"= {y - 1:.3f}", f"= {(y - 1) ** 2 / 2:.4f}"],
         "Backward 2": [f"({y - 1:.3f})({y * (1 - y):.3f}) = {delta:.3f}", f"({h2:.3f}) = {delta * h2:.4f}"],
@@ -98,9 +94,7 @@ def test_matrices_share_the_selection_and_can_be_edited(launch):
 
 def test_identity_layers_show_their_one_matrix(launch):
     ui = launch(
-        Setup(
-            network=NetworkSetup((3, 4), "identity", "identity"), learning=Learning(start="uniform")
-        ).project()
+        Setup(network=NetworkSetup((3, 4), "identity", "identity"), learning=Learning(start="uniform")).project()
     )
     ((W, b),) = ui.tab("Matrices").collapses.values()
     assert np.allclose(W.cells.values @ [[2], [3]] + b.cells.values, ui.now.network.predict([2, 3]))
@@ -114,7 +108,7 @@ def test_weights_landscape_and_hidden_view(launch):
     ui.until(lambda: "Stopped" in ui.message)
     assert ui.tab("Weights").named["b"][[0, -1]].tolist() == [start[-1], ui.params[-1]]
 
-    across = ui.tab("Hidden view").places[:, 0]
+    across = ui.tab("Hidden").places[:, 0]
     assert across[[1, 2]].min() > across[[0, 3]].max()
 
     panel = ui.tab("Landscape")

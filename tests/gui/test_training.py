@@ -30,10 +30,7 @@ def test_step_three_epochs_however_quick_the_clicks(launch):
         QTest.mouseClick(ui.toolbar.step, Qt.MouseButton.LeftButton)
     ui.settle()
     assert ui.toolbar.epoch.text() == "3"
-    assert (
-        ui.params
-        == runs.train(examples()["circle"].project(), Position(3)).project.now.network.params.tolist()
-    )
+    assert ui.params == runs.train(examples()["circle"].project(), Position(3)).project.now.network.params.tolist()
     assert ui.loss.points[:, 0].tolist() == [0, 1, 2, 3]
 
 
@@ -42,7 +39,7 @@ def test_xor_is_trained_on_the_worker_thread(launch, monkeypatch):
     monkeypatch.setattr(runs, "train", lambda *args: threads.append(QThread.isMainThread()) or train(*args))
     ui = launch("xor")
     start = ui.params
-    ui.choose(ui.learning.stops["when"], "All right")
+    ui.choose(ui.learning.stops["when"], "At 100% right")
     ui.flat_out()
     ui.until(lambda: "every training row is right" in ui.message)
     assert marks(ui) == "✓✓✓✓"
@@ -55,7 +52,7 @@ def test_edit_and_resize_during_training(launch):
     ui = launch("circle")
     ui.flat_out()
     for _ in range(2):
-        QTest.mouseClick(ui.diagram.controls[0].more, Qt.MouseButton.LeftButton)
+        QTest.mouseClick(ui.diagram.layers[0].more, Qt.MouseButton.LeftButton)
     ui.click(ui.diagram.inserts[2])
     ui.type(ui.learning.settings["rate"], "0.017")
     ui.type(ui.learning.settings["batch"], "7")

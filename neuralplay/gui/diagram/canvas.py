@@ -3,15 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from neuralplay.edits.layers import remove_neuron
@@ -65,8 +57,7 @@ class DiagramCanvas(QWidget):
                 self._reveal(Node(node.layer - 1, source))
         walk, earlier = frame.view.walk, before and before.view.walk
         if walk and (
-            not earlier
-            or (walk.step, walk.batch.before.position) != (earlier.step, earlier.batch.before.position)
+            not earlier or (walk.step, walk.batch.before.position) != (earlier.step, earlier.batch.before.position)
         ):
             self._flow.stop()
             self._flow.start()
@@ -136,9 +127,7 @@ class DiagramCanvas(QWidget):
         moves |= {Key.Key_PageUp: (0, -8), Key.Key_PageDown: (0, 8)}
         if move := moves.get(event.key()):  # type: ignore[call-overload]
             layer = min(max(layer + move[0], 0), len(sizes) - 1)
-            self.session.look(
-                selected=Node(layer, min(max(neuron + move[1], 0), sizes[layer] - 1)), source=None
-            )
+            self.session.look(selected=Node(layer, min(max(neuron + move[1], 0), sizes[layer] - 1)), source=None)
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
             if (source := self.session.view.source) is not None:
                 self.session.edit(set_cut, self.frame.network.index(layer, neuron, source), True)
@@ -156,8 +145,7 @@ class DiagramCanvas(QWidget):
         elif edge:
             cut, frozen = bool(now.is_cut[edge.param]), bool(now.frozen[edge.param])
             menu.addAction(
-                _("Restore this weight") if cut else _("Cut this weight"),
-                lambda: edit(set_cut, edge.param, not cut),
+                _("Restore this weight") if cut else _("Cut this weight"), lambda: edit(set_cut, edge.param, not cut)
             )
             text = _("Let this weight learn") if frozen else _("Freeze this weight")
             menu.addAction(text, lambda: edit(set_frozen, edge.param, not frozen))
@@ -167,16 +155,12 @@ class DiagramCanvas(QWidget):
         if node := self.places.node_at(point):
             return node, None
         labels = painting.weight_labels(self.frame, self.places, self._hovered)
-        return None, next(
-            (edge for edge, box in labels[::-1] if box.contains(point)), self.places.edge_at(point)
-        )
+        return None, next((edge for edge, box in labels[::-1] if box.contains(point)), self.places.edge_at(point))
 
     def _point_at(self, node: Node | None, edge: Edge | None) -> None:
         self.session.look(hovered=node)
         shape = Qt.CursorShape
-        self.setCursor(
-            shape.SizeVerCursor if edge else shape.PointingHandCursor if node else shape.ArrowCursor
-        )
+        self.setCursor(shape.SizeVerCursor if edge else shape.PointingHandCursor if node else shape.ArrowCursor)
         if edge is not self._hovered:
             self._hovered = edge
             self.setToolTip(
@@ -192,6 +176,5 @@ class DiagramCanvas(QWidget):
         column = self.places.columns[node.layer + 1]
         if node.neuron not in column.shown:
             self._scroll(
-                column,
-                node.neuron - (column.shown.start if node.neuron < column.shown.start else column.shown[-1]),
+                column, node.neuron - (column.shown.start if node.neuron < column.shown.start else column.shown[-1])
             )

@@ -31,7 +31,8 @@ class Column(NamedTuple):
 def centres(count: int, width: float, label_width: float) -> list[float]:
     """The x of each column. The inputs need room on their left for their names."""
     margin = max(theme.px(42), min(width / count / 2, theme.px(170)))
-    return np.linspace(max(margin * 0.9, label_width + theme.px(26)), width - margin, count).tolist()  # type: ignore[no-any-return]
+    left = max(margin * 0.9, label_width + theme.px(26 if count > 4 else 50))
+    return [left + (width - margin - left) * index / (count - 1) for index in range(count)]
 
 
 class Geometry:
@@ -54,12 +55,7 @@ class Geometry:
             size = max(tile, min(area.height() - theme.px(80), self.gap * 0.5)) if alone else tile
             self.columns.append(self._column(layer, neurons, most, firsts.get(layer, 0), x, size, pitch))
         self.edges = [
-            Edge(
-                Node(after.layer, neuron),
-                source,
-                network.index(after.layer, neuron, source),
-                _join(start, end),
-            )
+            Edge(Node(after.layer, neuron), source, network.index(after.layer, neuron, source), _join(start, end))
             for before, after in zip(self.columns, self.columns[1:], strict=False)
             for neuron, end in zip(after.shown, after.tiles, strict=True)
             for source, start in zip(before.shown, before.tiles, strict=True)
@@ -88,22 +84,15 @@ class Geometry:
     def column_at(self, point: QPointF) -> Column:
         return self.columns[int(np.abs(np.subtract(self.xs, point.x())).argmin())]
 
-    def _column(
-        self, layer: int, neurons: int, most: int, first: int, x: float, size: float, pitch: float
-    ) -> Column:
+    def _column(self, layer: int, neurons: int, most: int, first: int, x: float, size: float, pitch: float) -> Column:
         count = neurons if neurons <= most else most - 1
         first, slots = max(0, min(first, neurons - count)), min(neurons, most)
         pitch = min(self.area.height() / slots, max(pitch, 1.8 * size), size + theme.px(84))
         top = self.area.center().y() - pitch * (slots - 1) / 2 - theme.px(7 if self.roomy else 6)
         tiles = [
-            QRectF(round(x - size / 2), round(top + i * pitch - size / 2), int(size), int(size))
-            for i in range(count)
+            QRectF(round(x - size / 2), round(top + i * pitch - size / 2), int(size), int(size)) for i in range(count)
         ]
-        pager = (
-            QRectF(x - theme.px(40), top + (count - 0.4) * pitch, theme.px(80), pitch)
-            if count < neurons
-            else None
-        )
+        pager = QRectF(x - theme.px(40), top + (count - 0.4) * pitch, theme.px(80), pitch) if count < neurons else None
         return Column(layer, neurons, range(first, first + count), tiles, pitch, pager)
 
 

@@ -33,30 +33,27 @@ class LayerControl(QFrame):
             partial(session.edit, self._more),
             "plus",
         )
-        self.count = Field(
-            _("How many neurons this layer has. Type any number."), partial(session.edit, self._typed)
-        )
+        self.count = Field(_("How many neurons this layer has. Type any number."), partial(session.edit, self._typed))
         self.count.setAccessibleName(_("Neurons"))
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.count.setFixedWidth(theme.px(30))
-        self.activation = MenuButton(
-            "", _("The activation turns each neuron's sum into its output."), small=True
-        )
+        self.activation = MenuButton("", _("The activation turns each neuron's sum into its output."), small=True)
         self.activation.setAccessibleName(_("Activation"))
         self.activation.options.aboutToShow.connect(self._fill_menu)
         self._counter = holding(row(None, self.fewer, self.count, self.more, None, spacing=0))
         self._box = row(self._counter, self.activation, spacing=0, margin=1, parent=self)
-        self._layer, self._is_output = Layer(), False
+        self._layer, self._is_output, self._removable = Layer(), False, False
 
-    def display(self, layer: Layer, is_output: bool, stacked: bool) -> None:
+    def display(self, layer: Layer, is_output: bool, hidden: frozenset[str], stacked: bool) -> None:
         self._layer, self._is_output = layer, is_output
-        self._counter.setVisible(not is_output)
+        self._counter.setVisible(not is_output and not hidden & {"neurons", f"neurons{self._index + 1}"})
+        self.activation.setEnabled("activation" not in hidden)  # it still says which one is in use
+        self._removable = not is_output and "layers" not in hidden
+        self.fewer.setEnabled(self._removable or layer.neurons > 1)
         self.more.setEnabled(layer.neurons < MAX_NEURONS)
         self.activation.setText(_(ACTIVATIONS[layer.activation].label))
         self.activation.setFont(theme.font(11 if stacked else 12))
-        self._box.setDirection(
-            QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight
-        )
+        self._box.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
         self._box.activate()
         self.resize(self.sizeHint())
 
@@ -65,12 +62,10 @@ class LayerControl(QFrame):
         menu.clear()
         for name, activation in ACTIVATIONS.items():
             if name != "softmax" or self._is_output:
-                action = menu.addAction(
-                    _(activation.label), partial(edit, set_layer, self._index, activation=name)
-                )
+                action = menu.addAction(_(activation.label), partial(edit, set_layer, self._index, activation=name))
                 action.setCheckable(True)
                 action.setChecked(name == self._layer.activation)
-        if not self._is_output:
+        if self._removable:
             menu.addSeparator()
             menu.addAction(_("Remove this layer"), partial(edit, remove_layer, self._index))
 

@@ -1,7 +1,5 @@
 """How the diagram looks: edges, then neurons, then the numbers on top."""
 
-from functools import cache
-
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
@@ -10,7 +8,7 @@ from neuralplay.gui import shading, theme
 from neuralplay.gui.diagram import walking
 from neuralplay.gui.diagram.geometry import Column, Edge, Geometry
 from neuralplay.gui.frame import Frame
-from neuralplay.gui.widgets.text import CENTRE, RIGHT
+from neuralplay.gui.widgets.text import CENTRE, LEFT, RIGHT
 from neuralplay.moment import INPUTS, Node
 from neuralplay.stepping import Stage
 from neuralplay.text import _, brief, fine, fixed
@@ -84,7 +82,6 @@ def _paint_edges(painter: QPainter, frame: Frame, geometry: Geometry, hovered: E
         painter.drawLine(at - reach, at + reach)
 
 
-@cache
 def _edge_pen(colors: theme.Colors, level: int, chosen: bool, crowded: bool) -> QPen:
     color = colors.positive if level > 0 else colors.negative if level < 0 else colors.faint
     size = abs(level) / len(SIZES)
@@ -95,24 +92,38 @@ def _edge_pen(colors: theme.Colors, level: int, chosen: bool, crowded: bool) -> 
 
 
 def _paint_tiles(painter: QPainter, frame: Frame, column: Column) -> None:
-    survey, colors = frame.survey, theme.colors
-    stride = max(1, int(len(survey.xs) / column.tiles[0].width()))
-    shades = survey.shades(column.layer, slice(column.shown.start, column.shown.stop), stride)
-    _count, height, width = shades.shape
-    atlas = shading.image(
-        shading.signed(shades[:, ::-1], 0.5 if survey.is_curve else 0.85).reshape(-1, width)
-    )
-    for index, tile in enumerate(column.tiles):
-        painter.drawImage(tile, atlas, QRectF(0, index * height, width, height))
-        if survey.is_curve:
-            painter.setPen(theme.pen(colors.ink))
-            xs = np.linspace(tile.left(), tile.right(), width)
-            ys = tile.center().y() - 0.42 * tile.height() * np.clip(shades[index, 0], -1.15, 1.15)
-            painter.drawPolyline(QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist()))))
+    colors, shown = theme.colors, slice(column.shown.start, column.shown.stop)
+    (_paint_weight_pictures if frame.data.table.heading.picture else _paint_heat_maps)(painter, frame, column, shown)
     painter.setPen(theme.pen(colors.faint))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for tile in column.tiles:
         painter.drawRoundedRect(tile.adjusted(-0.5, -0.5, 0.5, 0.5), 2, 2)
+
+
+def _paint_heat_maps(painter: QPainter, frame: Frame, column: Column, shown: slice) -> None:
+    survey = frame.survey
+    shades = survey.shades(column.layer, shown, stride=max(1, int(len(survey.xs) / column.tiles[0].width())))
+    pictures = shading.signed(shades[:, ::-1], 0.5 if survey.is_curve else 0.85)
+    painter.setPen(theme.pen(theme.colors.ink))
+    for index, tile in enumerate(column.tiles):
+        painter.drawImage(tile, shading.image(pictures[index]))
+        if survey.is_curve:
+            xs = np.linspace(tile.left(), tile.right(), shades.shape[2])
+            ys = tile.center().y() - 0.42 * tile.height() * np.clip(shades[index, 0], -1.15, 1.15)
+            painter.drawPolyline(QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist()))))
+
+
+def _paint_weight_pictures(painter: QPainter, frame: Frame, column: Column, shown: slice) -> None:
+    """When the inputs are pixels, the first layer shows its weights, and the rest how strongly they fire."""
+    side, trace = frame.data.table.heading.picture, frame.probed
+    if column.layer == 0:
+        weights = frame.matrices[0][shown, :-1]
+        pictures = (weights / np.maximum(np.abs(weights).max(axis=1, keepdims=True), 1e-12)).reshape(-1, side, side)
+    else:
+        values = (trace.inputs.T if column.layer == INPUTS else trace.layers[column.layer].a)[:, frame.column]
+        pictures = values[shown, None, None] / max(1, np.abs(values).max())
+    for tile, shades in zip(column.tiles, pictures, strict=True):
+        shading.paint_pixels(painter, tile, shades)
 
 
 def _paint_captions(painter: QPainter, frame: Frame, geometry: Geometry, column: Column) -> None:
@@ -126,6 +137,13 @@ def _paint_captions(painter: QPainter, frame: Frame, geometry: Geometry, column:
             )
             painter.setPen(QColor(theme.colors.ink))
             painter.drawText(room, int(RIGHT) | int(Qt.TextFlag.TextDontClip), name)
+        elif frame.now.by_class and frame.now.is_output(node):
+            room = QRectF(tile.right() + 6, tile.top(), geometry.area.right() - tile.right() - 6, tile.height())
+            name = painter.fontMetrics().elidedText(
+                frame.data.table.classes[neuron], Qt.TextElideMode.ElideRight, int(room.width())
+            )
+            painter.setPen(QColor(theme.colors.ink))
+            painter.drawText(room, LEFT, name)
         value, *below = _captions(frame, geometry, node)
         if geometry.roomy:
             places = [
@@ -133,18 +151,13 @@ def _paint_captions(painter: QPainter, frame: Frame, geometry: Geometry, column:
                 *((tile.bottom() + drop + i * line, each) for i, each in enumerate(below)),
             ]
         else:  # room for one line, which is the latest news of the neuron
-            news = (
-                below[1:] or [value]
-                if frame.view.walk and not frame.view.walk.updated and value[0]
-                else below[:1]
-            )
+            news = below[1:] or [value] if frame.view.walk and not frame.view.walk.updated and value[0] else below[:1]
             places = [(tile.bottom() + drop, each) for each in news]
         for y, (text, color) in places:
             if frame.view.walk and not geometry.roomy:  # these are to be read, even where edges cross them
                 width = painter.fontMetrics().horizontalAdvance(text)
                 painter.fillRect(
-                    QRectF(tile.center().x() - width / 2, y + 1, width, line - 2),
-                    theme.tint(theme.colors.card, 0.85),
+                    QRectF(tile.center().x() - width / 2, y + 1, width, line - 2), theme.tint(theme.colors.card, 0.85)
                 )
             painter.setPen(QColor(color))
             painter.drawText(QRectF(tile.left(), y, tile.width(), line), UNCLIPPED, text)
@@ -167,10 +180,7 @@ def _captions(frame: Frame, geometry: Geometry, node: Node) -> list[tuple[str, s
     bias = float(frame.matrices[node.layer][node.neuron, -1])
     captions = [
         (name + frame.number(frame.value(node)) if known else "", colors.ink),
-        (
-            f"T {fixed(-bias, decimals)}" if frame.view.threshold else f"b {fixed(bias, decimals)}",
-            colors.muted,
-        ),
+        (f"T {fixed(-bias, decimals)}" if frame.view.threshold else f"b {fixed(bias, decimals)}", colors.muted),
     ]
     if walk and walk.has_done(Stage("backward", node.layer)):
         delta = frame.probed.layers[node.layer].delta[node.neuron, frame.column]

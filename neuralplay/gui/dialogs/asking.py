@@ -35,9 +35,7 @@ def choose_file(
 
 
 def confirm(parent: QWidget, question: str, answer: str, agreed: Callable[[], object]) -> None:
-    box = QMessageBox(
-        QMessageBox.Icon.Warning, "neuralplay", question, QMessageBox.StandardButton.Cancel, parent
-    )
+    box = QMessageBox(QMessageBox.Icon.Warning, "neuralplay", question, QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.addButton(answer, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: agreed())

@@ -5,15 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHeaderView,
-    QSpinBox,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from neuralplay.core.settings import MAX_INPUTS, MAX_NEURONS
 from neuralplay.data.dataset import Dataset
@@ -34,7 +26,7 @@ class RowsDialog(QDialog):
         self.setWindowTitle(_("Type rows"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._use = use
-        table = truth_table("and") if data.is_split else data.table
+        table = truth_table("and") if data.is_split or data.is_on_plane else data.table
         self._inputs = len(table.columns)
         self.inputs = QSpinBox(minimum=1, maximum=MAX_INPUTS, value=self._inputs)
         self.targets = QSpinBox(minimum=1, maximum=MAX_NEURONS, value=len(table.target_names))
@@ -63,14 +55,10 @@ class RowsDialog(QDialog):
             if table.classes
             else [[brief(t, 15) for t in ts] for ts in table.targets]
         )
-        self.grid.fill(
-            0, 0, [[*(brief(x, 15) for x in xs), *ts] for xs, ts in zip(table.values, targets, strict=True)]
-        )
+        self.grid.fill(0, 0, [[*(brief(x, 15) for x in xs), *ts] for xs, ts in zip(table.values, targets, strict=True)])
         self.problem = label(wraps=True)
         self.problem.setStyleSheet(f"color: {theme.colors.bad}")
-        self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self.buttons.accepted.connect(self._accept)
         self.buttons.rejected.connect(self.reject)
         column(
@@ -102,8 +90,7 @@ class RowsDialog(QDialog):
         self._inputs = inputs
         self.grid.setColumnCount(inputs + targets)
         names = [
-            _("target {name}").format(name=subscript("t", index) if targets > 1 else "t")
-            for index in range(targets)
+            _("target {name}").format(name=subscript("t", index) if targets > 1 else "t") for index in range(targets)
         ]
         self.grid.setHorizontalHeaderLabels([*(subscript("x", index) for index in range(inputs)), *names])
         self.classes.setEnabled(targets == 1)
@@ -145,9 +132,7 @@ class RowsDialog(QDialog):
             self.grid.setCurrentCell(line, place)
             problem = str(error) if text else _("A number is missing.")
             raise InputError(
-                _("Row {row}, column {column}: {problem}").format(
-                    row=line + 1, column=place + 1, problem=problem
-                )
+                _("Row {row}, column {column}: {problem}").format(row=line + 1, column=place + 1, problem=problem)
             ) from None
 
 
@@ -168,9 +153,7 @@ class _Grid(QTableWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste):
-            self.pasted.emit(
-                [split_numbers(line) for line in QGuiApplication.clipboard().text().splitlines()]
-            )
+            self.pasted.emit([split_numbers(line) for line in QGuiApplication.clipboard().text().splitlines()])
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             for item in self.selectedItems():
                 item.setText("")

@@ -11,6 +11,7 @@ from neuralplay.core.activations import ACTIVATIONS, activate, slope_at
 from neuralplay.core.settings import ActivationName, Array
 from neuralplay.edits.layers import set_layer
 from neuralplay.gui import theme
+from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
@@ -19,20 +20,20 @@ from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, round_up
 from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, tip
-from neuralplay.text import _, fixed
+from neuralplay.text import _, fixed, subscript
 
 KNOBS = {"leaky_relu": "leak", "elu": "scale"}
 BINS = 24
 
 
 class ActivationPanel(Panel):
+    name = "activation_plot"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Activation"))
-        self.name = Readout(color=theme.colors.muted)
+        self.label = Readout(color=theme.colors.muted)
         self.overlay = MenuButton(
-            _("Overlay"),
-            _("Draw other activations beside this one. The network does not change."),
-            small=True,
+            _("Overlay"), _("Draw other activations beside this one. The network does not change."), small=True
         )
         self.overlays: dict[ActivationName, QAction] = {
             name: self.overlay.options.addAction(_(each.label), session.redraw)
@@ -41,7 +42,7 @@ class ActivationPanel(Panel):
         }
         for action in self.overlays.values():
             action.setCheckable(True)
-        row(self.name, self.overlay, parent=self.header)
+        row(self.label, self.overlay, parent=self.header)
 
         self.plot = Plot(_("Activation function"))
         self.plot.setToolTip(
@@ -52,11 +53,7 @@ class ActivationPanel(Panel):
             )
         )
         self.plot.left.setWidth(theme.px(28))
-        self._bars, self._curves, self._point = (
-            Layer(self.plot),
-            Layer(self.plot, cached=True),
-            Layer(self.plot),
-        )
+        self._bars, self._curves, self._point = (Layer(self.plot), Layer(self.plot, cached=True), Layer(self.plot))
         self.value, self.slope = Readout(), Readout(color=theme.colors.gradient, align=RIGHT)
 
         self._overlaid = settings.Layer()  # holds the leak and the scale of overlays, apart from the network
@@ -69,14 +66,12 @@ class ActivationPanel(Panel):
             for name, text in explanations.items()
         }
         self._knob_names = {name: Readout(color=theme.colors.muted) for name in self.knobs}
-        self._knob_rows = {
-            name: holding(row(self._knob_names[name], self.knobs[name])) for name in self.knobs
-        }
+        self._knob_rows = {name: holding(row(self._knob_names[name], self.knobs[name])) for name in self.knobs}
         self.knobs["leak"].setAccessibleName(_("Leak"))
         self.knobs["scale"].setAccessibleName(_("Scale"))
-        column(
-            self.plot, row(self.value, self.slope), *self._knob_rows.values(), spacing=2, parent=self
-        ).setStretch(0, 1)
+        column(self.plot, row(self.value, self.slope), *self._knob_rows.values(), spacing=2, parent=self).setStretch(
+            0, 1
+        )
 
     def display(self, frame: Frame) -> None:
         node = frame.view.selected
@@ -91,40 +86,37 @@ class ActivationPanel(Panel):
         others = (
             []
             if is_softmax
-            else [
-                name
-                for name, action in self.overlays.items()
-                if action.isChecked() and name != layer.activation
-            ]
+            else [name for name, action in self.overlays.items() if action.isChecked() and name != layer.activation]
         )
         reach = 0.0 if is_softmax else max(4.0, round_up(1.1 * abs(z[node.neuron]) + 1e-9, (1, 2, 4, 6, 10)))
-        if self.changed("function", layer, others, self._overlaid, reach):
+        if self.changed("function", layer, others, self._overlaid, reach, frame.data.table.classes):
+            names = frame.data.table.classes or tuple(subscript("y", index) for index in range(layer.neurons))
+            self.plot.bottom.describe(labels=names if is_softmax else ())
             self._show_function(layer, others, reach)
         if is_softmax:
-            self._bars.draw(partial(_paint_probabilities, this.a[:, frame.column], node.neuron))
+            self._bars.draw(None)
+            self._point.draw(partial(_paint_probabilities, this.a[:, frame.column], node.neuron))
         else:
             places = (frame.sampled.layers[node.layer].z[node.neuron] / reach + 1) * BINS / 2
             counts = np.bincount(np.fmax(np.fmin(places, BINS - 1), 0).astype(int), minlength=BINS)
             self._bars.draw(partial(_paint_histogram, counts))
-        self._point.draw(
-            None if is_softmax else partial(_paint_point, float(z[node.neuron]), a, slope, reach)
-        )
+            self._point.draw(partial(_paint_point, float(z[node.neuron]), a, slope, reach))
+
+    def figure(self, frame: Frame) -> Figure:
+        return Figure(_("{name} and its slope").format(name=self.label.text()), [Part.of(self.plot)])
 
     def _show_function(self, layer: settings.Layer, others: list[ActivationName], reach: float) -> None:
-        self.name.setText(_(ACTIVATIONS[layer.activation].label))
+        self.label.setText(_(ACTIVATIONS[layer.activation].label))
         self.overlay.setEnabled(reach > 0)
         for activation, name in KNOBS.items():
             value = getattr(layer if layer.activation == activation else self._overlaid, name)
             self._knob_rows[name].setVisible(activation in (layer.activation, *others))
             self.knobs[name].show_value(round(100 * value))
             self._knob_names[name].setText(
-                (_("leak k = {value}") if name == "leak" else _("scale c = {value}")).format(
-                    value=fixed(value, 2)
-                )
+                (_("leak k = {value}") if name == "leak" else _("scale c = {value}")).format(value=fixed(value, 2))
             )
-        self.plot.bottom.whole_numbers = True
         if not reach:
-            self.plot.show_range((0.4, layer.neurons + 0.6), (0, 1.15))
+            self.plot.show_range((-0.6, layer.neurons - 0.4), (0, 1.15))
             self._curves.draw(self.plot.paint_grid)
             return
         z = np.sort(np.append(np.linspace(-reach, reach, 200), [-1e-9, 1e-9]))[None]
@@ -145,9 +137,7 @@ class ActivationPanel(Panel):
             self.session.redraw()
 
 
-def _paint_curves(
-    z: Array, a: Array, slope: Array, others: dict[ActivationName, Array], canvas: Canvas
-) -> None:
+def _paint_curves(z: Array, a: Array, slope: Array, others: dict[ActivationName, Array], canvas: Canvas) -> None:
     colors, bounds = theme.colors, canvas.bounds
     canvas.line(z[[0, -1]], (0, 0), colors.line)
     canvas.line((0, 0), (-1e99, 1e99), colors.line)
@@ -155,9 +145,7 @@ def _paint_curves(
     for index, (name, curve) in enumerate(others.items()):
         color = colors.others[list(ACTIVATIONS).index(name)]
         canvas.line(z, curve, color, 1.3)
-        canvas.text(
-            bounds.topLeft() + QPointF(4, theme.px(7 + 13 * index)), _(ACTIVATIONS[name].label), color, LEFT
-        )
+        canvas.text(bounds.topLeft() + QPointF(4, theme.px(7 + 13 * index)), _(ACTIVATIONS[name].label), color, LEFT)
     canvas.line(z, slope, colors.gradient, 1.3, Qt.PenStyle.DashLine)
     canvas.line(z, a, colors.ink, 2)
 
@@ -182,8 +170,6 @@ def _paint_point(z: float, a: float, slope: float, reach: float, canvas: Canvas)
 def _paint_probabilities(a: Array, selected: int, canvas: Canvas) -> None:
     for index, probability in enumerate(a.tolist()):
         color = theme.tint(theme.colors.of_class(index), 1 if index == selected else 0.55)
-        canvas.painter.fillRect(canvas.rect(index + 0.65, 0, index + 1.35, probability), color)
+        canvas.painter.fillRect(canvas.rect(index - 0.35, 0, index + 0.35, probability), color)
         if len(a) <= 6 or probability == a.max():
-            canvas.text(
-                canvas.point(index + 1, probability) - QPointF(0, 8), fixed(probability, 2), theme.colors.ink
-            )
+            canvas.text(canvas.point(index, probability) - QPointF(0, 8), fixed(probability, 2), theme.colors.ink)

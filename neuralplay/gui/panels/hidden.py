@@ -8,6 +8,7 @@ from neuralplay.analysis.linear import Plane, hidden_plane
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.settings import Array, Indices, Span
 from neuralplay.gui import marks, shading, theme
+from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
@@ -22,14 +23,14 @@ SIDE, MOST_ROWS = 48, 250
 
 
 class HiddenPanel(Panel):
+    name = "hidden"
+
     def __init__(self, session: Session) -> None:
-        super().__init__(session, _("Hidden view"))
+        super().__init__(session, _("Hidden"))
         self.layer = Choice(_("The hidden layer to look through."), {}, self._choose)
         self.layer.setAccessibleName(_("Layer"))
         row(self.layer, parent=self.header)
-        self.plot = Plot(
-            _("Hidden view"), _("A hidden layer moves the points until a line can separate them.")
-        )
+        self.plot = Plot(_("Hidden view"), _("A hidden layer moves the points until a line can separate them."))
         self._picture = Layer(self.plot)
         self.caption = label(muted=True, wraps=True)
         column(self.plot, self.caption, spacing=2, parent=self).setStretch(0, 1)
@@ -63,12 +64,13 @@ class HiddenPanel(Panel):
             and len(plane.basis) <= 2
             and (activation := ACTIVATIONS[network.layers[self._index].activation]).high == 1
         ):
-            extent = np.array(
-                [[activation.low] * 2, [1, 1]]
-            )  # a fixed frame, so that it is the points that move
+            extent = np.array([[activation.low] * 2, [1, 1]])  # a fixed frame, so that it is the points that move
         across, up = (round_span(each.min(), each.max()) for each in extent.T)
         self.plot.show_range(across, up)
         self._picture.draw(partial(_paint, frame, plane, (across, up), train.rows[some], self.places))
+
+    def figure(self, frame: Frame) -> Figure:
+        return Figure(self.plot.accessibleName(), [Part.of(self.plot)])
 
     def _choose(self, index: int) -> None:
         self._index = index

@@ -9,6 +9,7 @@ from neuralplay.analysis.landscape import Landscape, landscape
 from neuralplay.core.settings import Array
 from neuralplay.edits.weights import set_weight
 from neuralplay.gui import shading, theme
+from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
@@ -25,6 +26,8 @@ VIOLET = 4  # among the class colours
 
 
 class LandscapePanel(Panel):
+    name = "landscape"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Landscape"))
         explanation = _(
@@ -37,10 +40,7 @@ class LandscapePanel(Panel):
         for choice, name in zip(self.axes, (_("Parameter across"), _("Parameter up")), strict=True):
             choice.setAccessibleName(name)
         column(
-            self.plot,
-            row(label("↔"), self.axes[0], label("↕"), self.axes[1], spacing=3),
-            spacing=2,
-            parent=self,
+            self.plot, row(label("↔"), self.axes[0], label("↕"), self.axes[1], spacing=3), spacing=2, parent=self
         ).setStretch(0, 1)
         self.params, self.ground = (0, 1), Landscape(np.empty(0), np.empty(0), np.empty((0, 0)))
         self._spans = (-1.0, 1.0), (-1.0, 1.0)
@@ -69,13 +69,15 @@ class LandscapePanel(Panel):
         self.session.request(
             self,
             partial(
-                landscape,
-                now,
-                self.params,
-                self._spans,
-                0.006 if playing or self.session.held is not None else 0.04,
+                landscape, now, self.params, self._spans, 0.006 if playing or self.session.held is not None else 0.04
             ),
             self._arrived,
+        )
+
+    def figure(self, frame: Frame) -> Figure:
+        return Figure(
+            _("Loss over {across} and {up}").format(across=self.axes[0].currentText(), up=self.axes[1].currentText()),
+            [Part.of(self.plot)],
         )
 
     def _arrived(self, ground: Landscape) -> None:
@@ -96,9 +98,7 @@ class LandscapePanel(Panel):
 
 def _names(frame: Frame) -> dict[int, str]:
     network, names = frame.network, {}
-    every = (
-        Node(layer, neuron) for layer, each in enumerate(network.layers) for neuron in range(each.neurons)
-    )
+    every = (Node(layer, neuron) for layer, each in enumerate(network.layers) for neuron in range(each.neurons))
     for node in every if network.params.size <= MOST_LISTED else [frame.view.selected]:
         inputs, first, neuron = network.sizes[node.layer], network.index(*node, 0), frame.now.symbol(node)
         if len(network.layers) > 2 and not frame.now.is_output(node):

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QFormLayout
 
 from neuralplay.core.losses import LOSSES
 from neuralplay.core.optimizers import OPTIMIZERS
@@ -18,191 +20,114 @@ from neuralplay.project import Project
 from neuralplay.text import _, brief, ngettext, read_count, read_number
 
 
+class Field(NamedTuple):
+    name: str
+    label: str
+    explanation: str
+    options: Mapping[Any, str]
+    read: Callable[[str], object] | None = None  # for a value that may be typed
+    change: Callable[..., Project] = set_learning
+
+
+def _main_fields() -> list[Field]:
+    return [
+        Field("loss", _("Loss"), _("How an error is measured. Training makes this number smaller."),
+              {name: _(loss.label) for name, loss in LOSSES.items()}),
+        Field("optimizer", _("Optimiser"),
+              _("SGD steps straight downhill. Momentum keeps rolling. Adam sizes each weight's step."),
+              {name: _(each.label) for name, each in OPTIMIZERS.items()}),
+        Field("rate", _("Learning rate"),
+              _("The size of each step. Too small is slow, and too large overshoots. Type any value."),
+              _numbers(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5, 1, 3), read_number),
+        Field("batch", _("Batch"), _("How many rows are seen before the weights change. Type any number."),
+              {size: _batch_text(size) for size in (1, 2, 4, 10, 20, 32, 64, None)}, read_count),
+        Field("penalty", _("Penalty"),
+              _("A cost on large weights, against overfitting. L1 drives some to 0; L2 shrinks them all."),
+              {"none": _("None"), "l1": "L1", "l2": "L2"}),
+        Field("strength", _("Strength λ"), _("How hard the penalty pulls the weights toward 0."),
+              _numbers(0.0001, 0.001, 0.003, 0.01, 0.03, 0.1), read_number),
+        Field("when", _("Stop"),
+              _("Training can stop by itself: at an epoch, at a training loss, or when every training row is right."),
+              {"never": _("Never"), "epoch": _("At an epoch"), "loss": _("At a loss"), "accuracy": _("At 100% right")},
+              None, set_stop),
+        Field("epoch", _("At epoch"), _("The epoch at which to stop. Type any number."),
+              {epoch: f"{epoch:,}" for epoch in (10, 100, 1000, 10000)}, read_count, set_stop),
+        Field("loss", _("At loss"), _("Stop when the training loss is this low. Type any value."),
+              _numbers(0.1, 0.01, 0.001, 0.0001), read_number, set_stop),
+    ]  # fmt: skip
+
+
+def _further_fields() -> list[Field]:
+    return [
+        Field("start", _("Start from"),
+              _("How the first weights are drawn. Xavier suits tanh, and He suits ReLU. This starts a new run."),
+              {"uniform": _("Uniform ±0.5"), "xavier": _("Xavier"), "he": _("He"), "zero": _("All zero")},
+              None, new_weights),
+        Field("seed", _("Seed"), _("The same seed gives the same weights and order of rows. This starts a new run."),
+              _numbers(*range(5)), read_count, new_weights),
+        Field("reduction", _("Gradient"), _("A batch's corrections can be averaged or added up."),
+              {"mean": _("Mean"), "sum": _("Sum")}),
+        Field("shuffle", _("Row order"),
+              _("Shuffling each epoch helps. The order as listed is easier to check by hand."),
+              {True: _("Shuffled"), False: _("As listed")}),
+    ]  # fmt: skip
+
+
 class LearningPanel(Panel):
+    name = "learning"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Learning"))
         self.settings: dict[str, Choice] = {}
         self.stops: dict[str, Choice] = {}
-        setting = partial(self._choice, self.settings, set_learning)
-        start = partial(self._choice, self.settings, new_weights)
-        stop = partial(self._choice, self.stops, set_stop)
-        penalties = {"none": _("None"), "l1": "L1", "l2": "L2"}
-        rules = {
-            "never": _("Never"),
-            "epoch": _("At an epoch"),
-            "loss": _("At a loss"),
-            "accuracy": _("All right"),
+        main, further = self._form(_main_fields()), holding(self._form(_further_fields()))
+        self.more = disclosure(_("Starting weights and more"), _("Settings that seldom need changing."), further)
+        column(main, more := holding(column(self.more, further, spacing=4)), spacing=4, parent=self)
+        self.controls = {
+            name: [self.settings[name]] for name in ("loss", "optimizer", "rate", "batch", "penalty", "strength")
         }
-        schemes = {"uniform": _("Uniform ±0.5"), "xavier": _("Xavier"), "he": _("He"), "zero": _("All zero")}
-        self._form = form(
-            (
-                _("Loss"),
-                setting(
-                    "loss",
-                    _("How an error is measured. Training makes this number smaller."),
-                    {name: _(loss.label) for name, loss in LOSSES.items()},
-                ),
-            ),
-            (
-                _("Optimiser"),
-                setting(
-                    "optimizer",
-                    _("SGD steps straight downhill. Momentum keeps rolling. Adam sizes each weight's step."),
-                    {name: _(each.label) for name, each in OPTIMIZERS.items()},
-                ),
-            ),
-            (
-                _("Learning rate"),
-                setting(
-                    "rate",
-                    _("The size of each step. Too small is slow, and too large overshoots. Type any value."),
-                    _numbers(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5, 1, 3),
-                    read_number,
-                ),
-            ),
-            (
-                _("Batch"),
-                setting(
-                    "batch",
-                    _("How many rows are seen before the weights change. Type any number."),
-                    {size: _batch_text(size) for size in (1, 2, 4, 10, 20, 32, 64, None)},
-                    read_count,
-                ),
-            ),
-            (
-                _("Penalty"),
-                setting(
-                    "penalty",
-                    _(
-                        "A cost on large weights, against overfitting. L1 drives some to 0; L2 shrinks them all."
-                    ),
-                    penalties,
-                ),
-            ),
-            (
-                _("Strength λ"),
-                setting(
-                    "strength",
-                    _("How hard the penalty pulls the weights toward 0."),
-                    _numbers(0.0001, 0.001, 0.003, 0.01, 0.03, 0.1),
-                    read_number,
-                ),
-            ),
-            (
-                _("Stop"),
-                stop(
-                    "when",
-                    _(
-                        "Training can stop by itself: at an epoch, at a training loss, or when every training row is right."
-                    ),
-                    rules,
-                ),
-            ),
-            (
-                _("At epoch"),
-                stop(
-                    "epoch",
-                    _("The epoch at which to stop. Type any number."),
-                    {n: f"{n:,}" for n in (10, 100, 1000, 10000)},
-                    read_count,
-                ),
-            ),
-            (
-                _("At loss"),
-                stop(
-                    "loss",
-                    _("Stop when the training loss is this low. Type any value."),
-                    _numbers(0.1, 0.01, 0.001, 0.0001),
-                    read_number,
-                ),
-            ),
-        )
-        more = holding(
-            form(
-                (
-                    _("Start from"),
-                    start(
-                        "start",
-                        _(
-                            "How the first weights are drawn. Xavier suits tanh, and He suits ReLU. This starts a new run."
-                        ),
-                        schemes,
-                    ),
-                ),
-                (
-                    _("Seed"),
-                    start(
-                        "seed",
-                        _("The same seed gives the same weights and order of rows. This starts a new run."),
-                        _numbers(*range(5)),
-                        read_count,
-                    ),
-                ),
-                (
-                    _("Gradient"),
-                    setting(
-                        "reduction",
-                        _("A batch's corrections can be averaged or added up."),
-                        {"mean": _("Mean"), "sum": _("Sum")},
-                    ),
-                ),
-                (
-                    _("Row order"),
-                    setting(
-                        "shuffle",
-                        _("Shuffling each epoch helps. The order as listed is easier to check by hand."),
-                        {True: _("Shuffled"), False: _("As listed")},
-                    ),
-                ),
-            )
-        )
-        self.more = disclosure(_("Starting weights and more"), _("Settings that seldom need changing."), more)
-        column(self._form, self.more, more, spacing=4, parent=self)
+        self.controls |= {"stop": [self.stops["when"]], "more": [more]}
+        self.controls |= {f"stop_{name}": [self.stops[name]] for name in ("epoch", "loss")}
+
+    def idle_controls(self, frame: Frame) -> set[str]:
+        idle = {
+            f"stop_{name}" for name in ("epoch", "loss") if name != frame.project.stop.when or "stop" in frame.hidden
+        }
+        return idle | {"strength"} if frame.now.learning.penalty == "none" else idle
 
     def display(self, frame: Frame) -> None:
         learning, stop = frame.now.learning, frame.project.stop
         # A refused value must be replaced too, and a refusal brings new advice.
-        if not self.changed("settings", learning, stop, id(self.session.advice)):
-            return
-        for choices, values in (self.settings, learning), (self.stops, stop):
-            for name, choice in choices.items():
-                value = getattr(values, name)
-                text = (
-                    _batch_text(value)
-                    if name == "batch"
-                    else ""
-                    if isinstance(value, str)
-                    else brief(value, 10)
-                )
-                choice.show_value(value, text)
-        self._form.setRowVisible(self.settings["strength"], learning.penalty != "none")
-        for name in "epoch", "loss":
-            self._form.setRowVisible(self.stops[name], stop.when == name)
+        if self.changed("settings", learning, stop, id(self.session.advice)):
+            for choices, values in (self.settings, learning), (self.stops, stop):
+                for name, choice in choices.items():
+                    value = getattr(values, name)
+                    write = _batch_text if name == "batch" else partial(brief, digits=10)
+                    choice.show_value(value, write(value) if choice.isEditable() else "")
 
-    def _choice(
-        self,
-        group: dict[str, Choice],
-        change: Callable[..., Project],
-        name: str,
-        explanation: str,
-        options: Mapping[Any, str],
-        read: Callable[[str], object] | None = None,
-    ) -> Choice:
-        def typed(text: str) -> None:
-            listed = [
-                value for value, shown in options.items() if shown.casefold() == text.strip().casefold()
-            ]
-            self.session.edit(
-                lambda project: change(project, **{name: listed[0] if listed or not read else read(text)})
+    def _form(self, fields: list[Field]) -> QFormLayout:
+        rows = []
+        for field in fields:
+            choice = Choice(
+                field.explanation,
+                field.options,
+                partial(self._chosen, field),
+                field.read and partial(self._typed, field),
             )
+            (self.stops if field.change is set_stop else self.settings)[field.name] = choice
+            rows.append((field.label, choice))
+        return form(*rows)
 
-        group[name] = Choice(
-            explanation,
-            options,
-            lambda value: self.session.edit(change, **{name: value}),
-            typed if read else None,
+    def _chosen(self, field: Field, value: object) -> None:
+        self.session.edit(lambda project: field.change(project, **{field.name: value}))
+
+    def _typed(self, field: Field, text: str) -> None:
+        listed = [value for value, shown in field.options.items() if shown.casefold() == text.strip().casefold()]
+        self.session.edit(
+            lambda project: field.change(
+                project, **{field.name: listed[0] if listed or not field.read else field.read(text)}
+            )
         )
-        return group[name]
 
 
 def _numbers(*values: float) -> dict[float, str]:
@@ -210,8 +135,4 @@ def _numbers(*values: float) -> dict[float, str]:
 
 
 def _batch_text(size: int | None) -> str:
-    return (
-        _("All rows")
-        if size is None
-        else ngettext("{count} sample", "{count} samples", size).format(count=size)
-    )
+    return _("All rows") if size is None else ngettext("{count} sample", "{count} samples", size).format(count=size)

@@ -22,6 +22,8 @@ from neuralplay.text import _, read_number
 
 
 class MatricesPanel(Panel):
+    name = "matrices"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Matrices"))
         self._area = scrolling(column())
@@ -48,16 +50,11 @@ class MatricesPanel(Panel):
         for layers, (W, b) in reversed(self.collapses.items()):
             text = _("Layers {first} to {last} collapse into this one matrix and bias:")
             title = Readout(text.format(first=layers.start + 1, last=layers.stop), bold=True, size=12)
-            parts.insert(
-                layers.stop, holding(column(title, row(_captioned(W), _captioned(b), None), spacing=2))
-            )
+            parts.insert(layers.stop, holding(column(title, row(_captioned(W), _captioned(b), None), spacing=2)))
         # A small network gets large numbers.
         sizes = frame.network.sizes
         lines = sum(max(pair) + 2.5 for pair in pairwise(sizes)) + 5 * len(runs)
-        size = min(
-            self.height() / theme.scale / lines / 1.65,
-            self.width() / theme.scale / (max(sizes[:-1]) + 6) / 4.8,
-        )
+        size = min(self.height() / theme.scale / lines / 1.65, self.width() / theme.scale / (max(sizes[:-1]) + 6) / 4.8)
         page = holding(column(None, *parts, None, spacing=10))
         for widget in page.findChildren(QWidget):
             widget.setFont(theme.font(min(max(size, 12), 20), bold=isinstance(widget, Readout)))

@@ -15,14 +15,16 @@ from neuralplay.gui.session import Session
 from neuralplay.gui.weight_row import WeightRow
 from neuralplay.gui.widgets.buttons import check
 from neuralplay.gui.widgets.fields import Field
-from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.plot import round_up
 from neuralplay.gui.widgets.text import Working, html_style, label
-from neuralplay.text import InputError, _, brief
+from neuralplay.text import InputError, _
 
 
 class NeuronPanel(Panel):
     """It makes only the rows that fit, so a neuron with 784 weights costs no more than one with 4."""
+
+    name = "neuron"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Neuron"))
@@ -36,8 +38,12 @@ class NeuronPanel(Panel):
             _("The input that the numbers are worked out for. Type one, or click in the output."), self._probe
         )
         self.probe.setAccessibleName(_("Probed input"))
-        self.probe.setFixedWidth(theme.px(112))
-        row(None, self.threshold, label("  " + _("at x ="), muted=True), self.probe, parent=self.header)
+        row(
+            None,
+            self.threshold,
+            probe := holding(row(label("  " + _("at x ="), muted=True), self.probe)),
+            parent=self.header,
+        )
 
         self.rows: list[WeightRow] = []
         self._list = _Area(session.redraw)
@@ -45,10 +51,17 @@ class NeuronPanel(Panel):
         self.scroll_bar.valueChanged.connect(session.redraw)
         self.working = Working()
         self.working.setAccessibleName(_("The neuron's arithmetic"))
-        column(row(self._list, self.scroll_bar, spacing=2), self.working, spacing=4, parent=self).setStretch(
-            0, 1
-        )
+        column(row(self._list, self.scroll_bar, spacing=2), self.working, spacing=4, parent=self).setStretch(0, 1)
         self._reach = 2.0
+        self.controls = {
+            "threshold": [self.threshold],
+            "probe": [probe],
+            "sliders": [self._list],
+            "working": [self.working],
+        }
+
+    def idle_controls(self, frame: Frame) -> set[str]:
+        return {"probe"} if frame.data.table.heading.picture else set()
 
     def display(self, frame: Frame) -> None:
         view, node = frame.view, frame.view.selected
@@ -56,7 +69,9 @@ class NeuronPanel(Panel):
         moved = self.changed("neuron", node, len(weights), view.decimals, view.threshold, frame.data)
         self.heading.setText(frame.now.title(node))
         self.threshold.setChecked(view.threshold)
-        self.probe.show_value(", ".join(brief(value) for value in view.probe))
+        if self.changed("probe", view.probe, frame.data, id(self.session.advice)):
+            self.probe.setFixedWidth(theme.px(112 if len(view.probe) < 4 else 180))
+            self.probe.show_value(", ".join(frame.data.table.cell_text(*each) for each in enumerate(view.probe)))
         walk = view.walk
         writer = Writer(
             walk.batch.before if walk else frame.now,
@@ -95,7 +110,7 @@ class NeuronPanel(Panel):
 
     def _probe(self, text: str) -> None:
         try:
-            self.session.look(probe=self.session.project.now.data.table.read_row(text))
+            self.session.look(probe=tuple(self.session.project.now.data.table.read_row(text)))
         except InputError as error:
             self.session.refuse(error)
         self.session.redraw()

@@ -8,7 +8,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QResizeEvent
 
 from neuralplay.core.settings import MAX_VALUE, Array, Span
+from neuralplay.edits.settings import set_look
 from neuralplay.gui import marks, shading, theme
+from neuralplay.gui.brushes import Brushes
+from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.legend import Legend
 from neuralplay.gui.panel import Panel
@@ -24,6 +27,8 @@ from neuralplay.text import _
 
 
 class OutputPanel(Panel):
+    name = "output"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Output"))
         self.subject = Readout(color=theme.colors.muted, align=RIGHT)
@@ -37,24 +42,15 @@ class OutputPanel(Panel):
         row(self.subject, self.fit, parent=self.header)
 
         self.plot = Plot(_("Output"), _("Click to probe an input, drag to pan, and scroll to zoom."))
-        self.plot.left.setWidth(theme.px(28))
         self.plot.box.setMouseEnabled(True, True)
-        self.plot.box.setLimits(
-            xMin=-10 * MAX_VALUE, xMax=10 * MAX_VALUE, yMin=-10 * MAX_VALUE, yMax=10 * MAX_VALUE
-        )
+        self.plot.box.setLimits(xMin=-10 * MAX_VALUE, xMax=10 * MAX_VALUE, yMin=-10 * MAX_VALUE, yMax=10 * MAX_VALUE)
         self.plot.box.sigRangeChangedManually.connect(self._panned)
         self.plot.on_click(self._probe)
-        self._surface, self._points, self._top = (
-            Layer(self.plot),
-            Layer(self.plot, cached=True),
-            Layer(self.plot),
-        )
+        self._surface, self._points, self._top = (Layer(self.plot), Layer(self.plot, cached=True), Layer(self.plot))
         self.legend = Legend()
 
         self.axes = [
-            Choice(
-                _("A column to draw. The others keep their probed values."), {}, partial(self._set_axis, side)
-            )
+            Choice(_("A column to draw. The others keep their probed values."), {}, partial(self._set_axis, side))
             for side in (0, 1)
         ]
         for choice, name in zip(self.axes, (_("Column across"), _("Column up")), strict=True):
@@ -63,24 +59,31 @@ class OutputPanel(Panel):
         self.test_points = check(
             _("Test points"),
             _("Also draw the held-out rows, with a dark outline."),
-            lambda _on: session.redraw(),
+            lambda on: session.edit(set_look, test_points=on),
         )
         self.hard_edge = check(
             _("Hard edge"),
             _("Show only the answer, and not how sure the network is."),
-            lambda _on: session.redraw(),
+            lambda on: session.edit(set_look, hard_edge=on),
         )
+        self.brushes = Brushes(session, self.plot)
         self.boundary = check(
             _("Boundary"), _("Draw the line where the answer changes."), lambda _on: session.redraw(), True
         )
         options = row(self.test_points, None, self.hard_edge, None, self.boundary, spacing=0)
-        column(self.plot, self.legend, self._slice, options, spacing=3, parent=self).setStretch(0, 1)
+        column(self.plot, self.legend, self.brushes, self._slice, options, spacing=3, parent=self).setStretch(0, 1)
         self.lines: list[Array] = []  # as drawn: the boundary, or the curve
+        self.controls = {"test_points": [self.test_points], "hard_edge": [self.hard_edge], "boundary": [self.boundary]}
+
+    def wanted(self, frame: Frame) -> bool:
+        return not frame.data.table.heading.picture
 
     def display(self, frame: Frame) -> None:
         data, view, survey = frame.data, frame.view, frame.survey
         if self.changed("data", data, frame.network.output, view.axes):
             self._show_data(frame)
+        self.test_points.setChecked(frame.project.look.test_points)
+        self.hard_edge.setChecked(frame.project.look.hard_edge)
         self.plot.show_range(*survey.viewport)
         self.fit.setVisible(view.viewport is not None)
         if self.changed("points", data, frame.network.output, view.axes, self.test_points.isChecked()):
@@ -97,7 +100,7 @@ class OutputPanel(Panel):
         layer = node.layer if node else len(frame.network.layers) - 1
         if survey.is_curve:
             curves = survey.values(layer)[slice(node.neuron, node.neuron + 1) if node else slice(None), 0]
-            self.lines, picture = [np.column_stack([survey.xs, curve]) for curve in curves], None
+            self.lines, picture = [np.column_stack([survey.xs, _height(frame, layer, curve)]) for curve in curves], None
         else:
             self.lines, picture = (
                 survey.boundary(node) if self.boundary.isChecked() else [],
@@ -106,6 +109,12 @@ class OutputPanel(Panel):
         self._surface.draw(partial(self._paint_surface, picture, survey.viewport))
         self._top.draw(partial(_paint_probe, frame, node or Node(layer, 0)))
 
+    def figure(self, frame: Frame) -> Figure:
+        return Figure(
+            _("{title}: a slice").format(title=frame.data.title) if len(frame.view.probe) > 2 else frame.data.title,
+            [Part.of(self.plot), *[Part.of(self.legend)] * self.legend.isVisible()],
+        )
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Keep the picture about square, so that a circle is round."""
         self.plot.setMaximumHeight(self.width() - theme.px(14))
@@ -113,6 +122,13 @@ class OutputPanel(Panel):
     def _show_data(self, frame: Frame) -> None:
         data, columns = frame.data, frame.data.table.columns
         self.legend.show_data(data, frame.network.output)
+        self.brushes.setVisible(is_drawn := data.settings.name == "drawn")
+        self.brushes.arm()
+        if is_drawn:
+            self.legend.hide()  # the brushes show the classes
+        categories = data.table.heading.categories
+        self.plot.bottom.describe(labels=categories.get(frame.view.axes[0], ()))
+        self.plot.left.describe(labels=categories.get(frame.view.axes[1], ()))
         self._slice.setVisible(len(columns) > 2)
         for choice, axis in zip(self.axes, frame.view.axes, strict=True):
             choice.set_options(dict(enumerate(columns)))
@@ -124,9 +140,7 @@ class OutputPanel(Panel):
     def _picture(self, frame: Frame, layer: int, node: Node | None) -> QImage:
         survey, hard = frame.survey, self.hard_edge.isChecked() and self.hard_edge.isEnabled()
         if node and frame.view.hovered:
-            pixels = shading.signed(
-                survey.shades(layer, slice(node.neuron, node.neuron + 1))[0], shading.SURFACE
-            )
+            pixels = shading.signed(survey.shades(layer, slice(node.neuron, node.neuron + 1))[0], shading.SURFACE)
         else:
             first = node.neuron if node else 0
             pixels = shading.answers(
@@ -141,9 +155,7 @@ class OutputPanel(Panel):
         else:
             canvas.image(picture, left, bottom, right, top)
         for index, line in enumerate(self.lines):
-            color = (
-                theme.colors.of_class(index) if picture is None and len(self.lines) > 1 else theme.colors.ink
-            )
+            color = theme.colors.of_class(index) if picture is None and len(self.lines) > 1 else theme.colors.ink
             canvas.line(line[:, 0], line[:, 1], color, 2 if picture is None else 1)
 
     def _panned(self) -> None:
@@ -160,19 +172,27 @@ class OutputPanel(Panel):
         pixels = (_places(frame, rows) - (x, y)) / spans * (self.plot.box.width(), self.plot.box.height())
         distances, probe = np.hypot(*pixels.T), list(frame.view.probe)
         if distances.min() <= marks.radius(len(rows)) + 1 and not frame.data.is_generated:
-            probe = frame.data.table.values[rows[distances.argmin()]].tolist()
+            probe = frame.data.values[rows[distances.argmin()]].tolist()
         else:
             for axis, value, span in zip(frame.view.axes[: len(probe)], (x, y), spans, strict=False):
-                probe[axis] = round(value, 2 - floor(log10(span)))
+                is_text = axis in frame.data.table.heading.categories
+                probe[axis] = min(max(round(value, 0 if is_text else 2 - floor(log10(span))), -MAX_VALUE), MAX_VALUE)
         self.session.look(probe=tuple(probe))
+
+
+def _height(frame: Frame, layer: int, values: Array) -> Array:
+    """On the plot of a curve, an output is in the table's units."""
+    return frame.data.in_units(values) if layer == len(frame.network.layers) - 1 else values
 
 
 def _places(frame: Frame, rows: np.typing.NDArray[np.intp]) -> Array:
     """Where rows are drawn, (rows, 2). With one column, a row is as high as its target."""
-    values = frame.data.table.values
+    values = frame.data.values
     if values.shape[1] > 1:
         return values[rows[:, None], frame.view.axes]
-    return np.column_stack([values[rows, 0], frame.data.targets(rows, frame.network.output).max(axis=1)])
+    return np.column_stack(
+        [values[rows, 0], frame.data.in_units(frame.data.targets(rows, frame.network.output).max(axis=1))]
+    )
 
 
 def _paint_points(frame: Frame, with_test: bool, canvas: Canvas) -> None:
@@ -180,12 +200,20 @@ def _paint_points(frame: Frame, with_test: bool, canvas: Canvas) -> None:
         rows = part.rows[:: len(part.rows) // marks.MOST + 1]
         marks.paint_rows(canvas, frame.data, rows, _places(frame, rows), bool(held_out))
     names, inset = frame.data.table.columns, theme.px(9)
-    across, up = (names[0], "y") if len(names) == 1 else (names[axis] for axis in frame.view.axes)
+    across, up = (
+        (names[0], frame.data.table.target_names[0] if frame.data.table.is_measured else "y")
+        if len(names) == 1
+        else (names[axis] for axis in frame.view.axes)
+    )
     canvas.text(canvas.bounds.bottomRight() - QPointF(4, inset), across, theme.colors.ink, RIGHT)
     canvas.text(canvas.bounds.topLeft() + QPointF(4, inset), up, theme.colors.ink, LEFT)
 
 
 def _paint_probe(frame: Frame, node: Node, canvas: Canvas) -> None:
     probe = frame.view.probe
-    x, y = (probe[0], frame.value(node)) if len(probe) == 1 else (probe[axis] for axis in frame.view.axes)
+    x, y = (
+        (probe[0], float(_height(frame, node.layer, np.array(frame.value(node)))))
+        if len(probe) == 1
+        else (probe[axis] for axis in frame.view.axes)
+    )
     canvas.dot(x, y, marks.radius(len(frame.data.train.rows)) + theme.px(5), None, theme.colors.ink, 2)

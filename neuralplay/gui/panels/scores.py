@@ -13,20 +13,18 @@ from neuralplay.text import _, brief, fixed, percent
 
 
 class ScoresPanel(Panel):
+    name = "scores"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setToolTip(
-            tip(
-                _("Training rows teach the network. Test rows are held out, to show how it does on new data.")
-            )
+            tip(_("Training rows teach the network. Test rows are held out, to show how it does on new data."))
         )
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(1)
         self.losses, self.accuracies, self._rows, self._accuracy_labels = [], [], [], []
-        for index, (name, color) in enumerate(
-            [(_("train"), theme.colors.ink), (_("test"), theme.colors.muted)]
-        ):
+        for index, (name, color) in enumerate([(_("train"), theme.colors.ink), (_("test"), theme.colors.muted)]):
             self.losses.append(Readout(color=color, bold=True, size=12))
             self.accuracies.append(Readout(color=color, bold=True, size=12))
             self._accuracy_labels.append(label(_("accuracy"), muted=True))
@@ -45,9 +43,7 @@ class ScoresPanel(Panel):
 
     def display(self, frame: Frame) -> None:
         for index, (loss, accuracy) in enumerate(zip(frame.scores[:2], frame.scores[2:], strict=True)):
-            self.losses[index].setText(
-                brief(loss, 2) if 0 < loss < 0.001 else fixed(loss, 4 if loss < 10 else 1)
-            )
+            self.losses[index].setText(brief(loss, 2) if 0 < loss < 0.001 else fixed(loss, 4 if loss < 10 else 1))
             self.accuracies[index].setText("–" if isnan(accuracy) else percent(accuracy))
         if self.changed("data", frame.data):
             for cells, part in zip(self._rows, frame.data.parts, strict=True):

@@ -25,9 +25,7 @@ class StagesPanel(Panel):
             actions["copy_working"].trigger,
             style="link",
         )
-        leave = tool(
-            _("Leave"), _("Leave the step-through."), lambda: session.look(walk=None), "close", "quiet"
-        )
+        leave = tool(_("Leave"), _("Leave the step-through."), lambda: session.look(walk=None), "close", "quiet")
         row(self.sample, self._before, self.stage, self._after, self.copy, leave, spacing=4, parent=self)
 
     def wanted(self, frame: Frame) -> bool:

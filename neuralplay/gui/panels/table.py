@@ -11,8 +11,9 @@ from neuralplay.gui import theme
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
-from neuralplay.gui.widgets.layout import column
-from neuralplay.gui.widgets.text import RIGHT, tip
+from neuralplay.gui.widgets.buttons import tool
+from neuralplay.gui.widgets.layout import column, holding, row
+from neuralplay.gui.widgets.text import RIGHT, Readout, tip
 from neuralplay.text import _, brief, fixed, subscript
 
 Index = QModelIndex | QPersistentModelIndex
@@ -28,9 +29,10 @@ class RowsModel(QAbstractTableModel):
         super().__init__()
         table, outputs = frame.data.table, frame.network.output.neurons
         self.frame, self._decimals = frame, decimals
-        self.rows = np.concatenate([part.rows for part in frame.data.parts])
-        self._by_class = frame.now.by_class
-        self._inputs = table.columns if len(table.columns) <= MOST_COLUMNS else ()
+        self.rows = np.array(subset.rows) if (subset := frame.view.subset) else np.concatenate(frame.data.split)
+        self._held_out = np.isin(self.rows, frame.data.split[1])
+        self._by_class = frame.now.by_class or (table.is_measured and bool(table.classes))
+        self._inputs = table.columns if len(table.columns) <= MOST_COLUMNS - 2 * table.is_measured else ()
         answers = [_("target"), _("output")]
         if outputs > 1 and not self._by_class:
             answers = [*table.target_names, *(subscript("y", index) for index in range(outputs))]
@@ -47,11 +49,7 @@ class RowsModel(QAbstractTableModel):
         return len(self._headers)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return (
-            self._headers[section]
-            if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-            else None
-        )
+        return self._headers[section] if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
@@ -59,14 +57,12 @@ class RowsModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return RIGHT
         if role == Role.ForegroundRole:
-            colors, held_out = theme.colors, index.row() >= len(self.frame.data.train.rows)
+            colors, held_out = theme.colors, self._held_out[index.row()]
             marks = {"✓": colors.good, "✗": colors.bad}
-            return QColor(
-                marks.get(self.cells(index.row())[index.column()], colors.muted if held_out else colors.ink)
-            )
+            return QColor(marks.get(self.cells(index.row())[index.column()], colors.muted if held_out else colors.ink))
         if (
             role == Role.BackgroundRole
-            and tuple(self.frame.data.table.values[self.rows[index.row()]]) == self.frame.view.probe
+            and tuple(self.frame.data.values[self.rows[index.row()]]) == self.frame.view.probe
         ):
             return QColor(theme.colors.highlight)
         return None
@@ -79,30 +75,31 @@ class RowsModel(QAbstractTableModel):
 
     def _work_out(self, block: slice) -> list[list[str]]:
         data, network, rows = self.frame.data, self.frame.network, self.rows[block]
-        table, (z, a) = data.table, network.outputs(data.encode(data.table.values[rows]))
-        t = data.targets(rows, network.output).T
-        lines = []
-        for place, (row, right) in enumerate(zip(rows, data.right(network.output, z, a, t), strict=True)):
-            cells = [
-                brief(value, 3 if data.is_generated else 6)
-                for value in table.values[row, : len(self._inputs)]
-            ] or [str(row + 1)]
+        table, (z, a) = data.table, network.outputs(data.encode(data.values[rows]))
+        t, answers = data.in_units(data.targets(rows, network.output).T), data.answers(network.output, z, a)
+        lines, decimals = [], max(self._decimals, self.frame.view.decimals)
+        for place, (index, right) in enumerate(zip(rows, data.right(network.output, z, a, rows), strict=True)):
+            digits = 3 if data.is_on_plane else 6
+            cells = [table.cell_text(*each, digits) for each in enumerate(data.values[index, : len(self._inputs)])] or [
+                str(index + 1)
+            ]
             if self._by_class:
-                best = z[:, place].argmax()
-                cells += [
-                    table.classes[t[:, place].argmax()],
-                    f"{table.classes[best]} ({fixed(a[best, place], 2)})",
-                ]
+                said = int(answers[0, place])
+                sure = fixed(a[said * self.frame.now.by_class, place], 2)
+                cells += [table.classes[int(table.targets[index, 0])], f"{table.classes[said]} ({sure})"]
             else:
-                decimals = max(self._decimals, self.frame.view.decimals)
-                cells += [brief(value, 4) for value in t[:, place]] + [
-                    fixed(value, decimals) for value in a[:, place]
+                cells += [brief(value, digits) for value in t[:, place]]
+                cells += [
+                    brief(value) if table.is_measured else fixed(value, decimals)
+                    for value in data.in_units(a[:, place])
                 ]
             lines.append([*cells, "✓" if right else "✗"])
         return lines
 
 
 class TablePanel(Panel):
+    name = "table"
+
     decimals = 6
 
     def __init__(self, session: Session) -> None:
@@ -110,9 +107,7 @@ class TablePanel(Panel):
         self.table = QTableView(showGrid=False, wordWrap=False)
         self.table.setTabKeyNavigation(False)
         self.table.setAccessibleName(_("Targets and outputs"))
-        self.table.setToolTip(
-            tip(_("Click a row to send it through the network. Test rows come last, in grey."))
-        )
+        self.table.setToolTip(tip(_("Click a row to send it through the network. Test rows come last, in grey.")))
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setMinimumSectionSize(1)
@@ -123,42 +118,44 @@ class TablePanel(Panel):
         self.table.horizontalHeader().setResizeContentsPrecision(8)
         self.table.clicked.connect(self._probe)
         self.table.activated.connect(self._probe)
-        column(self.table, parent=self)
+        self.subset = Readout(color=theme.colors.gradient)
+        self.show_all = tool(_("All rows"), _("Show every row again."), lambda: session.look(subset=None), style="link")
+        self._subset_row = holding(row(self.subset, self.show_all))
+        column(self._subset_row, self.table, spacing=0, parent=self)
         self.model: RowsModel | None = None
 
     def display(self, frame: Frame) -> None:
-        if self.changed("rows", frame.data, frame.network.output.neurons) or self.model is None:
+        if (
+            self.changed("rows", frame.data, frame.network.output.neurons, subset := frame.view.subset)
+            or self.model is None
+        ):
+            self._subset_row.setVisible(subset is not None)
+            self.subset.setText(subset.title if subset else "")
             model = RowsModel(frame, self.decimals)
             self.table.setModel(model)
             self.model = model
         if self.changed("outputs", frame.now, frame.view.probe, frame.view.decimals):
             self.model.follow(frame)
             self.table.viewport().update()
-        if self.changed(
-            "columns", self.model, self.table.viewport().width(), frame.view.decimals, frame.network.output
-        ):
+        if self.changed("columns", self.model, self.width(), frame.view.decimals, frame.network.output):
             self._share_width(self.model.columnCount())
 
     def _share_width(self, count: int) -> None:
         header = self.table.horizontalHeader()
-        widths = [
-            max(self.table.sizeHintForColumn(index), header.sectionSizeHint(index)) + 2
-            for index in range(count)
-        ]
-        spare = max(0, self.table.viewport().width() - sum(widths)) // count
+        widths = [max(self.table.sizeHintForColumn(index), header.sectionSizeHint(index)) + 2 for index in range(count)]
+        spare = max(0, self.width() - 10 - sum(widths)) // count
         for index, width in enumerate(widths):
             header.resizeSection(index, width + spare)
 
     def _probe(self, index: QModelIndex) -> None:
         if self.model:
-            self.session.look(
-                probe=tuple(self.model.frame.data.table.values[self.model.rows[index.row()]].tolist())
-            )
+            self.session.look(probe=tuple(self.model.frame.data.values[self.model.rows[index.row()]].tolist()))
 
 
 class TruthTable(TablePanel):
     """Gates and typed rows need few settings, so a narrow table fits under them and stays in sight."""
 
+    name = "truth_table"
     decimals = 0
 
     def __init__(self, session: Session) -> None:
@@ -168,4 +165,7 @@ class TruthTable(TablePanel):
 
     def wanted(self, frame: Frame) -> bool:
         table = frame.data.table
-        return not frame.data.is_split and len(table.columns) + 2 * len(table.target_names) <= 5
+        return (
+            not (frame.data.is_split or frame.data.is_on_plane)
+            and len(table.columns) + 2 * len(table.target_names) <= 5
+        )

@@ -8,7 +8,7 @@ from neuralplay.gui.session import Session
 from neuralplay.gui.timeline import Timeline
 from neuralplay.gui.widgets.buttons import MenuButton, button_for
 from neuralplay.gui.widgets.fields import Choice
-from neuralplay.gui.widgets.layout import row
+from neuralplay.gui.widgets.layout import holding, row
 from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import Readout, label
 from neuralplay.stepping import Unit
@@ -26,13 +26,12 @@ class Toolbar(Panel):
         self.back = button_for(actions["back"], "step-backward")
         units = {"epoch": _("epoch"), "batch": _("batch"), "sample": _("sample"), "stage": _("stage")}
         self.unit = Choice(
-            _("How far one step goes. A stage is one layer's part in one sample's calculation."),
-            units,
-            self._set_unit,
+            _("How far one step goes. A stage is one layer's part in one sample's calculation."), units, self._set_unit
         )
         self.unit.setAccessibleName(_("Step size"))
         self.unit.setFixedSize(theme.px(76), self.step.sizeHint().height())
         self.timeline = Timeline(session)
+        self.new_weights = button_for(actions["new_weights"], "dice-5-outline", _("New weights"))
         self.reset = button_for(actions["reset"], "restore", _("Reset"))
         self.epoch = Readout(bold=True, size=19)
         self.epoch.setFixedWidth(theme.px(60))
@@ -47,10 +46,11 @@ class Toolbar(Panel):
         self.speed.setFixedWidth(theme.px(96))
         self._speed_text = Readout(color=theme.colors.muted)
         self._speed_text.setFixedWidth(theme.px(92))
+        speed = holding(row(label(_("Speed"), muted=True), self.speed, self._speed_text))
         row(
             MenuButton(_("Examples"), _("Set-ups that work, to start from."), actions.examples),
             label("  "),
-            button_for(actions["new_weights"], "dice-5-outline", _("New weights")),
+            self.new_weights,
             self.reset,
             self.play,
             self.back,
@@ -59,13 +59,23 @@ class Toolbar(Panel):
             label("  " + _("Epoch"), muted=True),
             self.epoch,
             self.timeline,
-            label(_("Speed"), muted=True),
-            self.speed,
-            self._speed_text,
+            speed,
             button_for(actions["undo"], "undo"),
             button_for(actions["redo"], "redo"),
             parent=self,
         ).setContentsMargins(10, 4, 10, 8)
+        self.controls = {
+            "play": [self.play],
+            "step": [self.back, self.step],
+            "step_size": [self.unit],
+            "reset": [self.reset],
+            "new_weights": [self.new_weights],
+            "speed": [speed],
+            "timeline": [self.timeline],
+        }
+
+    def idle_controls(self, frame: Frame) -> set[str]:
+        return {"step_size"} if "step" in frame.hidden else set()
 
     def display(self, frame: Frame) -> None:
         pace = self.session.pace
@@ -78,9 +88,7 @@ class Toolbar(Panel):
             self.play.setText(_("Pause") if pace.playing else _("Train"))
             self.play.setIcon(theme.icon("pause" if pace.playing else "play", theme.colors.card))
             self.speed.show_value(SPEEDS.index(pace.speed))
-            text = (
-                ngettext("{count} epoch/s", "{count} epochs/s", pace.speed) if pace.speed else _("flat out")
-            )
+            text = ngettext("{count} epoch/s", "{count} epochs/s", pace.speed) if pace.speed else _("flat out")
             self._speed_text.setText(text.format(count=pace.speed))
 
     def _set_speed(self, index: int, gesture: object) -> None:

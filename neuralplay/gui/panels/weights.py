@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 
 from neuralplay.core.settings import Array
 from neuralplay.gui import theme
+from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
@@ -19,6 +20,8 @@ MOST_NAMED, MOST_OTHERS = 8, 40
 
 
 class WeightsPanel(Panel):
+    name = "weights"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Weights"))
         self.plot = Plot(
@@ -44,6 +47,9 @@ class WeightsPanel(Panel):
         self.named = dict(zip(chosen, params.T, strict=False))
         self.plot.show_range(epoch_span(1.15 * epochs[-1]), round_span(params.min(), params.max(), 0.05))
         self._lines.draw(partial(self._paint, epochs, params.T[len(chosen) :], frame.now.epoch))
+
+    def figure(self, frame: Frame) -> Figure:
+        return Figure(self.plot.accessibleName(), [Part.of(self.plot)])
 
     def _paint(self, epochs: Array, others: Array, now: float, canvas: Canvas) -> None:
         colors, taken = theme.colors, -np.inf

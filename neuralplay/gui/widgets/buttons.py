@@ -10,9 +10,7 @@ from neuralplay.gui import theme
 from neuralplay.gui.widgets.text import tip
 
 
-def tool(
-    text: str, explanation: str, clicked: Callable[[], object], icon: str = "", style: str = ""
-) -> QToolButton:
+def tool(text: str, explanation: str, clicked: Callable[[], object], icon: str = "", style: str = "") -> QToolButton:
     """A small button. With an icon, the text is only its name. `style` is a property of the style sheet."""
     button = QToolButton()
     button.setText(text)

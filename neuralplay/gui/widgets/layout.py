@@ -26,7 +26,16 @@ def form(*fields: tuple[str, QWidget], parent: QWidget | None = None) -> QFormLa
         caption.setToolTip(control.toolTip())
         control.setAccessibleName(text)
         layout.addRow(caption, control)
+        control.setProperty("form", layout)
     return layout
+
+
+def set_shown(control: QWidget, shown: bool) -> None:
+    """A control in a form takes its label with it."""
+    if layout := control.property("form"):
+        layout.setRowVisible(control, shown)
+    else:
+        control.setVisible(shown)
 
 
 def holding(layout: QLayout) -> QWidget:

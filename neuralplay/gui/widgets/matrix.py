@@ -29,9 +29,7 @@ class _Cells(QAbstractTableModel):
         return self.values.shape[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return Qt.ItemFlag.ItemIsEnabled | (
-            Qt.ItemFlag.ItemIsEditable if self.entered else Qt.ItemFlag.NoItemFlags
-        )
+        return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsEditable if self.entered else Qt.ItemFlag.NoItemFlags)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         is_text = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
@@ -92,12 +90,7 @@ class Matrix(QTableView):
         self.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
 
     def show_values(
-        self,
-        values: Array,
-        decimals: int,
-        row: int | None = None,
-        place: int | None = None,
-        known: bool = True,
+        self, values: Array, decimals: int, row: int | None = None, place: int | None = None, known: bool = True
     ) -> None:
         cells, values = self.cells, values if known else np.full(values.shape, np.nan)
         reshaped = values.shape != cells.values.shape
@@ -108,9 +101,7 @@ class Matrix(QTableView):
             cells.endResetModel()
             self.caption.setText(f"{self._name}  {len(values)}×{values.shape[1]}")
         widest = fixed(-max(8.0, float(np.abs(np.nan_to_num(values[:64, :64])).max())), decimals)
-        if (
-            width := self.fontMetrics().horizontalAdvance("0" * len(widest)) + 8
-        ) > self._cell_width or reshaped:
+        if (width := self.fontMetrics().horizontalAdvance("0" * len(widest)) + 8) > self._cell_width or reshaped:
             self._fit(width, *values.shape)
         if row is not None and (row, place) != self.marked:
             self.scrollTo(cells.index(row, place or 0))
@@ -123,12 +114,7 @@ class Matrix(QTableView):
         with QPainter(self.viewport()) as painter:
             painter.setPen(QColor(theme.colors.muted))
             for x, inward in (box.left(), 4), (box.right(), -4):
-                corners = [
-                    (x + inward, box.top()),
-                    (x, box.top()),
-                    (x, box.bottom()),
-                    (x + inward, box.bottom()),
-                ]
+                corners = [(x + inward, box.top()), (x, box.top()), (x, box.bottom()), (x + inward, box.bottom())]
                 painter.drawPolyline([QPoint(*corner) for corner in corners])
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:

@@ -1,7 +1,7 @@
 """pyqtgraph, in the look of this app."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from math import ceil, floor, log10
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPolygonF, QTransform
+from PySide6.QtGui import QFontMetrics, QImage, QMouseEvent, QPainter, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from neuralplay.core.settings import Array
@@ -45,11 +45,14 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setStyle(tickTextOffset=4)
         self.enableAutoSIPrefix(False)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._labels: Sequence[str] = ()
         self.powers_of_ten = self.whole_numbers = False
         self.setWidth(theme.px(34)) if side == "left" else self.setHeight(theme.px(18))
 
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
         room = theme.px(32 if self.orientation == "left" else 44)
+        if self._labels:
+            room = theme.px(14)
         step = round_up(max(abs(high - low), 1e-300) * room / max(pixels, room))
         if self.powers_of_ten or self.whole_numbers:
             step = max(step, 1)
@@ -59,14 +62,26 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return [(1, self.ticks(low, high, pixels))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._labels:
+            room = theme.px(58) if self.orientation == "left" else self.width() / max(1, len(values))
+            names = (self._labels[round(value)] if 0 <= value < len(self._labels) else "" for value in values)
+            return [
+                QFontMetrics(theme.font(11)).elidedText(name, Qt.TextElideMode.ElideMiddle, int(room)) for name in names
+            ]
         if self.powers_of_ten:
             return [brief(10.0**value) if -3 < value < 4 else "1e" + brief(value) for value in values]
         return [_short(value) for value in values]
 
-    def name(self, text: str) -> None:
-        self.setLabel(escape(text), color=theme.colors.muted)
+    def describe(self, title: str = "", labels: Sequence[str] = ()) -> None:
+        """Give the axis a title, and perhaps labels to show in place of 0, 1, 2…"""
+        self._labels, self.whole_numbers, self.picture = labels, bool(labels), None
+        self.setLabel(escape(title) or None, color=theme.colors.muted)
         self.label.setFont(theme.font(11))
-        self.setWidth(theme.px(46)) if self.orientation == "left" else self.setHeight(theme.px(32))
+        if self.orientation == "left":
+            self.setWidth(theme.px(14 * bool(title) + (min(6.5 * max(map(len, labels)) + 12, 66) if labels else 32)))
+        else:
+            self.setHeight(theme.px(18 + 14 * bool(title)))
+        self.update()
 
 
 class Canvas:
@@ -96,9 +111,7 @@ class Canvas:
         x, y = np.asarray(xs) * t.m11() + t.dx(), np.asarray(ys) * t.m22() + t.dy()
         return np.fmax(np.fmin(x, 3e4), -3e4), np.fmax(np.fmin(y, 3e4), -3e4)
 
-    def line(
-        self, xs: Any, ys: Any, color: Any, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine
-    ) -> None:
+    def line(self, xs: Any, ys: Any, color: Any, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
         if len(xs) < 2:
             return
         polygon: QPolygonF = pg.functions.create_qpolygonf(len(xs))
@@ -114,16 +127,12 @@ class Canvas:
         for dx, dy in (-reach, -reach), (reach, 0), (0, reach):
             self.painter.drawPolyline(polygon.translated(dx, dy))
 
-    def dot(
-        self, x: float, y: float, radius: float, fill: str | None, outline: str, width: float = 1
-    ) -> None:
+    def dot(self, x: float, y: float, radius: float, fill: str | None, outline: str, width: float = 1) -> None:
         self.painter.setPen(theme.pen(outline, width))
         self.painter.setBrush(theme.tint(fill, 1) if fill else Qt.BrushStyle.NoBrush)
         self.painter.drawEllipse(QPointF(*map(float, self.pixels(x, y))), radius, radius)
 
-    def text(
-        self, at: QPointF, text: str, color: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter
-    ) -> None:
+    def text(self, at: QPointF, text: str, color: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter) -> None:
         """`align` says which side of the text is at the point."""
         self.painter.setPen(theme.pen(color))
         self.painter.setFont(theme.font(11))
@@ -153,11 +162,11 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *options: object) -> None:
         if self._painting:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             try:
-                self._painting(Canvas(painter, self._box.childTransform(), self.boundingRect(), self._cached))
+                self._painting(
+                    Canvas(painter, self._box.childTransform(), self.boundingRect(), self._cached or theme.is_printing)
+                )
             except Exception:  # one that escaped from here would crash PySide
                 sys.excepthook(*sys.exc_info())
 
@@ -167,11 +176,9 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    def __init__(self, name: str, explanation: str = "") -> None:
+    def __init__(self, name: str, explanation: str = "", axes: bool = True) -> None:
         left, bottom = Axis("left"), Axis("bottom")
-        super().__init__(
-            background=theme.colors.card, axisItems={"left": left, "bottom": bottom}, enableMenu=False
-        )
+        super().__init__(background=theme.colors.card, axisItems={"left": left, "bottom": bottom}, enableMenu=False)
         self.left, self.bottom, self.box = left, bottom, self.getViewBox()
         self.setAccessibleName(name)
         self.setToolTip(tip(explanation))
@@ -180,6 +187,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.getPlotItem().layout.setContentsMargins(0, 7, 12, 0)
         self.hideButtons()
+        if not axes:
+            self.getPlotItem().layout.setContentsMargins(0, 0, 0, 0)
+            self.hideAxis("left")
+            self.hideAxis("bottom")
         self.setAcceptDrops(False)  # a dropped file is for the window
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
@@ -194,9 +205,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def on_click(self, clicked: Callable[[float, float], object]) -> None:
         def forward(event: Any) -> None:
-            if event.button() == Qt.MouseButton.LeftButton and self.box.sceneBoundingRect().contains(
-                event.scenePos()
-            ):
+            if event.button() == Qt.MouseButton.LeftButton and self.box.sceneBoundingRect().contains(event.scenePos()):
                 at = self.box.mapSceneToView(event.scenePos())
                 clicked(at.x(), at.y())
 
@@ -208,9 +217,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         inside = (
-            self.box.sceneBoundingRect()
-            .adjusted(-6, -2, 6, 2)
-            .contains(self.mapToScene(event.position().toPoint()))
+            self.box.sceneBoundingRect().adjusted(-6, -2, 6, 2).contains(self.mapToScene(event.position().toPoint()))
         )
         if self._dragged and inside and event.button() == Qt.MouseButton.LeftButton:
             self.gesture = object()

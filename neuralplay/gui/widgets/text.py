@@ -36,9 +36,7 @@ def html_style() -> Style:
 
     def table(rows: Sequence[Sequence[str]]) -> str:
         cells = [[colored(cell, colors.muted) for cell in rows[0]], *rows[1:]]
-        lines = (
-            "<tr>" + "".join(f'<td align="right">{cell}</td>' for cell in line) + "</tr>" for line in cells
-        )
+        lines = ("<tr>" + "".join(f'<td align="right">{cell}</td>' for cell in line) + "</tr>" for line in cells)
         return f'<table width="100%" cellspacing="0">{"".join(lines)}</table>'
 
     return Style(
@@ -109,10 +107,7 @@ class Working(QTextEdit):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if (
-            event.size().width() > event.oldSize().width() + 10
-            or event.size().width() < event.oldSize().width()
-        ):
+        if event.size().width() > event.oldSize().width() + 10 or event.size().width() < event.oldSize().width():
             self._fit(0)
 
     def sizeHint(self) -> QSize:

@@ -1,0 +1,69 @@
+"""From a measured table's columns to inputs of about the same size. It is fitted on the training rows alone."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from neuralplay.core.network import ROOM
+from neuralplay.core.settings import Array, Indices
+from neuralplay.data.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    categories: dict[int, tuple[str, ...]]
+    # One value for each column.
+    fill: Array  # for a missing cell: the mean, or the commonest category
+    centre: Array
+    scale: Array
+    # For a regression, the network learns (target − centre) / scale.
+    target_centre: float
+    target_scale: float
+
+    @classmethod
+    def none(cls, table: Table) -> Self:
+        zeros = np.zeros(len(table.columns))
+        return cls({}, zeros, zeros, zeros + 1, 0.0, 1.0)
+
+    @classmethod
+    def fitted(cls, table: Table, rows: Indices) -> Self:
+        heading, targets = table.heading, table.targets[rows]
+        fill, spread, largest = np.zeros((3, len(table.columns)))
+        width = max(1, ROOM // len(rows))
+        with warnings.catch_warnings(action="ignore"):  # a column may have no value in these rows
+            for first in range(0, len(fill), width):
+                some = slice(first, first + width)
+                block = table.values[:, some].T.take(rows, axis=1)
+                fill[some] = np.nanmean(block, axis=1) if table.has_gaps else block.mean(axis=1)
+                if heading.picture:
+                    largest[some] = np.nanmax(block, axis=1)
+                else:
+                    spread[some] = np.nanstd(block, axis=1)
+        fill, spread = np.nan_to_num(fill), np.nan_to_num(spread)
+        centre, scale = fill.copy(), np.where(spread > 1e-12 * np.abs(fill), spread, 1)
+        if heading.picture:  # a pixel that is nearly always blank must not be magnified
+            centre[:], scale[:] = 0, np.nanmax(largest) or 1
+        for column, labels in heading.categories.items():
+            codes = table.values[rows, column]
+            fill[column] = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(labels)).argmax()
+            centre[column], scale[column] = 0, 1
+        target = (0.0, 1.0) if table.classes else (float(targets.mean()), float(targets.std()) or 1.0)
+        return cls(heading.categories, fill, centre, scale, *target)
+
+    def filled(self, values: Array) -> Array:
+        return np.where(np.isnan(values), self.fill, values)
+
+    def encode(self, values: Array) -> Array:
+        """A number is scaled. A category becomes one input for each label: 1 for its own, else 0."""
+        scaled = (values - self.centre) / self.scale
+        if not self.categories:
+            return scaled
+        parts = [
+            np.rint(each).clip(0, len(labels) - 1)[:, None] == range(len(labels))
+            if (labels := self.categories.get(column))
+            else each
+            for column, each in enumerate(scaled.T)
+        ]
+        return np.column_stack(parts).astype(float)

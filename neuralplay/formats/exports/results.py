@@ -1,0 +1,59 @@
+"""Results as CSV, in which a user's text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from math import isnan
+
+from neuralplay.core.settings import Array
+from neuralplay.data.table import Table
+from neuralplay.moment import Moment, Scores
+from neuralplay.project import Project
+
+FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d.]+([eE][-+]?\d+)?$)|[\t\r]")
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def loss_history_csv(project: Project) -> str:
+    curve = project.history.curve.tolist() or [[0, *project.now.scores]]
+    return as_csv([["epoch", *Scores._fields], *curve])
+
+
+def prediction_columns(table: Table, answers: Array) -> dict[str, list[object]]:
+    count = answers.shape[1]
+    names = ["prediction"] if count == 1 else [f"prediction_{index + 1}" for index in range(count)]
+    return {name: _labelled(values, table.classes) for name, values in zip(names, answers.T, strict=True)}
+
+
+def predictions_csv(moment: Moment) -> str:
+    """Every row with its inputs, its target and the answer. A picture's pixels are left out."""
+    data, table = moment.data, moment.data.table
+    held_out = set(data.split[1].tolist())
+    columns: list[tuple[str, list[object]]] = [
+        ("part", ["test" if row in held_out else "train" for row in range(len(table.values))])
+    ]
+    if not table.heading.picture:
+        columns += [
+            (name, _labelled(table.values[:, i], table.heading.categories.get(i, ())))
+            for i, name in enumerate(table.columns)
+        ]
+    columns += [(name, _labelled(table.targets[:, i], table.classes)) for i, name in enumerate(table.target_names)]
+    columns += prediction_columns(table, moment.answers(table.values)).items()
+    return as_csv(zip(*([name, *cells] for name, cells in columns), strict=True))
+
+
+def _labelled(values: Array, labels: tuple[str, ...]) -> list[object]:
+    return [labels[int(value)] if labels and not isnan(value) else value for value in values.tolist()]
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that begins like a formula, unless an apostrophe comes first."""
+    if isinstance(value, float):
+        return "" if isnan(value) else int(value) if value.is_integer() and abs(value) < 1e15 else value
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value

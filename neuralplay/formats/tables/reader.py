@@ -1,0 +1,191 @@
+"""From the bytes of a CSV, TSV, spaced or Excel file to a Sheet."""
+
+import io
+import re
+import warnings
+from collections.abc import Callable, Collection
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+
+from neuralplay.core.settings import MAX_INPUTS
+from neuralplay.data.table import MAX_CELLS
+from neuralplay.formats.files import reading
+from neuralplay.formats.tables.cells import Mark, is_word
+from neuralplay.formats.tables.columns import Texts, interpret, numeric
+from neuralplay.formats.tables.layout import Layout, find_layout
+from neuralplay.formats.tables.sheet import Sheet
+from neuralplay.formats.tables.workbook import workbook_as_csv
+from neuralplay.text import InputError, _, ngettext, text_key, tidy
+
+MAX_BYTES = 256 * 2**20
+ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+SUMMARIES = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?|합계|총계|평균")
+Progress = Callable[[float], None]  # it may raise, to cancel
+
+
+def read_file(
+    path: Path, header: bool | None = None, known: Collection[str] = (), progress: Progress = lambda _share: None
+) -> Sheet:
+    with reading(path):
+        with path.open("rb") as file:
+            content = b"" if (large := path.stat().st_size > MAX_BYTES) else file.read(MAX_BYTES + 1)
+        if large or len(content) > MAX_BYTES:
+            raise InputError(_("It is larger than the limit of 256 MB."))
+        return read_bytes(content, path.name, header, known, progress)
+
+
+def read_bytes(
+    content: bytes,
+    name: str,
+    header: bool | None = None,
+    known: Collection[str] = (),
+    progress: Progress = lambda _share: None,
+) -> Sheet:
+    notices: list[str] = []
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        content, notices = workbook_as_csv(content)
+    # What is valid UTF-8 is UTF-8: by its score alone, "ä" would often be taken for a Korean syllable.
+    match = min(
+        charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1),
+        key=lambda each: each.encoding != "utf_8",
+        default=None,
+    )
+    if match is None or "\0" in str(match)[:4096]:
+        raise InputError(_("It is not a table of text. Save it as CSV in UTF-8, or as xlsx."))
+    encoding, lines = match.encoding, str(match).count("\n") + 1
+    del match
+    text = _Reporting(content, encoding, progress)
+    layout = find_layout([line.lstrip("\ufeff") for line in islice(text, 200)], header, known)
+    if layout.width > 2 * MAX_INPUTS or layout.width * (lines - layout.first_line - 1) > MAX_CELLS:
+        message = _("It is past the limit of {inputs:,} inputs or {cells:,} cells.")
+        raise InputError(message.format(inputs=MAX_INPUTS, cells=MAX_CELLS))
+    if layout.skipped:
+        skipped = ngettext(
+            "{count} line above the rows is skipped.", "{count} lines above the rows are skipped.", layout.skipped
+        )
+        notices.append(skipped.format(count=layout.skipped))
+    frame = _trimmed(_parsed(_Reporting(content, encoding, progress), layout), layout, notices)
+    names = _unique(layout.names or [], layout.width)
+
+    texts = {
+        place: _texts(names[place], frame[place])
+        for place in range(layout.width)
+        if frame[place].dtype.kind not in "iuf"
+    }
+    marks: set[Mark] = {mark for mark in (".", ",") for each in texts.values() if each.only(mark)}
+    if any((frame[place] % 1).any() for place in range(layout.width) if frame[place].dtype.kind == "f") or (
+        layout.separator == "," and not marks
+    ):
+        marks.add(".")
+    columns, file_mark = [], marks.pop() if len(marks) == 1 else None
+    for place, title in enumerate(names):
+        progress(0.85 + 0.15 * place / layout.width)
+        cells = frame.pop(place)  # type: ignore[arg-type]  # so that its memory is free for the next
+        column = interpret(texts[place], file_mark) if place in texts else numeric(title, cells.to_numpy(float))
+        if any(layout.names[place : place + 1] if layout.names else ()) or not np.isnan(column.values).all():
+            columns.append(column)
+    if not columns:
+        raise InputError(_("It holds no rows."))
+    return Sheet(name, columns, layout.names is not None, notices)
+
+
+class _Reporting(io.TextIOWrapper):
+    def __init__(self, content: bytes, encoding: str, progress: Progress) -> None:
+        self._bytes = io.BytesIO(content)
+        super().__init__(self._bytes, encoding="utf-8-sig" if encoding == "utf_8" else encoding)
+        self._size, self._progress = max(1, len(content)), progress
+
+    def read(self, size: int | None = -1) -> str:
+        self._progress(0.85 * self._bytes.tell() / self._size)
+        return super().read(size)
+
+
+def _parsed(text: io.TextIOWrapper, layout: Layout) -> pd.DataFrame:
+    for _line in range(layout.first_line):
+        text.readline()
+    spaced = layout.separator == " "
+    options: dict[str, Any] = (
+        {"sep": r"\s+"} if spaced else {"sep": layout.separator, "skipinitialspace": layout.separator != "\t"}
+    )
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            warnings.simplefilter("error", pd.errors.ParserWarning)
+            frame: pd.DataFrame = pd.read_csv(
+                text, header=None, names=range(layout.width), index_col=False, keep_default_na=False,
+                na_values=["NA", "NaN", "nan", "?", *[""] * (not spaced)],
+                dtype=object if layout.has_commas else None,  # there, 1.234 may not be what pandas takes it for
+                **options,
+            )  # fmt: skip
+    except (pd.errors.ParserError, pd.errors.ParserWarning, OverflowError) as error:
+        if "EOF inside string" in str(error):
+            raise InputError(_("A quotation mark is opened and never closed.")) from error
+        line = re.search(r"line (\d+)", str(error))
+        message = _(
+            "Line {line} has more than the {width} cells of the others. A cell that holds the separator needs quotes."
+        )
+        raise InputError(
+            message.format(line=layout.first_line + (int(line[1]) if line else 1), width=layout.width)
+        ) from error
+    return frame
+
+
+def _trimmed(frame: pd.DataFrame, layout: Layout, notices: list[str]) -> pd.DataFrame:
+    """Without empty rows, the names over again, and notes or totals at the foot."""
+    keep = np.ones(len(frame), dtype=bool)
+    if not any(dtype.kind in "iu" for dtype in frame.dtypes):  # a column of whole numbers has none of these
+        keep &= ~(frame.isna() | frame.isin(["", " "])).all(axis=1).to_numpy()
+        if layout.names:
+            named = {place: name for place, name in enumerate(layout.names) if name}
+            keep &= ~frame[list(named)].eq(list(named.values())).all(axis=1).to_numpy()
+    notes = 0
+    for row in np.flatnonzero(keep)[:0:-1][:20]:
+        cells = [str(cell) for cell in frame.iloc[row].dropna() if str(cell).strip()]
+        is_note = (
+            len(cells) == 1 < layout.width
+            and is_word(cells[0])
+            and frame.iat[row, 0] == cells[0]
+            and frame[0].eq(cells[0]).sum() == 1
+        )
+        if not (
+            is_note
+            or (
+                cells
+                and SUMMARIES.fullmatch(text_key(cells[0]))
+                and not frame.iloc[:row].isin(cells[:1]).any(axis=None)
+            )
+        ):
+            break
+        keep[row], notes = False, notes + 1
+    if notes:
+        message = ngettext(
+            "{count} line of notes or totals at the foot is skipped.",
+            "{count} lines of notes or totals at the foot are skipped.",
+            notes,
+        )
+        notices.append(message.format(count=notes))
+    frame = frame if keep.all() else frame[keep]
+    if layout.separator == " " and (short := frame[layout.width - 1].eq("").to_numpy()).any():
+        message = _("Row {row} has too few cells, and spaces do not show which is missing. Write ? in its place.")
+        raise InputError(message.format(row=short.argmax() + 1))
+    return frame
+
+
+def _texts(name: str, cells: "pd.Series[Any]") -> Texts:
+    codes, different = pd.factorize(cells)
+    return Texts.of(name, codes % (len(different) + 1), [*map(str, different), ""])
+
+
+def _unique(names: list[str], width: int) -> list[str]:
+    found: dict[str, str] = {}
+    for place in range(width):
+        name = (tidy(names[place]) if place < len(names) else "") or f"column {place + 1}"
+        while text_key(name) in found:
+            name = f"{name} ({place + 1})"
+        found[text_key(name)] = name
+    return list(found.values())

@@ -1,0 +1,58 @@
+"""Whatever is opened, dropped or pasted goes to the reader that it needs."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QWidget
+
+from neuralplay.formats import links, nplay
+from neuralplay.formats.tables.sheet import Sheet
+from neuralplay.gui.dialogs.asking import choose_file
+from neuralplay.gui.dialogs.table_import import Read, TableDialog
+from neuralplay.gui.files import Files
+from neuralplay.gui.session import Session
+from neuralplay.text import InputError, _
+
+
+class Opener:
+    def __init__(self, window: QWidget, session: Session, files: Files) -> None:
+        self._window, self._session, self._files = window, session, files
+
+    def choose(self) -> None:
+        kinds = [_("Projects and tables (*.nplay *.csv *.tsv *.txt *.data *.dat *.xlsx *.xls)"), _("All files (*)")]
+        choose_file(self._window, _("Open"), kinds, self.open, self._files.home.path)
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == nplay.SUFFIX:
+            self._files.open(path)
+        else:
+            self._ask_about(path.name, partial(_read, path))
+
+    def take(self, data: QMimeData) -> None:
+        """From the clipboard or a drop: a file, a Playground link, or a table's cells."""
+        files, text = [url.toLocalFile() for url in data.urls() if url.isLocalFile()], data.text()
+        try:
+            if files:
+                self.open(Path(files[0]))
+            elif links.is_link(text):
+                self._session.open(links.setup_from(text).project(), _(links.NOTE))
+            elif len(text.strip().splitlines()) > 1:
+                self._ask_about(_("Pasted table"), partial(_read, text))
+            else:
+                raise InputError(_("To paste, first copy a table's cells or a TensorFlow Playground link."))
+        except InputError as error:
+            self._session.refuse(error)
+
+    def _ask_about(self, name: str, read: Read) -> None:
+        self._session.pause()
+        TableDialog(self._window, self._files.worker, name, read, self._session.open).open()
+
+
+def _read(source: Path | str, has_names: bool | None, progress: Callable[[float], None]) -> Sheet:
+    from neuralplay.formats.tables.reader import read_bytes, read_file
+
+    if isinstance(source, Path):
+        return read_file(source, has_names, progress=progress)
+    return read_bytes(source.encode("utf-8-sig", "replace"), _("Pasted table"), has_names, progress=progress)

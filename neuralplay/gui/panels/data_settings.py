@@ -1,0 +1,125 @@
+"""How the data is generated and split, and what the network is told of it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from neuralplay.data.dataset import DataSettings
+from neuralplay.data.features import FEATURES, FeatureName
+from neuralplay.edits.settings import set_data
+from neuralplay.gui import theme
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.buttons import MenuButton, tool
+from neuralplay.gui.widgets.fields import Choice
+from neuralplay.gui.widgets.layout import form, holding, row
+from neuralplay.gui.widgets.slider import Slider
+from neuralplay.gui.widgets.text import RIGHT, Readout
+from neuralplay.project import Project
+from neuralplay.text import _, read_count
+
+
+class DataSettingsPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        edit = session.edit
+        self.regenerate = tool(
+            _("Regenerate"), _("Draw new points of the same shape."), partial(edit, _regenerated), "refresh", "quiet"
+        )
+        self.noise = Percent(session, "noise", _("Noise mixes the points up, so that no boundary is perfect."))
+        self.held_out = Percent(
+            session,
+            "held_out",
+            _("Rows kept out of training, to test how the network does on data that it has not seen."),
+        )
+        self.points = Choice(
+            _("How many points there are, training and test together."),
+            {count: f"{count:,}" for count in (20, 50, 100, 200, 500, 1000, 2000, 5000)},
+            lambda count: edit(set_data, points=count),
+            lambda text: edit(lambda project: set_data(project, points=read_count(text))),
+        )
+        self.inputs = MenuButton(
+            "", _("What the network is told about each point. A good input can replace a layer."), small=True
+        )
+        self.inputs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._features = {
+            name: self.inputs.options.addAction(feature.label, partial(edit, _toggled, name))
+            for name, feature in FEATURES.items()
+        }
+        points = holding(row(self.points, self.regenerate, spacing=2))
+        points.setToolTip(self.points.toolTip())
+        self.points.setAccessibleName(_("Points"))
+        form(
+            (_("Noise"), self.noise),
+            (_("Held out"), self.held_out),
+            (_("Points"), points),
+            (_("Inputs"), self.inputs),
+            parent=self,
+        )
+        self.controls = {
+            "noise": [self.noise],
+            "held_out": [self.held_out],
+            "points": [points],
+            "features": [self.inputs],
+        }
+
+    def idle_controls(self, frame: Frame) -> set[str]:
+        data = frame.data
+        applies = {
+            "noise": data.is_generated,
+            "points": data.is_generated,
+            "held_out": data.is_split,
+            "features": bool(data.features),
+        }
+        return {name for name in applies if not applies[name]}
+
+    def display(self, frame: Frame) -> None:
+        data, settings = frame.data, frame.data.settings
+        self.points.show_value(settings.points, f"{settings.points:,}")
+        if not self.changed("data", data):
+            return
+        self.noise.show_value(settings.noise)
+        self.held_out.show_value(settings.held_out)
+        for name, action in self._features.items():
+            action.setCheckable(True)
+            action.setVisible(name in data.available_features)
+            action.setChecked(name in data.features)
+            action.setEnabled(data.features != [name])
+        names = data.input_names
+        self.inputs.setText(", ".join(names) if len(names) <= 3 else _("{count} inputs").format(count=len(names)))
+
+
+class Percent(QWidget):
+    """A slider for one of the data's settings."""
+
+    def __init__(self, session: Session, name: str, explanation: str) -> None:
+        super().__init__()
+        low, high = DataSettings.range_of(name)
+        self.slider = Slider(
+            explanation,
+            int(low),
+            int(high),
+            lambda value, gesture: session.edit(set_data, gesture=gesture, **{name: value}),
+        )
+        self._text = Readout(align=RIGHT)
+        self._text.setFixedWidth(theme.px(32))
+        self.setToolTip(self.slider.toolTip())
+        row(self.slider, self._text, spacing=0, parent=self)
+
+    def setAccessibleName(self, name: str) -> None:
+        self.slider.setAccessibleName(name)
+
+    def show_value(self, value: int) -> None:
+        self.slider.show_value(value)
+        self._text.setText(f"{value}%")
+
+
+def _regenerated(project: Project) -> Project:
+    return set_data(project, seed=(project.now.data.settings.seed + 1) % 2**32)
+
+
+def _toggled(project: Project, name: FeatureName) -> Project:
+    data = project.now.data
+    chosen = {*data.settings.features, *data.features} ^ {name}
+    return set_data(project, features=[feature for feature in FEATURES if feature in chosen])

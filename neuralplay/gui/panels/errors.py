@@ -1,0 +1,122 @@
+"""Where the network goes wrong: a confusion matrix, or predicted against actual."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+
+from neuralplay.core.settings import Array, Indices
+from neuralplay.gui import theme
+from neuralplay.gui.figures import Figure, Part
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.view import Subset
+from neuralplay.gui.widgets.fields import Choice
+from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, round_span
+from neuralplay.gui.widgets.text import label
+from neuralplay.moment import Moment
+from neuralplay.text import _, brief
+
+MOST_DOTS = 600
+
+
+class Results(NamedTuple):
+    rows: Indices
+    actual: Array
+    predicted: Array
+    classes: tuple[str, ...]
+
+
+def results(moment: Moment, part: int) -> Results:
+    """Of the first target, if there are several."""
+    data, table, (rows, X) = moment.data, moment.data.table, moment.data.parts[part]
+    actual, predicted = (table.targets[rows, 0], data.answers(moment.network.output, *moment.network.outputs(X))[0])
+    if table.levels:
+        return Results(rows, 1.0 * (actual > 0), 1.0 * (predicted > 0), tuple(map(brief, table.levels)))
+    return Results(rows, actual, predicted, table.classes)
+
+
+class ErrorsPanel(Panel):
+    name = "errors"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Errors"))
+        self.part = Choice(
+            _("Test rows show how the network does on data that it has not seen."),
+            {0: _("train"), 1: _("test")},
+            lambda _part: session.redraw(),
+        )
+        self.part.setAccessibleName(_("Rows to count"))
+        self.part.show_value(1)
+        row(self.part, parent=self.header)
+        self.plot = Plot(_("Errors"))
+        self.plot.on_click(self._follow)
+        self._picture, self.caption = Layer(self.plot, cached=True), label(muted=True, wraps=True)
+        column(self.plot, self.caption, spacing=2, parent=self).setStretch(0, 1)
+        self.results = Results(np.empty(0, dtype=np.intp), np.empty(0), np.empty(0), ())
+
+    def display(self, frame: Frame) -> None:
+        has_test = len(frame.data.test.rows) > 0
+        self.part.setVisible(has_test)
+        if self.changed("results", frame.now, part := self.part.currentIndex() * has_test):
+            self.session.request(self, partial(results, frame.now, part), self._show)
+
+    def figure(self, frame: Frame) -> Figure:
+        return Figure(
+            _("Confusion matrix") if self.results.classes else _("Predicted against actual"), [Part.of(self.plot)]
+        )
+
+    def _show(self, found: Results) -> None:
+        self.results, count = found, len(found.classes)
+        if self.changed("classes", found.classes):
+            self.caption.setText(
+                _("Click a cell to see its rows in the table.")
+                if count
+                else _("A perfect answer lies on the line. Click a point to probe it.")
+            )
+            self.plot.bottom.describe(_("predicted"), found.classes)
+            self.plot.left.describe(_("actual"), found.classes[::-1])
+        if count:
+            self.plot.show_range((-0.5, count - 0.5), (-0.5, count - 0.5))
+            counts = np.bincount((count * found.actual + found.predicted).astype(int), minlength=count**2)
+            self._picture.draw(partial(_paint_matrix, counts.reshape(count, count)))
+        else:
+            span = round_span(found.actual.min(), found.actual.max())
+            self.plot.show_range(span, span)
+            self._picture.draw(partial(_paint_dots, found, span))
+
+    def _follow(self, x: float, y: float) -> None:
+        rows, actual, predicted, classes = self.results
+        values = self.session.project.now.data.values
+        if not classes:
+            self.session.look(probe=tuple(values[rows[np.hypot(predicted - x, actual - y).argmin()]].tolist()))
+            return
+        said, truth = (min(max(index, 0), len(classes) - 1) for index in (round(x), len(classes) - 1 - round(y)))
+        if len(chosen := rows[(actual == truth) & (predicted == said)]):
+            title = _("{actual}, taken for {predicted}").format(actual=classes[truth], predicted=classes[said])
+            self.session.look(subset=Subset(title, tuple(chosen.tolist())), probe=tuple(values[chosen[0]].tolist()))
+            self.session.revealed.emit("table")
+
+
+def _paint_matrix(counts: Indices, canvas: Canvas) -> None:
+    colors, size = theme.colors, len(counts)
+    canvas.painter.fillRect(canvas.bounds, theme.tint(colors.well, 1))
+    for actual, predicted in np.argwhere(counts).tolist():
+        count, y = counts[actual, predicted], size - 1 - actual
+        cell: QRectF = canvas.rect(predicted - 0.48, y - 0.48, predicted + 0.48, y + 0.48)
+        color = colors.positive if actual == predicted else colors.negative
+        canvas.painter.fillRect(cell, theme.tint(color, 0.2 + 0.4 * count / counts[actual].sum()))
+        if cell.width() > theme.px(6.5) * len(str(count)) and cell.height() > theme.px(11):
+            canvas.text(cell.center(), str(count), colors.ink)
+
+
+def _paint_dots(found: Results, span: tuple[float, float], canvas: Canvas) -> None:
+    canvas.line(span, span, theme.colors.faint)
+    canvas.painter.setPen(Qt.PenStyle.NoPen)
+    canvas.painter.setBrush(theme.tint(theme.colors.positive, 0.6))
+    some = slice(None, None, len(found.rows) // MOST_DOTS + 1)
+    for x, y in zip(*canvas.pixels(found.predicted[some].clip(*span), found.actual[some]), strict=True):
+        canvas.painter.drawEllipse(QPointF(x, y), 2.5, 2.5)

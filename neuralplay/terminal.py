@@ -1,0 +1,39 @@
+"""Notices and progress, on standard error."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+class Bar:
+    def __init__(self) -> None:
+        self.interrupted = False
+        self.draw: Callable[[float, str], object] = lambda _share, _text: None
+
+    def show(self, share: float, text: str = "") -> bool:
+        """Returns whether to go on."""
+        self.draw(share, text)
+        return not self.interrupted
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Bar]:
+    """A bar, if a person is watching. Within it, Ctrl-C only asks the work to stop, so that none is lost."""
+    bar = Bar()
+    with ExitStack() as stack:
+        handler = signal.signal(signal.SIGINT, lambda *_details: setattr(bar, "interrupted", True))
+        stack.callback(signal.signal, signal.SIGINT, handler)
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress
+
+            display = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            task = display.add_task(title, total=1)
+            bar.draw = lambda share, text: display.update(task, completed=share, description=f"{title} {text}")
+        yield bar

@@ -1,0 +1,148 @@
+import io
+import unicodedata
+
+import numpy as np
+import openpyxl
+import pytest
+from numpy.testing import assert_equal
+
+from neuralplay import InputError
+from neuralplay.formats.tables import choices, reader
+from neuralplay.setups import table_project
+
+ROWS = [["길이", "weight", "colour", "kind"]] + [
+    [
+        f"{index % 7 + 0.25}",
+        f"{1200 + 37 * index}",
+        ["red", "dark green", "blue"][index % 3],
+        ["café", "tea"][index % 2],
+    ]
+    for index in range(30)
+]
+
+
+def text(separator=",", rows=ROWS, end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+def changed(change):
+    return ROWS[:1] + [change(index, list(row)) for index, row in enumerate(ROWS[1:])]
+
+
+def read(content, **options):
+    sheet = reader.read_bytes(content.encode() if isinstance(content, str) else content, "t.csv", **options)
+    return choices.build(sheet, choices.guess(sheet))
+
+
+def workbook(rows, corner=(3, 2)):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = "Survey"
+    for down, row in enumerate(rows):
+        for across, cell in enumerate(row):
+            book.active.cell(corner[0] + down, corner[1] + across, float(cell) if cell[0].isdigit() else cell)
+    book.save(content)
+    return content.getvalue()
+
+
+FORMS = {
+    "tabs": text("\t"),
+    "windows": text(end="\r\n").encode("utf-8-sig"),
+    "old mac": text(end="\r"),
+    "unicode text": text("\t").encode("utf-16"),
+    "decomposed": unicodedata.normalize("NFD", text()),
+    "decimal commas": "sep=;\n" + text(";").replace(".", ","),
+    "grouped, european": text(
+        ";", changed(lambda i, r: [r[0].replace(".", ","), f"{int(r[1]):,}".replace(",", "."), *r[2:]])
+    ),
+    "grouped, quoted": text(",", changed(lambda i, r: [r[0], f'"{int(r[1]):,}"', *r[2:]])),
+    "spaces": text("   ", changed(lambda i, r: [*r[:2], f'"{r[2]}"', r[3]])),
+    "title rows": "Survey of 2026,,,\nSource: us\n\n" + text(),
+    "units row": text(rows=[ROWS[0], ["cm", "g", "", ""], *ROWS[1:]]),
+    "empty rows": text(rows=[*ROWS[:9], [""] * 4, [], *ROWS[9:], [""] * 4]),
+    "empty column": text(rows=[[*row, ""] for row in ROWS]),
+    "names again": text(rows=[*ROWS[:9], ROWS[0], *ROWS[9:]]),
+    "foot": text() + "Total,97.5,,\nCollected in spring\n",
+    "case and spaces": text(", ", changed(lambda i, r: [f"{c.upper()} " for c in r] if i % 5 == 4 else r)),
+    "row numbers": text(rows=[[str(i or ""), *row] for i, row in enumerate(ROWS)]),
+    "r row names": text(rows=[ROWS[0], *([f'"{i + 1}"', *row] for i, row in enumerate(ROWS[1:]))]),
+    "ids and notes": text(
+        rows=[[str(i * 31 % 97) if i else "PlantId", *row[:2], f"note {i}", *row[2:]] for i, row in enumerate(ROWS)]
+    ),
+    "xlsx": workbook(ROWS),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_clean_files_table(form):
+    (table, _), (clean, _) = read(FORMS[form]), read(text())
+    assert clean.heading.categories == {2: ("blue", "dark green", "red")}
+    assert table.heading == clean.heading
+    assert_equal([table.values, table.targets], [clean.values, clean.targets])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"), [("cp949", "평균기온,최대풍속"), ("cp1252", "Größe,Qualité"), ("utf-8", "Fië Lälö,Suçtâbö")]
+)
+def test_encodings(encoding, names):
+    table, _ = read(f"{names}\n1.5,2\n2.5,3\n7,4.5\n".encode(encoding))
+    assert [*table.columns, *table.target_names] == names.split(",")
+
+
+def test_a_first_row_of_data_is_kept_even_with_text_in_it():
+    table, _ = read(text(rows=ROWS[1:]))
+    assert (len(table.values), table.target_names, table.classes) == (30, ("column 4",), ("café", "tea"))
+
+
+def test_the_user_is_told_of_each_change():
+    rows = [[str(i or "id"), *row] for i, row in enumerate(ROWS)]
+    rows[2][1], rows[3][4], rows[5][2] = "?", "", "heavy"
+    table, notices = read(text(rows=rows))
+    assert len(table.values) == 29
+    for part in (
+        "“id” is left out",
+        "1 row has no target",
+        "(one-hot): colour",
+        "길이 (1), weight (1)",
+        "row 5 has “heavy”",
+    ):
+        assert part in " ".join(notices)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "no rows"),
+        ("a,b\n", "no rows"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
+        (text() + "1,5,2,red,tea\n", "Line 32 has more"),
+        (text() + '1,2,"red,tea\n', "never closed"),
+        ("a b c\n1 2 3\n4 6\n7 8 9\n1 1 1\n", "Row 2 has too few"),
+        ("a;b\n1,234;1\n2,500;0\n3,750;1\n", "“1,234” could have"),
+        ("a;b\n1,5;1\n2.5;0\n3,5;1\n", "both “2.5” and “1,5”"),
+        ("a,b\n1,1\n1,1\n", "does not vary"),
+        (workbook([["1"]], corner=(1_000_000, 16_000)), "limit"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_refusals_name_the_cause(content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_a_file_past_the_limit_is_not_read(tmp_path):
+    with (path := tmp_path / "big.csv").open("wb") as file:
+        file.truncate(reader.MAX_BYTES + 1)
+    with pytest.raises(InputError, match="256 MB"):
+        reader.read_file(path)
+
+
+def test_preparation_sees_only_training_rows_and_the_split_is_stratified():
+    rows = [["x", "label"]] + [
+        [str(index**2) if index % 9 else "", "rare" if index < 10 else "usual"] for index in range(100)
+    ]
+    data = table_project(read(text(rows=rows))[0]).now.data
+    assert np.bincount(data.table.targets[data.test.rows, 0].astype(int)).tolist() == [2, 18]
+    known = data.table.values[data.train.rows, 0]
+    assert data.preparation.fill[0] == pytest.approx(np.nanmean(known))
+    assert data.preparation.scale[0] == pytest.approx(np.nanstd(known))
+    assert np.isfinite(data.test.X).all()

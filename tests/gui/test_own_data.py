@@ -1,0 +1,145 @@
+import runpy
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
+
+import neuralplay as npl
+from neuralplay.gui.app import FIGURES
+from neuralplay.gui.dialogs.table_import import TableDialog
+from tests.formats.samples import write_birds, write_nasty
+
+Buttons = QDialogButtonBox.StandardButton
+STROKES = {
+    "0": [(0.5 + 0.22 * np.sin(a), 0.5 + 0.35 * np.cos(a)) for a in np.linspace(0, 6.3, 14)],
+    "1": [(0.3, 0.9), (0.3, 0.4)],
+    "2": [(0.3, 0.75), (0.45, 0.87), (0.62, 0.8), (0.62, 0.6), (0.3, 0.15), (0.75, 0.15)],
+    "7": [(0.2, 0.8), (0.7, 0.8), (0.4, 0.15)],
+}
+
+
+def paste(ui, text):
+    QApplication.clipboard().setText(text)
+    ui.key(Qt.Key.Key_V, modifier=Qt.KeyboardModifier.ControlModifier)
+
+
+def train_for(ui, epochs):
+    ui.choose(ui.learning.stops["when"], "At an epoch")
+    ui.type(ui.learning.stops["epoch"], str(epochs))
+    ui.flat_out()
+    ui.until(lambda: "Stopped" in ui.message)
+    ui.settle()
+
+
+def test_a_table_from_file_to_trained_saved_reopened_and_exported(launch, tmp_path):
+    ui = launch()
+    ui.click(ui.data.choices["table"])
+    ui.answer_file(write_birds(tmp_path / "birds.csv"))
+    dialog = ui.window.findChild(TableDialog)
+    assert (dialog.target.currentText(), dialog.kind.currentText()) == ("species", "Classes")
+    assert "sex (2)" in dialog.notices.toPlainText()
+    ui.click(dialog.buttons.button(Buttons.Ok))
+    train_for(ui, 100)
+    assert ui.now.scores.test_accuracy >= 0.95
+    ui.command("save")
+    ui.answer_file(tmp_path / "birds")
+
+    again = launch(npl.load(tmp_path / "birds.nplay"))
+    again.entry("export", "NumPy script…")
+    again.answer_file(tmp_path / "birds")
+    assert runpy.run_path(str(tmp_path / "birds.py"))["predict"]([["North", 47, 15, 5100, None]]) == ["Tern"]
+    again.type(again.neuron.probe, "far rock, 47, 15, 5100, male")
+    assert again.session.view.probe == (0, 47, 15, 5100, 1)
+
+
+def test_a_pasted_table_with_its_guesses_changed(launch, tmp_path):
+    ui = launch()
+    paste(ui, write_birds(tmp_path / "birds.csv").read_text().replace(",", "\t"))
+    dialog = ui.window.findChild(TableDialog)
+    ui.choose(dialog.kind, "Regression")
+    assert "holds text" in dialog.summary.text()
+    assert not dialog.buttons.button(Buttons.Ok).isEnabled()
+    ui.choose(dialog.target, "mass_g")
+    dialog.inputs.setCurrentRow(1)
+    ui.key(Qt.Key.Key_Space, dialog.inputs)
+    ui.click(dialog.buttons.button(Buttons.Ok))
+    assert ui.now.data.table.columns == ("species", "bill_mm", "depth_mm", "sex")
+    train_for(ui, 50)
+    _rows, actual, predicted, _classes = ui.tab("Errors").results
+    assert np.abs(actual - predicted).mean() < 450
+
+
+def test_cancel_changes_nothing(launch, tmp_path):
+    ui = launch()
+    project = ui.session.project
+    ui.window.opener.open(write_birds(tmp_path / "birds.csv"))
+    ui.click(ui.window.findChild(TableDialog).buttons.button(Buttons.Cancel))
+    assert (ui.session.project, ui.message) == (project, "")
+
+
+def test_digits_train_lead_to_their_errors_and_read_a_drawing(launch):
+    ui = launch()
+    ui.click(ui.data.choices["digits"])
+    train_for(ui, 60)
+    assert ui.now.scores.test_accuracy >= 0.95
+    for digit, points in STROKES.items():
+        ui.click(ui.pad.clear)
+        ui.stroke(ui.pad.pad, points)
+        assert ui.pad.answer.text() == f"It sees: {digit}"
+
+    errors = ui.tab("Errors")
+    rows, actual, predicted, _classes = errors.results
+    wrong = np.flatnonzero(actual != predicted)[0]
+    ui.click_in(errors.plot, predicted[wrong], 9 - actual[wrong])
+    assert ui.table.isVisible()
+    assert rows[wrong] in ui.table.model.rows
+    assert ui.table.model.cells(0)[-1] == "✗"
+
+
+def test_a_link_from_paste_to_trained(launch):
+    ui = launch()
+    paste(
+        ui, "https://playground.tensorflow.org/#dataset=gauss&networkShape=3&learningRate_hide=true&showTestData=true"
+    )
+    assert "comparable" in ui.message
+    assert (ui.learning.settings["rate"].isVisible(), ui.output.test_points.isChecked()) == (False, True)
+    train_for(ui, 20)
+    assert ui.now.scores.test_accuracy > 0.98
+    ui.command("show_all")
+    assert ui.learning.settings["rate"].isVisible()
+
+
+def test_paint_move_and_erase_during_training(launch):
+    ui = launch()
+    ui.click(ui.data.choices["drawn"])
+    ui.flat_out()
+    brushes, plot = ui.output.brushes, ui.output.plot
+    ui.click(brushes.paints[2])
+    ui.stroke(plot, [(-4, 4), (-3, 4), (-2, 4)])
+    ui.click(brushes.hand)
+    ui.stroke(plot, [(2, 2), (4, -4)])
+    ui.click(brushes.eraser)
+    ui.stroke(plot, [(-3, 4)])
+    assert ui.now.data.values.round().tolist() == [[-2, -2], [4, -4], [-4, 4], [-2, 4]]
+    assert ui.now.network.sizes == [2, 3]
+    ui.until(lambda: ui.now.scores.train_accuracy == 1)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("figure", FIGURES)
+def test_every_figure_in_every_format(themed, figure, tmp_path):
+    project = npl.resume(npl.load(write_nasty(tmp_path / "t.csv")), 5)
+    for ending in "svg", "pdf", "png":
+        npl.export(project, tmp_path / f"f.{ending}", figure=figure)
+    assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
+    assert "<text" in (tmp_path / "f.svg").read_text("utf-8")
+    image = QImage(str(tmp_path / "f.png"))
+    assert image.width() > 1500
+    assert len(np.unique(np.frombuffer(image.constBits(), np.uint32))) > 20
+
+
+def test_copy_a_picture(launch):
+    launch().entry("copy_picture", "Network")
+    assert QApplication.clipboard().image().width() > 1500

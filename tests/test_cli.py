@@ -1,0 +1,125 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from xml.etree import ElementTree
+
+import pytest
+
+import neuralplay as npl
+from neuralplay.cli import main
+from tests.formats.samples import write, write_birds, write_nasty
+
+COMMAND = [sys.executable, "-m", "neuralplay"]
+NO_DISPLAY = {
+    name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+}
+
+
+@pytest.fixture
+def run(capsys):
+    def call(*arguments, status=0):
+        with pytest.raises(SystemExit) as exit_:
+            main(list(map(str, arguments)))
+        assert exit_.value.code == status
+        return capsys.readouterr()
+
+    return call
+
+
+def test_train_resume_and_predict(run, tmp_path):
+    out = tmp_path / "birds.nplay"
+    printed = run("train", write_birds(tmp_path / "birds.csv"), "--json", "--out", out)
+    result = json.loads(printed.out)
+    assert (result["rows"], result["layers"], result["classes"]) == (240, [8, 16, 3], ["Finch", "Gull", "Tern"])
+    assert result["test_accuracy"] >= 0.95
+    assert "filled" in printed.err
+    assert json.loads(run("train", out, "--epochs", 3, "--json").out)["epochs"] == result["epochs"] + 3
+
+    rows = [
+        ["Sex", "mass_g", "extra", "depth_mm", "bill_mm", "island"],
+        ["MALE", 5100, 1, 15, 47, "Atlantis"],
+        ["", 3600, 2, 18, 38, "North"],
+    ]
+    printed = run("predict", out, write(tmp_path / "new.csv", rows))
+    assert printed.out == "prediction\nTern\nFinch\n"
+    assert "never met “Atlantis”" in printed.err
+    assert (
+        "no column called “island”"
+        in run("predict", out, write(tmp_path / "new.csv", [row[:-1] for row in rows]), status=2).err
+    )
+
+
+def test_a_gate_from_options_to_predictions(run, tmp_path):
+    options = [
+        "--hidden",
+        "5-3",
+        "--activation",
+        "elu",
+        "--optimizer",
+        "adam",
+        "--rate",
+        0.05,
+        "--batch",
+        "all",
+        "--seed",
+        4,
+    ]
+    assert "2-5-3-1" in run("train", "xor", *options, "--out", out := tmp_path / "xor.nplay").out
+    for rows in [["x2", "x1"], [1, 0], [1, 1]], [[0, 1], [1, 1]]:
+        assert run("predict", out, write(tmp_path / "rows.csv", rows)).out == "prediction\n1\n0\n"
+
+
+def test_regression_comes_back_in_the_tables_units(run, tmp_path):
+    run(
+        "train",
+        write(tmp_path / "t.csv", [["area", "price"], *([a, 3000 * a + 50_000] for a in range(20, 220))]),
+        "--out",
+        out := tmp_path / "t.nplay",
+    )
+    assert float(run("predict", out, write(tmp_path / "q.csv", [["area"], [100]])).out.split()[1]) == pytest.approx(
+        350_000, rel=0.02
+    )
+
+
+def test_digits_reach_95_percent(run):
+    assert json.loads(run("train", "digits", "--json").out)["test_accuracy"] >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["train", "spirral"], "no file or example"),
+        (["train", "xor", "--hidden", "600"], "512"),
+        (["train", "xor", "--rate", "fast"], "not a number"),
+        (["train", "xor", "--out", "/no/such/x.nplay"], "cannot be written"),
+        (["export", "xor", "x.docx"], "ends in"),
+        (["train", "gone.csv"], "could not be read"),
+    ],
+)
+def test_bad_input_gives_one_line_and_status_2(run, arguments, message):
+    (line,) = run(*arguments, status=2).err.splitlines()
+    assert message in line
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one child")
+def test_ctrl_c_keeps_what_was_learned(tmp_path):
+    arguments = ["train", "threshold-xor", "--epochs", "1000000000", "--out", out := tmp_path / "x.nplay"]
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, stdout=subprocess.DEVNULL) as child:
+        assert b"no slope" in child.stderr.readline()  # said as training begins
+        time.sleep(0.2)
+        child.send_signal(signal.SIGINT)
+    assert child.returncode == 130
+    assert npl.load(out).now.position.epoch > 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_with_no_display_figures_export_and_the_window_says_so(tmp_path):
+    npl.save(npl.load(write_nasty(tmp_path / "t.csv")), project := tmp_path / "t.nplay")
+    subprocess.run([*COMMAND, "export", project, out := tmp_path / "net.svg"], env=NO_DISPLAY, check=True)
+    assert 'say "hi" now' in "".join(ElementTree.parse(out).getroot().itertext())
+    refused = subprocess.run(COMMAND, env=NO_DISPLAY, capture_output=True, text=True, check=False)
+    assert (refused.returncode, "no display" in refused.stderr) == (2, True)
