@@ -3,6 +3,8 @@
 python3 run.py [ARGUMENTS]   the app, with the arguments of the `neuralplay` command
 python3 run.py test          lint, types, import contracts and tests
 python3 run.py bench         the benchmarks
+python3 run.py translations  update and compile resources/locale
+python3 run.py screenshots   remake the pictures in docs/images
 """
 
 import os
@@ -17,6 +19,7 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 QT_PACKAGES = """libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib2.0-0 libxcb-cursor0
 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-image0 libxcb-render-util0 libxcb-shape0"""
+TOOLS = {"bench": "tests.benchmarks", "translations": "tools.translations", "screenshots": "tools.screenshots"}
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 
 
@@ -57,13 +60,13 @@ def install_project(extra: str) -> None:
 def main(arguments: list[str]) -> None:
     task = arguments[0] if arguments else ""
     install_system_packages(QT_PACKAGES.split() + (["xvfb", "xauth"] if task == "bench" else []))
-    install_project("[dev]" if task in ("test", "bench") else "")
+    install_project("[dev]" if task == "test" or task in TOOLS else "")
+    screen = ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24"] if shutil.which("xvfb-run") else []
     if task == "test":
         for tool, *options in [*CHECKS, ["pytest", *arguments[1:]]]:
             call(str(BIN / tool), *options)
-    elif task == "bench":
-        screen = ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24"] if shutil.which("xvfb-run") else []
-        call(*screen, PYTHON, "-m", "tests.benchmarks", *arguments[1:])
+    elif task in TOOLS:
+        call(*screen * (task != "translations"), PYTHON, "-m", TOOLS[task], *arguments[1:])
     else:
         call(PYTHON, "-m", "neuralplay", *arguments, cwd=None)
 

@@ -13,9 +13,9 @@ from neuralplay.analysis.obstacles import obstacle, stop_reached
 from neuralplay.core.schedule import Position
 from neuralplay.edits.options import with_options
 from neuralplay.formats import exports, nplay
-from neuralplay.formats.sources import open_source
 from neuralplay.moment import Moment
 from neuralplay.project import Project, Stop
+from neuralplay.sources import open_source
 from neuralplay.text import InputError, _
 
 FIGURE_KINDS = ("svg", "png", "pdf")

@@ -51,7 +51,8 @@ class Writer:
     column: int
     style: Style
     decimals: int
-    threshold: bool = False
+    threshold: bool
+    conceal: Callable[[float, str], str]  # a number's text, or what stands for it while a lesson asks for it
 
     def forward(self, node: Node, with_formula: bool = False) -> list[str]:
         this, style, number = self.trace.layers[node.layer], self.style, self._number
@@ -148,7 +149,9 @@ class Writer:
         rows, sources, frozen = ([["", *columns, _("new")]], network.sizes[node.layer] + 1, self.moment.task.frozen)
         for source in self._sources(sources):
             index = network.index(*node, source)
-            cells = [fixed(values[index], self.decimals + 2) for values in columns.values()]
+            cells = [
+                self.conceal(values[index], fixed(values[index], self.decimals + 2)) for values in columns.values()
+            ]
             new = _("held") if frozen[index] else self.style.result(fixed(batch.new[index], self.decimals + 2))
             rows.append([self._name(source, sources), *cells, new])
         notes = [f"{optimizer.formula}, α = {brief(learning.rate)}."]
@@ -217,22 +220,27 @@ class Writer:
         return f"{self._input(share)} ln({self._fine(probability)})".removeprefix("1 ")
 
     def _number(self, value: float) -> str:
-        return fixed(value, self.decimals)
+        return self.conceal(value, fixed(value, self.decimals))
 
     def _fine(self, value: float) -> str:
-        return fine(value, self.decimals)
+        return self.conceal(value, fine(value, self.decimals))
 
     def _weight(self, value: float) -> str:
         return self.style.weight(self._number(value), value)
 
     def _input(self, value: float) -> str:
-        return fixed(value, 0 if float(value).is_integer() else self.decimals)
+        return fixed(value, 0) if float(value).is_integer() else self._number(value)
 
 
-def markdown(walk: Walk, decimals: int, threshold: bool = False) -> str:
+def markdown(
+    walk: Walk, decimals: int, threshold: bool = False, conceal: Callable[[float, str], str] = lambda _value, text: text
+) -> str:
     """The whole calculation for the walk's sample, with the update if it is the batch's last."""
     batch, moment = walk.batch, walk.batch.before
-    writer, layers = (Writer(moment, batch.trace, walk.sample, MARKDOWN, decimals, threshold), moment.network.layers)
+    writer, layers = (
+        Writer(moment, batch.trace, walk.sample, MARKDOWN, decimals, threshold, conceal),
+        moment.network.layers,
+    )
     inputs, targets = (
         ", ".join(map(brief, values)) for values in (batch.trace.inputs[walk.sample], batch.targets[:, walk.sample])
     )

@@ -1,6 +1,7 @@
 """The `neuralplay` command: arguments in, text out."""
 
 import json
+import os
 import sys
 from io import TextIOWrapper
 from math import isnan
@@ -11,16 +12,18 @@ import typer
 from typer import Argument, Option
 
 from neuralplay import api
+from neuralplay.course.lessons import read_lesson
+from neuralplay.course.marking import mark_files
 from neuralplay.edits.options import with_options
 from neuralplay.formats import nplay
 from neuralplay.formats.exports.results import as_csv, prediction_columns
 from neuralplay.formats.files import check_writable, reading
-from neuralplay.formats.sources import open_source
 from neuralplay.project import Project
+from neuralplay.sources import open_source
 from neuralplay.terminal import progress, say
-from neuralplay.text import InputError, _, brief, percent, text_key
+from neuralplay.text import InputError, _, brief, percent, text_key, use_language
 
-SOURCE = "A data set or example (xor, circle, spiral, iris, digits…), a .nplay project, a table, or a Playground link."
+SOURCE = "A data set or example (xor, circle, spiral, iris, digits…), a .nplay project, a lesson, a table, or a Playground link."
 Source = Annotated[str, Argument(help=SOURCE, show_default=False)]
 ProjectFile = Annotated[str, Argument(help="A .nplay project.", metavar="PROJECT", show_default=False)]
 
@@ -128,6 +131,18 @@ def export(
     api.export(open_source(project).project, out, kind, figure)
 
 
+@app.command()
+def check(
+    lesson: Annotated[
+        str, Argument(help="A lesson's .toml file, or one of the course's, such as lesson-3.", show_default=False)
+    ],
+    files: Annotated[list[Path], Argument(help="Handed-in .nplay files, or folders of them.", show_default=False)],
+) -> None:
+    """Mark handed-in projects, and print a CSV with a line for each."""
+    for row in mark_files(read_lesson(lesson), files):
+        print(as_csv([row]), end="", flush=True)
+
+
 def _summary(project: Project) -> dict[str, object]:
     now, table = project.now, project.now.data.table
     scores = {name: None if isnan(value) else value for name, value in now.scores._asdict().items()}
@@ -174,6 +189,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # labels may be in any script
+    use_language(next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")[:2])
     commands = {command.name or command.callback.__name__ for command in app.registered_commands if command.callback}
     if not arguments or not (arguments[0] in commands or arguments[0].startswith("-")):
         arguments = ["open", *arguments]

@@ -9,6 +9,7 @@ from msgspec import Meta
 from neuralplay.core.network import Network
 from neuralplay.core.schedule import Position
 from neuralplay.core.settings import Array, Mask, Settings
+from neuralplay.coursework import Coursework
 from neuralplay.history import History
 from neuralplay.moment import Moment, Scores
 
@@ -46,6 +47,7 @@ class Project:
     history: History
     stop: Stop = field(default_factory=Stop)
     look: Look = field(default_factory=Look)
+    work: Coursework | None = None  # while it is a step of a lesson
     identity: object = field(default_factory=object)  # shared by all its edits, so that each knows its file
 
     @classmethod

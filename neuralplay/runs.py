@@ -64,6 +64,12 @@ def train(project: Project, until: Position, seconds: float = inf, held: int | N
     return Outcome(replace(project, now=now, history=history), ending)
 
 
+def seconds_for(moment: Moment, epochs: float) -> float:
+    """A guess, on the slow side."""
+    rows = moment.data.train_count
+    return epochs * rows / moment.learning.batch_size(rows) * _guess_pace(moment)
+
+
 def suitable_epochs(moment: Moment) -> int:
     """Enough to learn most things, for when nobody says: about so many updates, within reason."""
     rows = moment.data.train_count
@@ -84,10 +90,7 @@ def rewind(project: Project, position: Position, before_edit: bool = False) -> P
     if base.position < position and count < len(checkpoints):
         following, training = checkpoints[count], Training(base.task, base.snapshot)
         now = following if following.position.epoch - position.epoch < position.epoch - base.position.epoch else base
-        batches = (
-            (following.epoch - base.epoch) * base.data.train_count / base.learning.batch_size(base.data.train_count)
-        )
-        if following.edited or batches * _guess_pace(base) > LONGEST_REPLAY:
+        if following.edited or seconds_for(base, following.epoch - base.epoch) > LONGEST_REPLAY:
             now = following if following.position == position else now
         else:
             training.run_to(position)

@@ -3,34 +3,39 @@
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
+import numpy as np
+from msgspec import Meta
 
 from neuralplay.core.losses import natural_loss
 from neuralplay.core.network import Network
-from neuralplay.core.settings import ActivationName, Learning, Settings, Width
+from neuralplay.core.settings import ActivationName, Layer, Learning, Settings, Width
 from neuralplay.data.dataset import Dataset, DataSettings
-from neuralplay.data.table import Table
+from neuralplay.data.table import Heading, Table
 from neuralplay.edits.settings import output_for
+from neuralplay.edits.weights import set_neurons
 from neuralplay.moment import Moment
 from neuralplay.project import Look, Project, Stop
-from neuralplay.text import InputError, _
 
 
 class NetworkSetup(Settings, frozen=True):
     hidden: tuple[Width, ...] = ()
-    activation: ActivationName = "tanh"  # of the hidden layers
+    activation: ActivationName | tuple[ActivationName, ...] = "tanh"  # of all the hidden layers, or of each
     output: ActivationName | None = None  # by default, one that suits the data
     # For each layer, a row for each neuron: its weights, then its bias. By default they are random.
     neurons: tuple[tuple[tuple[float, ...], ...], ...] | None = None
+    frozen: tuple[Annotated[int, Meta(ge=0)], ...] = ()  # places among those numbers, counted from 0
+    leak: float = Layer().leak
+    scale: float = Layer().scale
 
 
 class Setup(Settings, frozen=True):
     data: DataSettings = DataSettings()
     rows: tuple[tuple[float, ...], ...] = ()  # typed rows, in place of a named data set
     targets: Width = 1  # how many numbers at the end of each typed row are targets
+    heading: Heading | None = None  # if the rows have names, classes or labels
     network: NetworkSetup = NetworkSetup()
     learning: Learning = Learning()
     stop: Stop = Stop()
@@ -39,26 +44,30 @@ class Setup(Settings, frozen=True):
     def project(self, table: Table | None = None) -> Project:
         if table:
             data = Dataset(self.data.but(name="table"), table)
+        elif self.rows and self.heading:
+            name = (
+                "table"
+                if self.heading.source
+                else "drawn"
+                if self.data.name == "drawn" and len(self.heading.columns) == 2
+                else "typed"
+            )
+            data = Dataset(self.data.but(name=name), Table.headed(self.heading, self.rows))
         elif self.rows:
             data = Dataset(self.data.but(name="typed"), Table.typed(self.rows, self.targets))
         else:
             data = Dataset.built_in(self.data)
         moment = Moment.first(data, self.learning, self._network(data))
-        return replace(Project.starting_at(moment), stop=self.stop, look=self.look)
+        moment = replace(moment, frozen=np.isin(np.arange(len(moment.frozen)), self.network.frozen))
+        project = replace(Project.starting_at(moment), stop=self.stop, look=self.look)
+        return project if self.network.neurons is None else set_neurons(project, self.network.neurons)
 
     def _network(self, data: Dataset) -> Network:
-        shape, learning = self.network, self.learning
-        output = shape.output or output_for(data.table)
+        shape, output = self.network, self.network.output or output_for(data.table)
         sizes = [len(data.input_names), *shape.hidden, data.outputs_for(output)]
-        activations = [*[shape.activation] * len(shape.hidden), output]
-        if shape.neurons is None:
-            return Network.random(sizes, activations, learning.seed, learning.start)
-        rows = [[len(neuron) for neuron in layer] for layer in shape.neurons]
-        if rows != [[inputs + 1] * neurons for inputs, neurons in pairwise(sizes)]:
-            message = _("The weights do not fit a network of the sizes {sizes}.")
-            raise InputError(message.format(sizes="-".join(map(str, sizes))))
-        columns = [list(zip(*layer, strict=True)) for layer in shape.neurons]
-        return Network.from_arrays([c[:-1] for c in columns], [c[-1] for c in columns], activations)
+        hidden = [shape.activation] * len(shape.hidden) if isinstance(shape.activation, str) else shape.activation
+        network = Network.random(sizes, [*hidden, output], self.learning.seed, self.learning.start)
+        return replace(network, layers=tuple(layer.but(leak=shape.leak, scale=shape.scale) for layer in network.layers))
 
 
 def table_project(table: Table) -> Project:

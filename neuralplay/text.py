@@ -4,7 +4,9 @@ import gettext
 import math
 import re
 import unicodedata
+from importlib.resources import files
 
+LANGUAGES = {"en": "English", "ko": "한국어"}
 _translations = gettext.NullTranslations()
 MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a", "<na>"}  # the keys of cells that have no value
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -14,8 +16,17 @@ class InputError(ValueError):
     """Something that the user gave cannot be used. The message says why, in plain words."""
 
 
+def use_language(language: str) -> None:
+    """A language that has no catalogue gives English."""
+    global _translations
+    _translations = gettext.NullTranslations()
+    if language in LANGUAGES and language != "en":
+        with files("neuralplay.resources").joinpath(f"locale/{language}.mo").open("rb") as file:
+            _translations = gettext.GNUTranslations(file)
+
+
 def _(message: str) -> str:
-    return _translations.gettext(message)
+    return message and _translations.gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

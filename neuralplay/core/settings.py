@@ -1,5 +1,6 @@
 """What can be chosen about a network and its training, declared once with its ranges."""
 
+import re
 from typing import Annotated, Any, Literal, Self, TypeVar, get_type_hints
 
 import msgspec
@@ -7,7 +8,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from neuralplay.text import InputError, _
+from neuralplay.text import N_, InputError, _
 
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -29,14 +30,29 @@ Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 Width = Annotated[int, Meta(ge=1, le=MAX_NEURONS)]
 
 
+# msgspec's commonest complaints, in plainer words.
+_PROBLEMS = {
+    r"Expected \w+ <=? (\S+)": N_("It can be {value} at most."),
+    r"Expected \w+ >= (\S+)": N_("It must be {value} or more."),
+    r"Expected \w+ > (\S+)": N_("It must be more than {value}."),
+    r"Invalid (?:enum )?value '?(.*?)'?": N_("“{value}” is not one of the choices."),
+    r"Object contains unknown field (.*)": N_("There is no setting called “{value}” here."),
+    r"Object missing required field (.*)": N_("“{value}” is missing."),
+    r"Expected (.*), got .*": N_("It must be of the type {value}."),
+}
+
+
 def checked(values: object, kind: type[T]) -> T:
     """Plain values as settings of the given kind, or an error that names the one at fault."""
     try:
-        return msgspec.convert(msgspec.to_builtins(values, enc_hook=lambda array: array.tolist()), kind)
+        return msgspec.convert(msgspec.to_builtins(values, enc_hook=lambda array: array.tolist()), kind, str_keys=True)
     except msgspec.ValidationError as error:
         problem, _at, place = str(error).replace("`", "").partition(" - at $.")
-        message = _("The setting “{name}” cannot be used: {problem}.") if place else "{problem}."
-        raise InputError(message.format(name=place, problem=problem)) from None
+        for pattern, sentence in _PROBLEMS.items():
+            if found := re.fullmatch(pattern, problem):
+                problem = _(sentence).format(value=found[1].removesuffix(".0"))
+                break
+        raise InputError(f"{place}: {problem}" if place else problem) from None
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

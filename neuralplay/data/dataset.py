@@ -66,6 +66,10 @@ class Dataset:
         return self.table.heading.source or (_("Your points") if name == "drawn" else _("Your rows"))
 
     @property
+    def is_built_in(self) -> bool:
+        return self.settings.name in (*GATES, *SHAPES, *SHIPPED)
+
+    @property
     def is_generated(self) -> bool:
         return self.settings.name in SHAPES
 
@@ -146,6 +150,13 @@ class Dataset:
     @property
     def test(self) -> Part:
         return self.parts[1]
+
+    def first_probe(self) -> tuple[float, ...]:
+        """An input worth looking at. Gates and spirals begin at (0, 0), which would hide the weights."""
+        if self.table.is_measured and not self.table.heading.picture:
+            return tuple(float(f"{value:.3g}") for value in self.preparation.fill)  # a slice through the middle
+        row = self.values[self.split[0][-1 if self.is_generated or self.settings.name in GATES else 0]]
+        return tuple((row.round(1) if self.is_on_plane else row).tolist())
 
     def span(self, column: int) -> Span:
         """A range that holds every row's value, with some room around."""

@@ -68,6 +68,15 @@ class Table:
             raise InputError(message.format(limit=MAX_CLASSES))
         return cls.numbered(cells[:, :-1], indices, tuple(brief(label, 15) for label in labels))
 
+    @classmethod
+    def headed(cls, heading: Heading, rows: Sequence[Sequence[float]]) -> Self:
+        """From rows that are coded already, and end with their targets."""
+        width = len(heading.columns)
+        if {*map(len, rows)} != {width + len(heading.targets)}:
+            raise InputError(_("The table's cells do not fit its heading."))
+        cells = np.array(rows, dtype=float)
+        return cls(heading, cells[:, :width], cells[:, width:]).checked()
+
     def checked(self) -> Self:
         """For a table from outside."""
         heading = self.heading

@@ -71,6 +71,11 @@ OPTIONS = {
     "points": Option(N_("Points"), _of_shape("points"), "40, 100, 500"),
     "hidden": Option(N_("Hidden layers"), _hidden, "2, 3, 8, 4-4"),
     "activation": Option(N_("Activation"), _activation, "sigmoid, tanh, relu"),
+    "output": Option(
+        N_("Output activation"),
+        lambda project, text: set_layer(project, len(project.network.layers) - 1, activation=text),
+        "sigmoid, tanh",
+    ),
     "loss": Option(N_("Loss"), lambda project, text: set_learning(project, loss=text), "squared, cross_entropy"),
     "optimizer": Option(
         N_("Optimiser"), lambda project, text: set_learning(project, optimizer=text), "sgd, momentum, adam"

@@ -1,6 +1,8 @@
 """Edits of the parameters. `index` is a place in the network's flat vector."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,12 +17,24 @@ from neuralplay.text import InputError, _
 
 def set_weight(project: Project, index: int, value: float) -> Project:
     """Setting a weight that was cut connects it again."""
-    if not abs(value) <= MAX_VALUE:
-        raise InputError(_("A weight must lie within ±{limit:g}.").format(limit=MAX_VALUE))
+    _check_size(value)
     now = project.now
     if now.network.params[index] == value and np.isnan(now.cut[index]):
         return project
     return project.edited(_with_weight(now, index, value, np.nan))
+
+
+def set_neurons(project: Project, neurons: Sequence[Sequence[Sequence[float]]]) -> Project:
+    """Every parameter at once. Each layer has a row for each neuron: its weights, then its bias."""
+    now, sizes = project.now, project.network.sizes
+    if [[*map(len, layer)] for layer in neurons] != [[inputs + 1] * count for inputs, count in pairwise(sizes)]:
+        raise InputError(
+            _("The weights do not fit a network of the sizes {sizes}.").format(sizes="-".join(map(str, sizes)))
+        )
+    params = np.concatenate([np.array(layer, dtype=float).ravel() for layer in neurons])
+    _check_size(float(np.abs(params).max()))
+    snapshot = replace(now.snapshot, network=now.network.with_params(params))
+    return project.edited(replace(now, snapshot=snapshot, cut=np.full(len(params), np.nan)))
 
 
 def set_cut(project: Project, index: int, cut: bool) -> Project:
@@ -60,3 +74,8 @@ def _with_weight(moment: Moment, index: int, value: float, kept: float) -> Momen
     params, cut = moment.network.params.copy(), moment.cut.copy()
     params[index], cut[index] = value, kept
     return replace(moment, snapshot=replace(moment.snapshot, network=moment.network.with_params(params)), cut=cut)
+
+
+def _check_size(value: float) -> None:
+    if not abs(value) <= MAX_VALUE:
+        raise InputError(_("A weight must lie within ±{limit:g}.").format(limit=MAX_VALUE))

@@ -13,6 +13,7 @@ from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.core.schedule import Position
 from neuralplay.core.settings import MAX_VALUE, Array, Layer, Learning, Settings
 from neuralplay.core.training import Snapshot
+from neuralplay.coursework import Coursework
 from neuralplay.data.dataset import Dataset, DataSettings
 from neuralplay.data.table import Table
 from neuralplay.history import MAX_CHECKPOINTS, MAX_CURVE, History
@@ -49,6 +50,7 @@ class ProjectRecord(Settings, frozen=True):
     now: Count | Stretch  # a checkpoint's index, or a moment between two of them
     stop: Stop
     look: Look = Look()
+    work: Coursework | None = None
 
 
 class Packer:
@@ -63,7 +65,7 @@ class Packer:
         self.numbers.append(project.history.curve)
         place = checkpoints.index(now) if now in checkpoints else self._stretches([now])[0]
         data = [DataRecord(each.settings, _number(each.table, self.tables)) for each in self._data]
-        return ProjectRecord(data, history, len(project.history.curve), place, project.stop, project.look)
+        return ProjectRecord(data, history, len(project.history.curve), place, project.stop, project.look, project.work)
 
     def _stretches(self, moments: Sequence[Moment]) -> list[Stretch]:
         stretches: list[Stretch] = []
@@ -98,7 +100,7 @@ class Unpacker:
             first, last = history.checkpoints[0].position, history.checkpoints[-1].position
             require(first <= now.position <= last, "the present lies outside the history")
         require(self._taken == len(self._numbers), "there are numbers left over")
-        return Project(now, history, record.stop, record.look)
+        return Project(now, history, record.stop, record.look, record.work)
 
     def _history(self, stretches: list[Stretch], curve_rows: int) -> History:
         require(sum(len(each.moments) for each in stretches) <= MAX_CHECKPOINTS, "there are too many checkpoints")

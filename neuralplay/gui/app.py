@@ -11,9 +11,9 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication
 
 from neuralplay.analysis.obstacles import Advice
+from neuralplay.course.lessons import is_lesson, read_lesson
 from neuralplay.formats import nplay
-from neuralplay.formats.sources import is_table, open_source
-from neuralplay.gui import theme
+from neuralplay.gui.appearance import apply_preferences
 from neuralplay.gui.diagram.editor import DiagramEditor
 from neuralplay.gui.panel import Card, Panel
 from neuralplay.gui.panels.activation import ActivationPanel
@@ -24,10 +24,12 @@ from neuralplay.gui.panels.loss import LossPanel
 from neuralplay.gui.panels.output import OutputPanel
 from neuralplay.gui.panels.pad import PadPanel
 from neuralplay.gui.panels.weights import WeightsPanel
+from neuralplay.gui.preferences import preferences
 from neuralplay.gui.session import Session
 from neuralplay.gui.window import Window
 from neuralplay.project import Project
 from neuralplay.setups import Setup
+from neuralplay.sources import is_table, open_source
 from neuralplay.text import InputError, _
 
 FIGURES: dict[str, Callable[[Session], Panel]] = {
@@ -54,16 +56,18 @@ def application(*arguments: str) -> QApplication:
     if not isinstance(app, QApplication):
         app = QApplication(["neuralplay", *arguments])
     app.setApplicationName("neuralplay")
-    theme.apply(app, app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
+    apply_preferences(preferences())
     return app
 
 
 def show(source: Project | str | None = None) -> Project:
     """Open the window, and return its project when it is closed."""
-    table, path = None, None
+    table, path, lesson = None, None, None
     notices: list[str] = []
     if isinstance(source, str) and is_table(source):
         table, source = Path(source), Setup().project()
+    elif isinstance(source, str) and is_lesson(source):
+        lesson, source = read_lesson(source), Setup().project()
     elif isinstance(source, str):
         path = Path(source) if source.lower().endswith(nplay.SUFFIX) else None
         source, notices = open_source(source)
@@ -80,6 +84,8 @@ def show(source: Project | str | None = None) -> Project:
         window.session.tell(Advice(" ".join(notices)))
     if table:
         window.opener.open(table)
+    if lesson:
+        window.tutor.start(lesson)
     app.exec()
     window.close()
     collector.timer.stop()

@@ -14,11 +14,12 @@ from neuralplay.formats import nplay
 from neuralplay.formats.files import reading
 from neuralplay.gui import preferences
 from neuralplay.project import Project
+from neuralplay.sources import load_project
 
 Place = Annotated[int, Meta(ge=0, le=4096)]
 
 
-class Desk(Settings, frozen=True, forbid_unknown_fields=False):
+class Standing(Settings, frozen=True, forbid_unknown_fields=False):
     """How the window stood, beside its project."""
 
     title: str = ""
@@ -39,8 +40,8 @@ class Slot:
         self._lock.setStaleLockTime(0)  # a lock is stale only when its process has gone
 
     @property
-    def desk(self) -> Desk:
-        return preferences.read(self.folder / "desk.json", Desk)
+    def standing(self) -> Standing:
+        return preferences.read(self.folder / "window.json", Standing)
 
     @property
     def saved_at(self) -> float:
@@ -54,17 +55,17 @@ class Slot:
     def release(self) -> None:
         self._lock.unlock()
 
-    def save(self, project: Project, desk: Desk) -> None:
+    def save(self, project: Project, standing: Standing) -> None:
         with reading(self.folder.parent):
             self.folder.mkdir(parents=True, exist_ok=True)
         self.claim()
         nplay.save(project, self.file, shelf=self.folder)
-        preferences.write(self.folder / "desk.json", desk)
+        preferences.write(self.folder / "window.json", standing)
 
     def load(self) -> Project:
         for draft in self.folder.glob(".*.part"):  # left by a kill
             draft.unlink()
-        return nplay.load(self.file, shelf=self.folder)
+        return load_project(self.file, shelf=self.folder)
 
     def remove(self) -> None:
         self.release()

@@ -12,13 +12,14 @@ from PySide6.QtWidgets import QMainWindow
 
 from neuralplay.analysis.obstacles import Advice
 from neuralplay.formats import nplay
-from neuralplay.gui.autosave import Desk, Slot, unused_slots
+from neuralplay.gui.autosave import Slot, Standing, unused_slots
 from neuralplay.gui.dialogs.asking import choose_file, confirm
 from neuralplay.gui.preferences import prefer, preferences
 from neuralplay.gui.session import Session
 from neuralplay.gui.worker import Worker
 from neuralplay.moment import Node
 from neuralplay.project import Project
+from neuralplay.sources import load_project
 from neuralplay.text import InputError, _
 
 AUTOSAVE_SECONDS = 1.5  # at the least. A slow save makes the wait longer.
@@ -40,6 +41,8 @@ class Files(QObject):
         # By identity, so that after undoing an Open, Save goes to the earlier project's file.
         self._homes = {session.project.identity: Home(None, session.project)}
         self._slot, self._autosaved, self._closed = Slot(), self._state(), False
+        self._stash: Slot | None = None
+        self.restored = False
         self.worker = Worker(self)
         self.worker.refused.connect(session.refuse)
         self._timer = QTimer(self, singleShot=True, interval=round(1000 * AUTOSAVE_SECONDS))
@@ -49,7 +52,7 @@ class Files(QObject):
             self._settle(path.resolve(), session.project)
         slots = unused_slots()
         for slot in slots[restore:]:
-            if not slot.desk.modified and slot.claim():
+            if not slot.standing.modified and slot.claim():
                 slot.remove()
         if restore and slots and slots[0].claim():
             self._restore(slots[0])
@@ -64,7 +67,7 @@ class Files(QObject):
 
     def open(self, path: Path) -> None:
         self._session.tell(Advice(_("Opening “{name}”…").format(name=path.name)))
-        self.worker.start(partial(nplay.load, path), partial(self._opened, path.resolve()))
+        self.worker.start(partial(load_project, path), partial(self._opened, path.resolve()))
 
     def save(self) -> None:
         self.worker.finish()  # an earlier save of ours is no stranger's change
@@ -87,6 +90,17 @@ class Files(QObject):
         project = self._session.project
         self.worker.start(partial(nplay.save, project, path), lambda _none: self._settle(path.resolve(), project))
 
+    def stash(self) -> None:
+        """Keep unsaved work safe while a lesson has the window, even through a quit."""
+        if self.modified:
+            self._stash = Slot()
+            self.worker.start(partial(self._stash.save, *self._state()), lambda _none: None)
+
+    def unstash(self) -> None:
+        if self._stash:
+            self.worker.start(self._stash.remove, lambda _none: None)
+            self._stash = None
+
     def recent(self) -> Entries:
         for path in map(Path, preferences().recent):
             yield f"{path.name}  ({path.parent})", partial(self.open, path)
@@ -95,7 +109,7 @@ class Files(QObject):
         """Unsaved work of closed windows. Only the latest comes back by itself."""
         for slot in unused_slots():
             when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(slot.saved_at)), QLocale.FormatType.ShortFormat)
-            yield f"{slot.desk.title}  ({when})", partial(self.worker.start, slot.load, self._session.open)
+            yield f"{slot.standing.title}  ({when})", partial(self.worker.start, slot.load, self._session.open)
 
     def close(self) -> bool:
         """Autosave once more. If that fails and work would be lost, ask, and say not to close yet."""
@@ -103,7 +117,7 @@ class Files(QObject):
             self._timer.stop()
             self.worker.finish()
             try:
-                self._slot.save(self._session.project, self._desk())
+                self._slot.save(self._session.project, self._standing())
             except InputError as error:
                 if self.modified:
                     question = _("Your work could not be autosaved. {reason} Quit, and lose it?").format(reason=error)
@@ -119,7 +133,8 @@ class Files(QObject):
     def _shut(self) -> None:
         self._closed = True
         self.worker.close()
-        self._slot.release()
+        for slot in filter(None, (self._slot, self._stash)):
+            slot.release()
 
     def _opened(self, path: Path, project: Project) -> None:
         self._session.open(project)
@@ -132,7 +147,7 @@ class Files(QObject):
 
     def _restore(self, slot: Slot) -> None:
         try:
-            project, desk = slot.load(), slot.desk
+            project, standing = slot.load(), slot.standing
         except InputError as error:
             with suppress(OSError):
                 slot.file.replace(slot.file.with_suffix(".damaged"))
@@ -143,21 +158,21 @@ class Files(QObject):
         self._session.document.past.clear()
         self._homes = {
             project.identity: Home(
-                Path(desk.path) if desk.path else None, None if desk.modified else project, desk.stamp
+                Path(standing.path) if standing.path else None, None if standing.modified else project, standing.stamp
             )
         }
-        self._session.look(selected=Node(*desk.selected), decimals=desk.decimals, threshold=desk.threshold)
-        if len(desk.probe) == len(project.now.data.table.columns):
-            self._session.look(probe=desk.probe)
-        self._slot, self._autosaved = slot, self._state()
+        self._session.look(selected=Node(*standing.selected), decimals=standing.decimals, threshold=standing.threshold)
+        if len(standing.probe) == len(project.now.data.table.columns):
+            self._session.look(probe=standing.probe)
+        self._slot, self._autosaved, self.restored = slot, self._state(), True
 
-    def _state(self) -> tuple[Project, Desk]:
-        return self._session.project, self._desk()
+    def _state(self) -> tuple[Project, Standing]:
+        return self._session.project, self._standing()
 
-    def _desk(self) -> Desk:
+    def _standing(self) -> Standing:
         (path, _project, stamp), view = self.home, self._session.view
         title = path.name if path else self._session.project.now.data.title
-        return Desk(
+        return Standing(
             title, str(path or ""), stamp, self.modified, (*view.selected,), view.probe, view.decimals, view.threshold
         )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import isclose
 
 import numpy as np
 
@@ -23,6 +24,8 @@ class Frame:
     project: Project
     view: View
     scores: Scores  # on a large problem, these may be of a moment ago
+    secrets: tuple[float, ...] = ()  # numbers that a lesson asks the learner to work out
+    withheld: frozenset[str] = frozenset()  # controls that a lesson keeps back for now
 
     @property
     def now(self) -> Moment:
@@ -38,7 +41,7 @@ class Frame:
 
     @cached_property
     def hidden(self) -> frozenset[str]:
-        return frozenset(self.project.look.hidden)
+        return self.withheld.union(self.project.look.hidden)
 
     @cached_property
     def matrices(self) -> list[Array]:
@@ -72,4 +75,7 @@ class Frame:
         return float(values[node.neuron, self.column])
 
     def number(self, value: float) -> str:
-        return fixed(value, self.view.decimals)
+        return self.conceal(value, fixed(value, self.view.decimals))
+
+    def conceal(self, value: float, text: str) -> str:
+        return "?" if self.secrets and any(isclose(value, secret, rel_tol=1e-9) for secret in self.secrets) else text

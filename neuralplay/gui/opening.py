@@ -7,26 +7,33 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QWidget
 
+from neuralplay.course.lessons import is_lesson, read_lesson
 from neuralplay.formats import links, nplay
 from neuralplay.formats.tables.sheet import Sheet
 from neuralplay.gui.dialogs.asking import choose_file
 from neuralplay.gui.dialogs.table_import import Read, TableDialog
 from neuralplay.gui.files import Files
 from neuralplay.gui.session import Session
+from neuralplay.gui.tutor import Tutor
 from neuralplay.text import InputError, _
 
 
 class Opener:
-    def __init__(self, window: QWidget, session: Session, files: Files) -> None:
-        self._window, self._session, self._files = window, session, files
+    def __init__(self, window: QWidget, session: Session, files: Files, tutor: Tutor) -> None:
+        self._window, self._session, self._files, self._tutor = window, session, files, tutor
 
     def choose(self) -> None:
-        kinds = [_("Projects and tables (*.nplay *.csv *.tsv *.txt *.data *.dat *.xlsx *.xls)"), _("All files (*)")]
+        kinds = [
+            _("Projects, lessons and tables (*.nplay *.toml *.csv *.tsv *.txt *.data *.dat *.xlsx *.xls)"),
+            _("All files (*)"),
+        ]
         choose_file(self._window, _("Open"), kinds, self.open, self._files.home.path)
 
     def open(self, path: Path) -> None:
         if path.suffix.lower() == nplay.SUFFIX:
             self._files.open(path)
+        elif is_lesson(path.name):
+            self._files.worker.start(partial(read_lesson, str(path)), self._tutor.start)
         else:
             self._ask_about(path.name, partial(_read, path))
 

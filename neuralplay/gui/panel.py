@@ -42,6 +42,9 @@ class Panel(QFrame):
         """What it shows, as a picture to export."""
         return None
 
+    def find_control(self, name: str) -> list[QWidget]:
+        return [self] if name == self.name else self.controls.get(name, [])
+
     def belongs(self, frame: Frame) -> bool:
         return self.name not in frame.hidden and self.wanted(frame)
 
@@ -63,12 +66,38 @@ class Panel(QFrame):
         self.session.redraw()
 
 
+class ControlPanel(Panel):
+    """A panel that is nothing but its controls, and so goes away with the last of them."""
+
+    def wanted(self, frame: Frame) -> bool:
+        return bool(self.controls.keys() - frame.hidden - self.idle_controls(frame))
+
+
+class Stack(Panel):
+    """Panels one under another on one page, which scrolls. It goes away when none has anything to show."""
+
+    def __init__(self, session: Session, title: str, *panels: Panel) -> None:
+        super().__init__(session, title)
+        self._panels, self._content = panels, column(*panels, None, spacing=4)
+        column(scrolling(self._content), parent=self)
+
+    @property
+    def content_height(self) -> int:
+        return self._content.sizeHint().height()
+
+    def wanted(self, frame: Frame) -> bool:
+        return any(panel.belongs(frame) for panel in self._panels)
+
+    def display(self, frame: Frame) -> None:
+        if self.changed("belonging", belonging := [panel.belongs(frame) for panel in self._panels]):
+            for panel, belongs in zip(self._panels, belonging, strict=True):
+                panel.setVisible(belongs)
+
+
 class Card(QFrame):
     """Several panels become tabs. Those `above` and `below` show whichever tab is open."""
 
-    def __init__(
-        self, *pages: Panel, above: Sequence[Panel] = (), below: Sequence[Panel] = (), scrolls: bool = False
-    ) -> None:
+    def __init__(self, *pages: Panel, above: Sequence[Panel] = (), below: Sequence[Panel] = ()) -> None:
         super().__init__()
         self.pages, self._strips, self._belonging = (
             pages,
@@ -92,9 +121,9 @@ class Card(QFrame):
         if len(pages) == 1:
             self.tabs.setParent(self)
             self.tabs.hide()
-        body = column(*above, bodies, *below, *[None] * scrolls, spacing=4)
-        body.setStretch(len(above), not scrolls)
-        column(top, scrolling(body) if scrolls else body, spacing=2, parent=self).setContentsMargins(11, 6, 11, 8)
+        body = column(*above, bodies, *below, spacing=4)
+        body.setStretch(len(above), 1)
+        column(top, body, spacing=2, parent=self).setContentsMargins(11, 6, 11, 8)
 
     def arrange(self, frame: Frame) -> None:
         """Show the panels that belong in this frame. A card with none goes away."""

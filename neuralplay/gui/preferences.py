@@ -3,20 +3,30 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 import msgspec
+from msgspec import Meta
 from PySide6.QtCore import QStandardPaths
 
 from neuralplay.core.settings import Settings
 from neuralplay.formats.files import replacing
 from neuralplay.text import InputError
 
+TextSize = Literal[90, 100, 115, 130, 150]  # per cent
+TEXT_SIZES: tuple[TextSize, ...] = get_args(TextSize)
+Pixels = Annotated[int, Meta(ge=0, le=20_000)]
 S = TypeVar("S", bound=Settings)
 
 
 class Preferences(Settings, frozen=True, forbid_unknown_fields=False):
     recent: tuple[str, ...] = ()
+    welcomed: bool = False  # whether the app has been opened before
+    language: Literal["system", "en", "ko"] = "system"
+    theme: Literal["system", "light", "dark"] = "system"
+    text_size: TextSize = 100
+    layout: list[list[Pixels]] = []  # noqa: RUF012
+    size: tuple[Pixels, Pixels] | None = None
 
 
 def home() -> Path:

@@ -38,7 +38,6 @@ Move = Callable[[Project, Walk | None], Stepped]
 
 class Session(QObject):
     drawn = Signal(object)  # a Frame
-    revealed = Signal(str)  # the name of a panel whose tab should open
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -46,10 +45,12 @@ class Session(QObject):
         self.view = View(Node(len(project.now.network.layers) - 1, 0)).of_new(project.now.data)
         self.advice: Advice | None = obstacle(project)
         self.held: int | None = None  # the weight under the mouse, which training leaves alone
+        self.revealing: list[str] = []  # the panels whose tabs open in the next frame
+        self.dress: Callable[[Frame], Frame] = lambda frame: frame  # a lesson's say in each frame
         self._data = project.now.data
         self._scores: tuple[Moment | None, Scores] = None, Scores(nan, nan, nan, nan)
         self._waiting: list[Callable[[], None]] | None = None  # edits, while a job that changes the project is out
-        self._moves: deque[tuple[Move, object]] = deque()  # steps and rewinds, with their gestures
+        self._moves: deque[tuple[Move, Callable[[Stepped], None]]] = deque()  # steps, rewinds and scenes
         self._chores: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
         self._run_is_a_step, self._chore_began = False, 0.0
         self._dirty, self._closed, self._frame_began = True, False, 0.0
@@ -71,7 +72,7 @@ class Session(QObject):
 
     def frame(self) -> Frame:
         self._follow_project()
-        return Frame(self.project, self.view, self._latest_scores())
+        return self.dress(Frame(self.project, self.view, self._latest_scores()))
 
     def edit(self, change: Callable[..., Project], *args: Any, gesture: object = None, **kwargs: Any) -> None:
         """Apply `change(project, …)` as one step of undo. Training goes on from the result."""
@@ -83,13 +84,17 @@ class Session(QObject):
         except InputError as error:
             self.refuse(error)
             return
-        known, shown = (advice and advice.text for advice in (obstacle(self.project), self.advice))
-        self.document.commit(project, gesture)
-        advice = obstacle(project)
-        dismissed = advice and not advice.blocks and advice.text == known != shown
-        self.tell(None if dismissed else advice)
+        self._commit(project, gesture)
         if self.advice and self.advice.blocks:
             self.pace.rest()
+
+    def annotate(self, change: Edit) -> None:
+        """Change the project's notes, which is no step of undo."""
+        if self._waiting is not None:
+            self._waiting.append(partial(self.annotate, change))
+        else:
+            self.document.project = change(self.project)
+            self.redraw()
 
     def restart(self, change: Edit, note: str = "") -> None:
         """Pause, and apply an edit that begins another run."""
@@ -132,19 +137,36 @@ class Session(QObject):
         if self.pace.playing:
             self.pause()
         if self.pace.unit != "epoch":
-            self._move(partial(stepping.forward, unit=self.pace.unit))
+            self.move(partial(stepping.forward, unit=self.pace.unit))
         elif self._may_train(obstacle(self.project)):
             self.pace.goal = Position((self.pace.goal or self.project.now.position).epoch + 1)
 
     def step_back(self) -> None:
-        self._move(partial(stepping.back, unit=self.pace.unit), "rewind")
+        self.move(partial(stepping.back, unit=self.pace.unit), "rewind")
 
     def rewind(self, epoch: int) -> None:
         """The timeline's last epoch means its very end, which may be a little way into the next."""
         end = self.project.history.checkpoints[-1].position
         position = end if epoch >= end.epoch else Position(max(0, epoch))
         self._moves.clear()
-        self._move(lambda project, _walk: Stepped(runs.rewind(project, position), asked=position), "rewind")
+        self.move(lambda project, _walk: Stepped(runs.rewind(project, position), asked=position), "rewind")
+
+    def move(self, move: Move, gesture: object = None, then: Callable[[], object] = lambda: None) -> None:
+        """An edit that may take a while, and so is made by the worker. It pauses training."""
+        if self.pace.goal:
+            self.pause()
+        self._moves.append((move, partial(self._moved, gesture, then)))
+        self._schedule()
+
+    def reveal(self, name: str) -> None:
+        self.revealing.append(name)
+        self.redraw()
+
+    def forget_requests(self) -> None:
+        """For when those who asked are gone."""
+        self._chores.clear()
+        if self._waiting is None:
+            self._worker.discard()
 
     def request(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         """Have the worker do a chore that changes nothing, in place of the asker's last one."""
@@ -174,11 +196,12 @@ class Session(QObject):
         self.tell(max(filter(None, advice), key=lambda each: each.blocks, default=None))
         return not (self.advice and self.advice.blocks)
 
-    def _move(self, move: Move, gesture: object = None) -> None:
-        if self.pace.goal:
-            self.pause()
-        self._moves.append((move, gesture))
-        self._schedule()
+    def _commit(self, project: Project, gesture: object) -> None:
+        """Advice that does not block is given once, and not again after it has gone."""
+        known, shown = (advice and advice.text for advice in (obstacle(self.project), self.advice))
+        self.document.commit(project, gesture)
+        advice = obstacle(project)
+        self.tell(None if advice and not advice.blocks and advice.text == known != shown else advice)
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.pause()
@@ -224,10 +247,10 @@ class Session(QObject):
     def _start_job(self) -> None:
         now = self.project.now
         if self._moves:
-            move, gesture = self._moves.popleft()
+            move, done = self._moves.popleft()
             self._follow_project()
             self._waiting = []
-            self._worker.start(partial(move, self.project, self.view.walk), partial(self._moved, gesture))
+            self._worker.start(partial(move, self.project, self.view.walk), done)
         elif self._chores and (self.pace.goal is None or self._frame_began - self._chore_began > CHORE_GAP):
             self._chore_began = self._frame_began
             self._worker.start(*self._chores.pop(next(iter(self._chores))))
@@ -244,15 +267,19 @@ class Session(QObject):
     def _scored(self, scores: tuple[Moment, Scores]) -> None:
         self._scores = scores
 
-    def _moved(self, gesture: object, stepped: Stepped) -> None:
-        self.document.commit(stepped.project, gesture)
+    def _moved(self, gesture: object, then: Callable[[], object], stepped: Stepped) -> None:
+        self._commit(stepped.project, gesture)
+        self.view = replace(self.view, walk=None)
+        self._follow_project()
         self.view = self.view.walking(stepped.walk)
-        self.advice = divergence(self.project) if stepped.diverged else obstacle(self.project)
+        if stepped.diverged:
+            self.advice = divergence(self.project)
         if stepped.asked is not None and self.project.now.position != stepped.asked:
             self.advice = Advice(
                 _("This part of the run cannot be replayed exactly here, so only its stored epochs are offered.")
             )
         self._apply_waiting()
+        then()
 
     def _trained(self, outcome: runs.Outcome) -> None:
         (self.document.amend if self._run_is_a_step else self.document.commit)(outcome.project)

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.core.settings import Span
+from neuralplay.core.settings import ActivationName, Span
 from neuralplay.data.dataset import Dataset
-from neuralplay.data.gates import GATES
 from neuralplay.moment import Moment, Node
 from neuralplay.stepping import Walk
 
@@ -29,18 +28,13 @@ class View:
     viewport: tuple[Span, Span] | None = None  # None shows all of the data
     walk: Walk | None = None  # the step-through's cursor
     subset: Subset | None = None
+    overlays: tuple[ActivationName, ...] = ()
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
 
     def of_new(self, data: Dataset) -> "View":
-        """For data that it has not seen before. Gates and spirals begin at (0, 0), which hides the weights."""
-        table = data.table
-        probe = data.values[data.train.rows[-1 if data.is_generated or data.settings.name in GATES else 0]]
-        if data.is_on_plane:
-            probe = probe.round(1)
-        elif table.is_measured and not table.heading.picture:
-            probe = np.array([float(f"{value:.3g}") for value in data.preparation.fill])  # a slice through the middle
-        return replace(self, probe=tuple(probe.tolist()), axes=_telling_columns(data), viewport=None, subset=None)
+        """For data that it has not seen before."""
+        return replace(self, probe=data.first_probe(), axes=_telling_columns(data), viewport=None, subset=None)
 
     def walking(self, walk: Walk | None) -> "View":
         """The probe goes to the walk's sample, and the selection to the layer at work."""

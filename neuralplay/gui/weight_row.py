@@ -66,8 +66,12 @@ class WeightRow(QWidget):
         self.box.show_value(frame.number(value))
         self.freeze.setChecked(bool(now.frozen[self._param]))
         self.cut.setChecked(not isnan(now.cut[self._param]))
-        if self._shown != (shown := (source, is_bias, self._sign, view.decimals, source == view.source)):
+        if self._shown != (
+            shown := ("locks" in frame.hidden, source, is_bias, self._sign, view.decimals, source == view.source)
+        ):
             self._shown = shown
+            for button in self.freeze, self.cut:
+                button.setVisible("locks" not in frame.hidden)
             name = subscript("w", source) if not is_bias else "T" if view.threshold else _("bias b")
             self.name.setText(name)
             self.name.setFont(theme.font(12, bold=source == view.source))

@@ -3,6 +3,7 @@ import gc
 import pytest
 
 from neuralplay.gui.app import application
+from neuralplay.gui.preferences import prefer
 from neuralplay.gui.window import Window
 from neuralplay.setups import examples
 from tests.gui.driver import Driver
@@ -14,10 +15,11 @@ def themed(qapp):
 
 
 @pytest.fixture
-def launch(qtbot, themed, tmp_path, monkeypatch):
+def launch(qtbot, themed):
     """Opens a window on an example's name, a project, or the default."""
     windows = []
-    monkeypatch.setenv("NEURALPLAY_HOME", str(tmp_path / "home"))
+
+    prefer(welcomed=True)
 
     def open_window(source=None):
         project = examples()[source].project() if isinstance(source, str) else source

@@ -11,6 +11,7 @@ from neuralplay.gui.panels.banner import Banner
 from neuralplay.gui.panels.data import DataPanel
 from neuralplay.gui.panels.data_settings import DataSettingsPanel
 from neuralplay.gui.panels.learning import LearningPanel
+from neuralplay.gui.panels.lesson import LessonPanel
 from neuralplay.gui.panels.loss import LossPanel
 from neuralplay.gui.panels.neuron import NeuronPanel
 from neuralplay.gui.panels.output import OutputPanel
@@ -35,6 +36,7 @@ PANELS = {
     "truth": TruthTable,
     "banner": Banner,
     "stages": StagesPanel,
+    "lesson": LessonPanel,
 }
 
 
@@ -43,7 +45,7 @@ class Driver:
         self.qtbot, self.window, self.session = qtbot, window, window.session
 
     def __getattr__(self, name):
-        return next(each for each in self.window.findChildren(PANELS[name]) if type(each) is PANELS[name])
+        return next(each for each in self.window.desk.findChildren(PANELS[name]) if type(each) is PANELS[name])
 
     @property
     def now(self):
@@ -157,7 +159,7 @@ class Driver:
         self.settle()
 
     def entry(self, submenu, text):
-        self.window.commands.submenus[submenu].popup(QPoint())
+        self.window.commands.menus[submenu].popup(QPoint())
         self.pick(None, text)
 
     def flat_out(self):

@@ -57,7 +57,7 @@ def test_autosaves_without_a_quit(launch, monkeypatch):
     monkeypatch.setattr(files, "AUTOSAVE_SECONDS", 0.01)
     ui = launch()
     ui.type(ui.neuron.rows[0].box, "7")
-    ui.until(lambda: list(autosave.preferences.home().glob("autosave/*/desk.json")))
+    ui.until(lambda: list(autosave.preferences.home().glob("autosave/*/window.json")))
     (file,) = autosave.preferences.home().glob("autosave/*/work.nplay")
     assert nplay.load(file).now.network.params[0] == 7
 

@@ -12,10 +12,8 @@ from neuralplay.setups import examples
 
 def test_every_example_opens_from_the_menu_and_steps(launch):
     ui = launch()
-    actions = [action for group in ui.window.commands.examples.actions() for action in group.menu().actions()]
-    assert len(actions) == len(examples())
-    for action in actions:
-        action.trigger()
+    for example in examples().values():
+        ui.entry(example.group, example.title)
         ui.click(ui.toolbar.step)
         assert ui.toolbar.epoch.text() == "1"
 

@@ -1,5 +1,6 @@
 """The network panel: the diagram, under a row of controls for its layers."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -63,6 +64,15 @@ class DiagramEditor(Panel):
         return Figure(
             self.summary.text(), [Part(QSize(self.canvas.width(), theme.px(36)), paint_titles), Part.of(self.canvas)]
         )
+
+    def find_control(self, name: str) -> list[QWidget]:
+        found: dict[str, Sequence[QWidget]] = {
+            "diagram": [self.canvas],
+            "layers": self.inserts,
+            "neurons": [layer.count for layer in self.layers],
+            "activation": [layer.activation for layer in self.layers],
+        }
+        return list(found.get(name, []))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.session.redraw()

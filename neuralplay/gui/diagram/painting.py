@@ -184,7 +184,7 @@ def _captions(frame: Frame, geometry: Geometry, node: Node) -> list[tuple[str, s
     ]
     if walk and walk.has_done(Stage("backward", node.layer)):
         delta = frame.probed.layers[node.layer].delta[node.neuron, frame.column]
-        captions.append((f"δ {fine(delta, decimals)}", colors.gradient))
+        captions.append((f"δ {frame.conceal(delta, fine(delta, decimals))}", colors.gradient))
     elif walk and frame.now.is_output(node) and walk.stage.kind == "error":
         error = frame.value(node) - walk.batch.targets[node.neuron, frame.column]
         captions.append((f"e {fine(error, decimals)}", colors.gradient))

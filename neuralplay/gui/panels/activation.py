@@ -36,7 +36,7 @@ class ActivationPanel(Panel):
             _("Overlay"), _("Draw other activations beside this one. The network does not change."), small=True
         )
         self.overlays: dict[ActivationName, QAction] = {
-            name: self.overlay.options.addAction(_(each.label), session.redraw)
+            name: self.overlay.options.addAction(_(each.label), self._overlay)
             for name, each in ACTIVATIONS.items()
             if name != "softmax"
         }
@@ -72,6 +72,7 @@ class ActivationPanel(Panel):
         column(self.plot, row(self.value, self.slope), *self._knob_rows.values(), spacing=2, parent=self).setStretch(
             0, 1
         )
+        self.controls = {"overlay": [self.overlay]}
 
     def display(self, frame: Frame) -> None:
         node = frame.view.selected
@@ -83,11 +84,9 @@ class ActivationPanel(Panel):
         self.slope.setText(
             _("sum = 1") if is_softmax else "╌ " + _("slope = {value}").format(value=frame.number(slope))
         )
-        others = (
-            []
-            if is_softmax
-            else [name for name, action in self.overlays.items() if action.isChecked() and name != layer.activation]
-        )
+        others = [name for name in frame.view.overlays if name != layer.activation and not is_softmax]
+        for name, action in self.overlays.items() if self.changed("overlays", frame.view.overlays) else ():
+            action.setChecked(name in frame.view.overlays)
         reach = 0.0 if is_softmax else max(4.0, round_up(1.1 * abs(z[node.neuron]) + 1e-9, (1, 2, 4, 6, 10)))
         if self.changed("function", layer, others, self._overlaid, reach, frame.data.table.classes):
             names = frame.data.table.classes or tuple(subscript("y", index) for index in range(layer.neurons))
@@ -95,7 +94,7 @@ class ActivationPanel(Panel):
             self._show_function(layer, others, reach)
         if is_softmax:
             self._bars.draw(None)
-            self._point.draw(partial(_paint_probabilities, this.a[:, frame.column], node.neuron))
+            self._point.draw(partial(_paint_probabilities, frame, this.a[:, frame.column], node.neuron))
         else:
             places = (frame.sampled.layers[node.layer].z[node.neuron] / reach + 1) * BINS / 2
             counts = np.bincount(np.fmax(np.fmin(places, BINS - 1), 0).astype(int), minlength=BINS)
@@ -128,6 +127,9 @@ class ActivationPanel(Panel):
         self.plot.show_range((-reach, reach), (min(0, heights.min()) - room, heights.max() + room))
         self._curves.draw(partial(_paint_curves, z[0], a, slope, curves))
 
+    def _overlay(self) -> None:
+        self.session.look(overlays=tuple(name for name, action in self.overlays.items() if action.isChecked()))
+
     def _turn(self, name: str, position: int, gesture: object) -> None:
         index = self.session.view.selected.layer
         if KNOBS.get(self.session.project.now.network.layers[index].activation) == name:
@@ -143,7 +145,7 @@ def _paint_curves(z: Array, a: Array, slope: Array, others: dict[ActivationName,
     canvas.line((0, 0), (-1e99, 1e99), colors.line)
     canvas.text(bounds.bottomRight() + QPointF(-2, -8), "z", colors.muted, RIGHT)
     for index, (name, curve) in enumerate(others.items()):
-        color = colors.others[list(ACTIVATIONS).index(name)]
+        color = colors.others[list(ACTIVATIONS).index(name) % len(colors.others)]
         canvas.line(z, curve, color, 1.3)
         canvas.text(bounds.topLeft() + QPointF(4, theme.px(7 + 13 * index)), _(ACTIVATIONS[name].label), color, LEFT)
     canvas.line(z, slope, colors.gradient, 1.3, Qt.PenStyle.DashLine)
@@ -167,9 +169,13 @@ def _paint_point(z: float, a: float, slope: float, reach: float, canvas: Canvas)
     canvas.dot(z, a, theme.px(5), colors.positive, colors.card)
 
 
-def _paint_probabilities(a: Array, selected: int, canvas: Canvas) -> None:
+def _paint_probabilities(frame: Frame, a: Array, selected: int, canvas: Canvas) -> None:
     for index, probability in enumerate(a.tolist()):
         color = theme.tint(theme.colors.of_class(index), 1 if index == selected else 0.55)
         canvas.painter.fillRect(canvas.rect(index - 0.35, 0, index + 0.35, probability), color)
         if len(a) <= 6 or probability == a.max():
-            canvas.text(canvas.point(index, probability) - QPointF(0, 8), fixed(probability, 2), theme.colors.ink)
+            canvas.text(
+                canvas.point(index, probability) - QPointF(0, 8),
+                frame.conceal(probability, fixed(probability, 2)),
+                theme.colors.ink,
+            )

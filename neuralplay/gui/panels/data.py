@@ -15,7 +15,7 @@ from neuralplay.gui import shading, theme
 from neuralplay.gui.actions import Actions
 from neuralplay.gui.dialogs.rows import RowsDialog
 from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
+from neuralplay.gui.panel import ControlPanel
 from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.layout import column, holding, row
@@ -24,11 +24,9 @@ from neuralplay.setups import examples
 from neuralplay.text import _
 
 
-class DataPanel(Panel):
-    name = "data_card"
-
+class DataPanel(ControlPanel):
     def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__(session, _("Data"))
+        super().__init__(session)
         self.choices: dict[str, QToolButton] = {}
         for name in GATES:
             explanation = _("Learn the truth table of {gate}.").format(gate=name.upper())
@@ -98,7 +96,7 @@ class DataPanel(Panel):
 
     def _draw(self) -> None:
         self.session.restart(start_drawing)
-        self.session.revealed.emit("output")
+        self.session.reveal("output")
 
     def _type_rows(self) -> None:
         RowsDialog(

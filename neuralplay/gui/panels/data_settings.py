@@ -9,7 +9,7 @@ from neuralplay.data.features import FEATURES, FeatureName
 from neuralplay.edits.settings import set_data
 from neuralplay.gui import theme
 from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
+from neuralplay.gui.panel import ControlPanel
 from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.buttons import MenuButton, tool
 from neuralplay.gui.widgets.fields import Choice
@@ -20,7 +20,7 @@ from neuralplay.project import Project
 from neuralplay.text import _, read_count
 
 
-class DataSettingsPanel(Panel):
+class DataSettingsPanel(ControlPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         edit = session.edit

@@ -98,7 +98,7 @@ class ErrorsPanel(Panel):
         if len(chosen := rows[(actual == truth) & (predicted == said)]):
             title = _("{actual}, taken for {predicted}").format(actual=classes[truth], predicted=classes[said])
             self.session.look(subset=Subset(title, tuple(chosen.tolist())), probe=tuple(values[chosen[0]].tolist()))
-            self.session.revealed.emit("table")
+            self.session.reveal("table")
 
 
 def _paint_matrix(counts: Indices, canvas: Canvas) -> None:

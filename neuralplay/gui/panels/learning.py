@@ -11,7 +11,7 @@ from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.edits.settings import set_learning, set_stop
 from neuralplay.edits.weights import new_weights
 from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
+from neuralplay.gui.panel import ControlPanel
 from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.buttons import disclosure
 from neuralplay.gui.widgets.fields import Choice
@@ -73,11 +73,9 @@ def _further_fields() -> list[Field]:
     ]  # fmt: skip
 
 
-class LearningPanel(Panel):
-    name = "learning"
-
+class LearningPanel(ControlPanel):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, _("Learning"))
+        super().__init__(session)
         self.settings: dict[str, Choice] = {}
         self.stops: dict[str, Choice] = {}
         main, further = self._form(_main_fields()), holding(self._form(_further_fields()))

@@ -4,10 +4,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from neuralplay.analysis.linear import collapsed
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.settings import Array
 from neuralplay.edits.weights import set_weight
 from neuralplay.gui import theme
 from neuralplay.gui.frame import Frame
@@ -105,9 +107,9 @@ class LayerSum(QWidget):
         fed = view.walk is None or self._index == 0 or view.walk.has_done(Stage("forward", self._index - 1))
         self.W.show_values(W[:, :-1], view.decimals, neuron, view.source)
         self.b.show_values(W[:, -1:], view.decimals, neuron)
-        self.inputs.show_values(this.x[:-1, frame.column, None], view.decimals, known=fed)
-        self.z.show_values(this.z[:, frame.column, None], view.decimals, neuron, known=reached)
-        self.a.show_values(this.a[:, frame.column, None], view.decimals, neuron, known=reached)
+        self.inputs.show_values(_concealed(frame, this.x[:-1, frame.column, None]), view.decimals, known=fed)
+        self.z.show_values(_concealed(frame, this.z[:, frame.column, None]), view.decimals, neuron, known=reached)
+        self.a.show_values(_concealed(frame, this.a[:, frame.column, None]), view.decimals, neuron, known=reached)
 
     def _select(self, first: int, neuron: int, place: int) -> None:
         self._session.look(selected=Node(self._index, neuron), source=None if first else place)
@@ -120,3 +122,11 @@ class LayerSum(QWidget):
 def _captioned(matrix: Matrix) -> QWidget:
     matrix.caption.setAlignment(CENTRE)
     return holding(column(None, matrix, matrix.caption, None, spacing=0))
+
+
+def _concealed(frame: Frame, values: Array) -> Array:
+    return (
+        np.where(np.isclose(values, frame.secrets, 1e-9, 0).any(axis=1, keepdims=True), np.nan, values)
+        if frame.secrets
+        else values
+    )

@@ -80,6 +80,7 @@ class NeuronPanel(Panel):
             html_style(),
             view.decimals,
             view.threshold,
+            frame.conceal,
         )
         lines = writer.at(walk, node) if walk else writer.forward(node) + writer.boundary(node)
         self.working.write(lines, refit=self.changed("stage", walk and walk.step) or moved)

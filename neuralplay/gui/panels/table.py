@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.gui import theme
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
@@ -77,7 +78,8 @@ class RowsModel(QAbstractTableModel):
         data, network, rows = self.frame.data, self.frame.network, self.rows[block]
         table, (z, a) = data.table, network.outputs(data.encode(data.values[rows]))
         t, answers = data.in_units(data.targets(rows, network.output).T), data.answers(network.output, z, a)
-        lines, decimals = [], max(self._decimals, self.frame.view.decimals)
+        is_whole = ACTIVATIONS[network.output.activation].flat
+        lines, decimals = [], 0 if is_whole else max(self._decimals, self.frame.view.decimals)
         for place, (index, right) in enumerate(zip(rows, data.right(network.output, z, a, rows), strict=True)):
             digits = 3 if data.is_on_plane else 6
             cells = [table.cell_text(*each, digits) for each in enumerate(data.values[index, : len(self._inputs)])] or [
@@ -90,7 +92,7 @@ class RowsModel(QAbstractTableModel):
             else:
                 cells += [brief(value, digits) for value in t[:, place]]
                 cells += [
-                    brief(value) if table.is_measured else fixed(value, decimals)
+                    brief(value) if table.is_measured else self.frame.conceal(value, fixed(value, decimals))
                     for value in data.in_units(a[:, place])
                 ]
             lines.append([*cells, "✓" if right else "✗"])
@@ -134,7 +136,7 @@ class TablePanel(Panel):
             model = RowsModel(frame, self.decimals)
             self.table.setModel(model)
             self.model = model
-        if self.changed("outputs", frame.now, frame.view.probe, frame.view.decimals):
+        if self.changed("outputs", frame.now, frame.view.probe, frame.view.decimals, frame.secrets):
             self.model.follow(frame)
             self.table.viewport().update()
         if self.changed("columns", self.model, self.width(), frame.view.decimals, frame.network.output):

@@ -1,12 +1,14 @@
 """The strip along the top: training, its speed, and undo."""
 
+from PySide6.QtWidgets import QSizePolicy
+
 from neuralplay.gui import theme
 from neuralplay.gui.actions import Actions
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
 from neuralplay.gui.timeline import Timeline
-from neuralplay.gui.widgets.buttons import MenuButton, button_for
+from neuralplay.gui.widgets.buttons import MenuButton, button_for, tool
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import holding, row
 from neuralplay.gui.widgets.slider import Slider
@@ -46,9 +48,18 @@ class Toolbar(Panel):
         self.speed.setFixedWidth(theme.px(96))
         self._speed_text = Readout(color=theme.colors.muted)
         self._speed_text.setFixedWidth(theme.px(92))
+        self.show_all = tool(
+            _("Show all controls"),
+            _("Some controls are put away, to keep this experiment simple."),
+            actions["show_all"].trigger,
+            style="link",
+        )
         speed = holding(row(label(_("Speed"), muted=True), self.speed, self._speed_text))
         row(
-            MenuButton(_("Examples"), _("Set-ups that work, to start from."), actions.examples),
+            MenuButton(
+                _("Course"), _("Fifteen short lessons, from one neuron to reading digits."), actions.menus["course"]
+            ),
+            MenuButton(_("Examples"), _("Set-ups that work, to start from."), actions.menus["examples"]),
             label("  "),
             self.new_weights,
             self.reset,
@@ -56,14 +67,16 @@ class Toolbar(Panel):
             self.back,
             self.step,
             self.unit,
-            label("  " + _("Epoch"), muted=True),
-            self.epoch,
+            counter := holding(row(label("  " + _("Epoch"), muted=True), self.epoch)),
             self.timeline,
             speed,
+            self.show_all,
             button_for(actions["undo"], "undo"),
             button_for(actions["redo"], "redo"),
             parent=self,
         ).setContentsMargins(10, 4, 10, 8)
+        for group in speed, counter:
+            group.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.controls = {
             "play": [self.play],
             "step": [self.back, self.step],
@@ -72,16 +85,25 @@ class Toolbar(Panel):
             "new_weights": [self.new_weights],
             "speed": [speed],
             "timeline": [self.timeline],
+            "epoch": [counter],
+            "show_all": [self.show_all],
         }
 
     def idle_controls(self, frame: Frame) -> set[str]:
-        return {"step_size"} if "step" in frame.hidden else set()
+        idle = {
+            "step_size": "step" in frame.hidden,
+            "epoch": {"play", "step"} <= frame.hidden,
+            "show_all": not frame.project.look.hidden,
+        }
+        return {name for name in idle if idle[name]}
 
     def display(self, frame: Frame) -> None:
         pace = self.session.pace
         self.epoch.setText(f"{frame.now.position.epoch:,}")
         self.timeline.display(frame)
         self.unit.show_value(pace.unit)
+        if self.changed("unit", named := pace.unit if "step_size" in frame.hidden else None):
+            self.step.setText(f"{_('Step')}: {self.unit.currentText()}" if named else _("Step"))
         if self.changed("digits", digits := max(3, len(f"{self.timeline.maximum():,}"))):
             self.epoch.setFixedWidth(self.epoch.fontMetrics().horizontalAdvance("0" * digits) + 4)
         if self.changed("pace", pace.playing, pace.speed):

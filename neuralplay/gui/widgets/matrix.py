@@ -52,7 +52,9 @@ class _Delegate(QStyledItemDelegate):
             painter.setPen(QColor(colors.ink))
             painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
         painter.setPen(QColor(colors.of_text(value) if matrix.cells.entered else colors.ink))
-        painter.drawText(option.rect.adjusted(0, 0, -6, 0), RIGHT, fixed(value, matrix.cells.decimals))
+        painter.drawText(
+            option.rect.adjusted(0, 0, -6, 0), RIGHT, "?" if np.isnan(value) else fixed(value, matrix.cells.decimals)
+        )
 
     def setModelData(self, editor: Any, model: Any, index: Index) -> None:
         if editor.isModified():  # or else merely opening a cell would round its weight

@@ -3,6 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from neuralplay.course.lessons import is_lesson, lesson_from, read_lesson
+from neuralplay.course.scenes import scene_of
+from neuralplay.coursework import Coursework
 from neuralplay.formats import links, nplay
 from neuralplay.formats.files import reading
 from neuralplay.formats.tables import choices
@@ -20,6 +23,7 @@ def is_table(source: str) -> bool:
     return (
         source not in examples()
         and not links.is_link(source)
+        and not is_lesson(source)
         and Path(source).suffix.lower() != nplay.SUFFIX
         and _exists(source)
     )
@@ -47,10 +51,21 @@ def _open_other(source: str) -> Opened:
         return Opened(examples()[source].project(), [])
     if links.is_link(source):
         return Opened(links.setup_from(source).project(), [_(links.NOTE)])
+    if is_lesson(source):
+        return Opened(scene_of(kept := read_lesson(source), 0).opened(Coursework(kept)).project, [])
     if not Path(source).suffix:
         message = _("There is no file or example called “{name}”. The examples are: {names}.")
         raise InputError(message.format(name=source, names=", ".join(examples())))
-    return Opened(nplay.load(Path(source)), [])
+    return Opened(load_project(Path(source)), [])
+
+
+def load_project(path: Path, shelf: Path | None = None) -> Project:
+    """A project file, with the lesson that it may hold checked too."""
+    project = nplay.load(path, shelf)
+    if project.work:
+        with reading(path):
+            lesson_from(project.work.lesson)
+    return project
 
 
 def _exists(source: str) -> bool:

@@ -1,0 +1,1 @@
+"""Lessons: their files, their goals, and marking."""

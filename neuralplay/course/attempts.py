@@ -1,0 +1,105 @@
+"""A learner's network, measured on the lesson's own data."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
+from math import nan
+
+import numpy as np
+
+from neuralplay.core.network import Network
+from neuralplay.core.settings import Array
+from neuralplay.coursework import Evidence, Fact
+from neuralplay.data.dataset import Dataset
+from neuralplay.moment import Moment
+from neuralplay.stepping import Walk
+
+# These are as the learner's window reported them. The MEASURES below are worked out from the weights.
+FACTS = (
+    "epoch",
+    "rate",
+    "batch",
+    "optimizer",
+    "loss",
+    "penalty",
+    "strength",
+    "stage",
+    "sample",
+    "threshold",
+    "overlays",
+)
+
+
+def evidence_of(moment: Moment, probe: Sequence[float] = (), walk: Walk | None = None, **seen: Fact) -> Evidence:
+    learning, network = moment.learning, moment.network
+    facts: dict[str, Fact] = {
+        name: getattr(learning, name) for name in ("rate", "optimizer", "loss", "penalty", "strength")
+    }
+    facts |= {"epoch": moment.epoch, "batch": learning.batch_size(moment.data.train_count), **seen}
+    if walk:
+        facts |= {"stage": walk.stage.kind, "sample": walk.sample + 1}
+    return Evidence(network.layers, tuple(network.params.tolist()), tuple(moment.data.features), tuple(probe), facts)
+
+
+class Attempt:
+    def __init__(self, scene: Moment, evidence: Evidence, free_features: bool) -> None:
+        """With `free_features`, the learner may have chosen other inputs than the scene's."""
+        self.scene, self.evidence = scene, evidence
+        data, layers = scene.data, evidence.layers
+        if free_features and evidence.features and data.features:
+            data = _with_features(data, evidence.features)
+        sizes = [len(data.input_names), *(layer.neurons for layer in layers)]
+        fits = (
+            layers
+            and tuple(data.features) == evidence.features
+            and len(evidence.params) == sum((a + 1) * b for a, b in pairwise(sizes))
+            and sizes[-1] == data.outputs_for(layers[-1].activation)
+        )
+        network = Network(sizes[0], layers, np.array(evidence.params)) if fits else None
+        self.moment = replace(scene, data=data, snapshot=replace(scene.snapshot, network=network)) if network else None
+
+    @property
+    def probe(self) -> Array | None:
+        fits = len(self.evidence.probe) == len(self.scene.data.table.columns)
+        return np.array([self.evidence.probe]) if fits else None
+
+    def measure(self, name: str) -> Fact:
+        """NaN meets no condition."""
+        if name not in MEASURES:
+            return self.evidence.facts.get(name, nan)
+        if self.moment is None or (name in AT_PROBE and self.probe is None):
+            return nan
+        if name in AT_PROBE and (probe := self.probe) is not None:
+            return AT_PROBE[name](self.moment, probe)
+        return OF_NETWORK[name](self.moment)
+
+
+def _answer(moment: Moment, probe: Array) -> Fact:
+    answer, classes = float(moment.answers(probe)[0, 0]), moment.data.table.classes
+    return classes[int(answer)] if classes else answer
+
+
+OF_NETWORK: dict[str, Callable[[Moment], Fact]] = {
+    "accuracy": lambda moment: moment.scores.train_accuracy,
+    "test_accuracy": lambda moment: moment.scores.test_accuracy,
+    "train_loss": lambda moment: moment.scores.train_loss,
+    "test_loss": lambda moment: moment.scores.test_loss,
+    "layers": lambda moment: len(moment.network.layers) - 1,
+    "neurons": lambda moment: sum(moment.network.sizes[1:-1]),
+    "parameters": lambda moment: moment.network.params.size,
+    "activation": lambda moment: "/".join(dict.fromkeys(moment.network.activations[:-1])),
+    "output": lambda moment: moment.network.output.activation,
+}
+AT_PROBE: dict[str, Callable[[Moment, Array], Fact]] = {
+    "probe": lambda _moment, probe: ", ".join(f"{value:z.6g}" for value in probe[0]),
+    "answer": _answer,
+    "first_output": lambda moment, probe: float(moment.network.predict(moment.data.encode(probe))[0, 0]),
+    "drawn": lambda moment, probe: bool(probe.any() and not (moment.data.values == probe).all(axis=1).any()),
+}
+MEASURES: Mapping[str, object] = {**OF_NETWORK, **AT_PROBE}
+
+
+@lru_cache(maxsize=4)
+def _with_features(data: Dataset, features: tuple[str, ...]) -> Dataset:
+    return Dataset(data.settings.but(features=features), data.table)

@@ -1,0 +1,60 @@
+"""From a project to the text of a lesson, for a teacher to hand out or to go on editing."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+import tomli_w
+
+from neuralplay.core.settings import Array
+from neuralplay.course.attempts import evidence_of
+from neuralplay.course.goals import Reach
+from neuralplay.course.lessons import MAX_BYTES, lesson_from
+from neuralplay.course.scenes import scene_of
+from neuralplay.project import Project
+from neuralplay.text import InputError, _
+
+
+def lesson_text(project: Project, title: str, text: str, goal: Reach) -> str:
+    """It starts where the project's training began. If the present weights meet the goal, they are its solution."""
+    now, network = project.now, project.network
+    if 24 * (2 * network.params.size + now.data.table.values.size * (not now.data.is_built_in)) > MAX_BYTES:
+        raise InputError(_("The data and the network are too large for a lesson, which holds 8 MB."))
+    goal_table = {name: value for name, value in msgspec.to_builtins(goal).items() if value}
+    step = {"text": text, "show": ["all"], "setup": _setup(project), "goals": [goal_table]}
+    written = tomli_w.dumps({"title": title, "steps": [step]}, multiline_strings=True)
+    if now.position.epoch and scene_of(written, 0).meets("1.1", evidence_of(now)):
+        goal_table["solution"] = {"weights": _neurons(project, network.params)}
+        written = tomli_w.dumps({"title": title, "steps": [step]}, multiline_strings=True)
+    lesson_from(written)
+    return written
+
+
+def _setup(project: Project) -> dict[str, Any]:
+    now, data, (*hidden, output) = project.now, project.now.data, project.network.layers
+    knobs = {"leak": "leaky_relu", "scale": "elu"}
+    network = {
+        "hidden": [layer.neurons for layer in hidden],
+        "activation": [layer.activation for layer in hidden],
+        "output": output.activation,
+        **{
+            knob: getattr(layer, knob)
+            for knob in knobs
+            for layer in (*hidden, output)
+            if layer.activation == knobs[knob]
+        },
+        "neurons": _neurons(project, np.where(now.is_cut, 0, now.origin)),
+        "frozen": np.flatnonzero(now.task.frozen).tolist(),
+    }
+    learning = now.learning.but(batch=now.learning.batch or data.train_count)  # TOML has no None
+    setup = {"data": data.settings, "network": network, "learning": learning, "stop": project.stop}
+    if not data.is_built_in:
+        setup |= {
+            "heading": data.table.heading,
+            "rows": np.column_stack([data.table.values, data.table.targets]).tolist(),
+        }
+    return dict(msgspec.to_builtins(setup, str_keys=True))
+
+
+def _neurons(project: Project, params: Array) -> list[Any]:
+    return [W.tolist() for W in project.network.split(params)]

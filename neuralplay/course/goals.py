@@ -1,0 +1,133 @@
+"""The kinds of goal that a step can set."""
+
+from math import isclose
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from neuralplay.core.settings import Settings
+from neuralplay.course.attempts import FACTS, MEASURES, Attempt
+from neuralplay.course.moves import Move, Place, node_at
+from neuralplay.coursework import Fact, Number
+from neuralplay.moment import Moment
+from neuralplay.stepping import Batch, Walk
+from neuralplay.text import InputError, _, brief, read_number
+
+
+class Goal(Settings, frozen=True, kw_only=True, tag_field="kind"):
+    text: str
+    hint: str = ""
+    point: str = ""  # the control to point at
+    solution: Move | None = None
+
+    def check(self, scene: Moment) -> None:
+        """Refuse what makes no sense in this scene."""
+
+
+class Reach(Goal, frozen=True, tag="reach"):
+    """Some measures all hold at once."""
+
+    at_least: dict[str, float] = {}  # noqa: RUF012
+    at_most: dict[str, float] = {}  # noqa: RUF012
+    equal: dict[str, Fact] = {}  # noqa: RUF012
+
+    def check(self, scene: Moment) -> None:
+        names, known = {*self.at_least, *self.at_most, *self.equal}, [*MEASURES, *FACTS]
+        if not names or names - set(known):
+            message = _("“{name}” is not a measure. The measures are: {names}.")
+            raise InputError(message.format(name=min(names - set(known), default=""), names=", ".join(known)))
+
+    def met(self, attempt: Attempt) -> bool:
+        def amount(name: str) -> float:
+            return np.nan if isinstance(value := attempt.measure(name), str) else value
+
+        return (
+            all(attempt.measure(name) == value for name, value in self.equal.items())
+            and all(amount(name) >= least for name, least in self.at_least.items())
+            and all(amount(name) <= most for name, most in self.at_most.items())
+        )
+
+
+class Gives(Goal, frozen=True, tag="gives"):
+    """The first output, or another neuron, gives these values for these rows."""
+
+    rows: Annotated[tuple[tuple[Number, ...], ...], Meta(min_length=1)]
+    values: tuple[Number, ...]
+    within: Annotated[float, Meta(ge=0)] = 1e-6
+    neuron: Place | None = None
+
+    def check(self, scene: Moment) -> None:
+        if len(self.rows) != len(self.values) or {*map(len, self.rows)} != {len(scene.data.table.columns)}:
+            raise InputError(_("Each row needs a number for each column of the data, and one of the values."))
+        node_at(scene, self.neuron or (1, 1))
+
+    def met(self, attempt: Attempt) -> bool:
+        if (moment := attempt.moment) is None:
+            return False
+        layers = moment.network.trace(moment.data.encode(np.array(self.rows, dtype=float))).layers
+        layer, neuron = self.neuron or (len(layers), 1)
+        given = layers[layer - 1].a[neuron - 1 : neuron] if layer <= len(layers) else np.empty(0)
+        return bool(given.size and (np.abs(given - self.values) <= self.within).all())
+
+
+class Calculate(Goal, frozen=True, tag="number"):
+    """A number to work out by hand: a stated `answer`, or a quantity `of` a neuron in the step's scene."""
+
+    answer: Number | None = None
+    of: Literal["sum", "z", "a", "delta"] | None = None
+    neuron: Place = (1, 1)
+    within: Annotated[float, Meta(ge=0)] | None = None
+
+    def check(self, scene: Moment) -> None:
+        if (self.answer is None) == (self.of is None):
+            raise InputError(_("A number needs either “answer” or “of”."))
+        node_at(scene, self.neuron)
+
+    def secrets(self, scene: Moment, probe: tuple[float, ...], walk: Walk | None) -> list[float]:
+        """The right answer, then any number that would give it away."""
+        if self.answer is not None:
+            return [self.answer]
+        layer, neuron = node_at(scene, self.neuron)
+        if walk or self.of == "delta":
+            walk = walk or Walk(Batch(scene), 0)
+            this, column = walk.batch.trace.layers[layer], walk.sample
+        else:
+            this, column = scene.network.trace(scene.data.encode(np.array([probe]))).layers[layer], 0
+        z = float(this.z[neuron, column])
+        if self.of == "sum":
+            return [z - float(this.W[neuron, -1]), z]
+        return [float(getattr(this, self.of or "z")[neuron, column])]
+
+    def accepts(self, typed: str, right: float) -> bool:
+        """By default, allow for rounding along the way, or for an answer rounded to two digits."""
+        try:
+            given = read_number(typed)
+        except InputError:
+            return False
+        if self.within is not None:
+            return abs(given - right) <= self.within
+        return isclose(given, right, rel_tol=0.012, abs_tol=1e-9) or brief(given, 12) == brief(right, 2)
+
+
+class Choose(Goal, frozen=True, tag="choice"):
+    options: Annotated[tuple[str, ...], Meta(min_length=2, max_length=8)]
+    answer: Annotated[int, Meta(ge=1)]  # counted from 1
+    because: str = ""
+
+    def check(self, scene: Moment) -> None:
+        if self.answer > len(self.options):
+            raise InputError(_("The answer must be the number of one of the options, counted from 1."))
+
+    def accepts(self, chosen: str) -> bool:
+        return chosen == str(self.answer)
+
+
+class Predict(Choose, frozen=True, tag="prediction"):
+    """Any option meets it, but training waits until one is chosen, and the choice stays."""
+
+    def accepts(self, chosen: str) -> bool:
+        return chosen in map(str, range(1, len(self.options) + 1))
+
+
+AnyGoal = Reach | Gives | Calculate | Choose | Predict

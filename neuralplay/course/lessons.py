@@ -1,0 +1,133 @@
+"""A lesson is a TOML file of steps. docs/lessons.md describes the format."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from neuralplay.core.settings import Settings, checked
+from neuralplay.course.goals import AnyGoal
+from neuralplay.course.moves import Move
+from neuralplay.formats.files import reading
+from neuralplay.setups import Setup, examples
+from neuralplay.text import InputError, _
+
+MAX_BYTES = 8 * 2**20
+GROUPS = {
+    "training": ("play", "step", "reset", "speed", "timeline", "loss_plot", "scores"),
+    "data": ("gates", "shapes", "tables", "noise", "held_out", "points", "features", "truth_table"),
+}
+OPTIONAL = {
+    *GROUPS["training"], *GROUPS["data"], "step_size", "new_weights", "compare", "layers", "neurons", "activation",
+    "locks", "threshold", "overlay", "loss", "optimizer", "rate", "batch", "penalty", "strength", "stop", "more",
+    "test_points", "hard_edge", "matrices", "hidden", "errors", "weights", "landscape", "gradients", "diagnosis",
+}  # fmt: skip
+ALWAYS = {"diagram", "gallery", "sliders", "working", "probe", "activation_plot", "output", "pad", "table"}
+Picture = Literal["neuron", "and", "or", "not", "nand", "nor", "xor", "outputs", "softmax"]
+
+
+class Step(Settings, frozen=True):
+    text: str
+    picture: Picture | None = None
+    # With neither of these, the step starts from the same set-up as the one before.
+    example: str | None = None
+    setup: Setup | None = None
+    start: Move = Move()
+    show: tuple[str, ...] = ()
+    goals: Annotated[tuple[AnyGoal, ...], Meta(max_length=20)] = ()
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        shown = {name for each in self.show for name in GROUPS.get(each, [each])}
+        return () if "all" in shown else tuple(sorted(OPTIONAL - shown))
+
+
+class Lesson(Settings, frozen=True):
+    title: str
+    steps: Annotated[tuple[Step, ...], Meta(min_length=1, max_length=100)]
+
+    def setup(self, index: int) -> Setup:
+        for step in reversed(self.steps[: index + 1]):
+            if step.setup or step.example:
+                return step.setup or examples()[step.example or ""]
+        return Setup()
+
+
+@cache
+def course() -> dict[str, str]:
+    """The text of each of the course's own lessons, by its name."""
+    paths = sorted(files("neuralplay.resources").joinpath("lessons").iterdir(), key=lambda path: path.name)
+    return {f"lesson-{int(path.name[:2])}": path.read_text("utf-8") for path in paths}
+
+
+def is_lesson(source: str) -> bool:
+    return source in course() or source.lower().endswith(".toml")
+
+
+def read_lesson(source: str) -> str:
+    """What a project keeps of a lesson: its name if it is the course's, or else its text, checked."""
+    if source in course():
+        return source
+    with reading(path := Path(source)), path.open("rb") as file:
+        if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise InputError(_("It is larger than the limit of 8 MB."))
+        try:
+            text = content.decode("utf-8-sig")
+        except UnicodeError:
+            raise InputError(_("A lesson must be saved as UTF-8.")) from None
+        lesson_from(text)
+        return text
+
+
+@lru_cache(maxsize=32)
+def lesson_from(kept: str) -> Lesson:
+    try:
+        lesson = checked(tomllib.loads(course().get(kept, kept)), Lesson)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(_("It is not valid TOML: {reason}.").format(reason=error)) from None
+    except InputError as error:
+        raise InputError(_counted_from_one(str(error))) from None
+    if kept not in course():  # ours are checked by the tests
+        check(lesson)
+    return lesson
+
+
+def check(lesson: Lesson) -> None:
+    """Find what the format alone cannot: unknown names, and numbers that do not fit the scene."""
+    for index, step in enumerate(lesson.steps):
+        with _at(_("Step {step}").format(step=index + 1)):
+            if step.example is not None and step.example not in examples():
+                raise InputError(_("There is no example called “{name}”.").format(name=step.example))
+            _check_names([*step.show, step.start.tab or "all"])
+            scene = step.start.sketch(lesson.setup(index).project())
+        for number, goal in enumerate(step.goals, start=1):
+            with _at(_("Step {step}, goal {goal}").format(step=index + 1, goal=number)):
+                _check_names([goal.point or "all"])
+                goal.check(scene.now)
+                if goal.solution:
+                    scene = goal.solution.sketch(scene)
+
+
+def _check_names(names: list[str]) -> None:
+    if unknown := set(names) - {*OPTIONAL, *ALWAYS, *GROUPS, "all"}:
+        message = _("There is no control called “{name}”. The controls are: {names}.")
+        raise InputError(message.format(name=min(unknown), names=", ".join(sorted({*OPTIONAL, *ALWAYS, *GROUPS}))))
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _counted_from_one(message: str) -> str:
+    """steps[0].goals[1].text becomes step 1 › goal 2 › text."""
+    return re.sub(r"(step|goal)s\[(\d+)\](\.?)", lambda m: f"{m[1]} {int(m[2]) + 1}{' › ' * len(m[3])}", message)

@@ -1,0 +1,43 @@
+"""Marking handed-in projects. Every goal is judged again, on the lesson's own data."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from neuralplay.course.attempts import evidence_of
+from neuralplay.course.goals import Calculate, Choose
+from neuralplay.course.lessons import lesson_from
+from neuralplay.course.scenes import scenes
+from neuralplay.coursework import Coursework
+from neuralplay.formats import nplay
+from neuralplay.project import Project
+from neuralplay.text import InputError, _
+
+
+def mark_files(kept: str, paths: Iterable[Path]) -> Iterator[list[object]]:
+    """A row of names, then a row for each file. A folder stands for the projects in it."""
+    numbers = [number for scene in scenes(kept) for number in scene.goals]
+    yield ["file", "met", "goals", "shown", *(f"goal {number}" for number in numbers), "error"]
+    for given in paths:
+        for path in sorted(given.rglob(f"*{nplay.SUFFIX}")) if given.is_dir() else [given]:
+            try:
+                marks, shown = mark(kept, nplay.load(path))
+                yield [str(path), sum(marks), len(marks), shown, *map(int, marks), ""]
+            except InputError as error:
+                yield [str(path), "", len(numbers), "", *[""] * len(numbers), str(error)]
+
+
+def mark(kept: str, project: Project) -> tuple[list[bool], int]:
+    """Whether each goal is met, and for how many "Show me" was used.
+
+    A goal is met by the evidence that was kept of it, or by the project's own network.
+    """
+    work = project.work or Coursework()
+    if work.lesson and (title := lesson_from(work.lesson).title) != lesson_from(kept).title:
+        raise InputError(_("It is work on another lesson, “{title}”.").format(title=title))
+    marks, present = [], evidence_of(project.now)
+    for scene in scenes(kept):
+        is_here = not work.lesson or work.step == scene.index
+        for number, goal in scene.goals.items():
+            by_network = is_here and not isinstance(goal, Calculate | Choose) and scene.meets(number, present)
+            marks.append(by_network or scene.meets(number, work.evidence.get(number)))
+    return marks, sum(evidence.helped for evidence in work.evidence.values())

@@ -1,0 +1,65 @@
+"""A move is something that a learner could do. It sets a step's scene, or shows a goal's solution."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from neuralplay import runs, stepping
+from neuralplay.core.schedule import Position
+from neuralplay.core.settings import ActivationName, Settings
+from neuralplay.coursework import Number
+from neuralplay.edits.options import with_options
+from neuralplay.edits.weights import reset, set_neurons
+from neuralplay.moment import Moment, Node
+from neuralplay.project import Project
+from neuralplay.stepping import Stepped, Unit
+from neuralplay.text import InputError, _
+
+Place = tuple[Annotated[int, Meta(ge=1)], Annotated[int, Meta(ge=1)]]  # a layer and a neuron, from 1
+
+
+class Move(Settings, frozen=True):
+    # What happens to the project, in this order.
+    reset: bool = False
+    set: dict[str, str | float | int] = {}  # noqa: RUF012
+    weights: tuple[tuple[tuple[Number, ...], ...], ...] | None = None
+    train: Annotated[int, Meta(ge=0, le=100_000)] = 0
+    step: dict[Literal["batch", "sample", "stage"], Annotated[int, Meta(ge=1, le=200)]] = {}  # noqa: RUF012
+    # What happens to the window.
+    probe: tuple[Number, ...] | None = None
+    select: Place | None = None
+    threshold: bool | None = None
+    overlays: tuple[ActivationName, ...] | None = None
+    decimals: Annotated[int, Meta(ge=1, le=8)] | None = None
+    tab: str | None = None
+    unit: Unit | None = None
+    speed: Literal[0, 1, 3, 10, 30, 100, 300, 1000] | None = None  # 0 is flat out
+
+    def apply(self, start: Stepped) -> Stepped:
+        project = with_options(reset(start.project) if self.reset else start.project, self.set)
+        if self.weights is not None:
+            project = set_neurons(project, self.weights)
+        if self.train:
+            if runs.seconds_for(project.now, self.train) > 120:
+                raise InputError(_("It would take too long to train for so many epochs."))
+            project = runs.train(project, Position(project.now.position.epoch + self.train)).project
+        here = Stepped(project, start.walk and start.walk.following(project.now))
+        for unit, count in self.step.items():
+            for _step in range(count):
+                here = stepping.forward(here.project, here.walk, unit)
+        return here
+
+    def sketch(self, project: Project) -> Project:
+        """The move without its training, which is enough to check it and to know the network's shape."""
+        project = self.but(train=0, step={}).apply(Stepped(project)).project
+        if self.probe is not None and len(self.probe) != len(columns := project.now.data.table.columns):
+            raise InputError(_("A row needs a value for each of: {columns}.").format(columns=", ".join(columns[:20])))
+        node_at(project.now, self.select or (1, 1))
+        return project
+
+
+def node_at(moment: Moment, place: Place) -> Node:
+    sizes, (layer, neuron) = moment.network.sizes, place
+    if layer >= len(sizes) or neuron > sizes[layer]:
+        raise InputError(_("The network has no neuron {neuron} in layer {layer}.").format(neuron=neuron, layer=layer))
+    return Node(layer - 1, neuron - 1)

@@ -1,0 +1,71 @@
+"""A step of a lesson made real: the project that it starts from, and the judge of its goals."""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+from neuralplay.course.attempts import Attempt
+from neuralplay.course.goals import AnyGoal, Calculate, Choose
+from neuralplay.course.lessons import lesson_from
+from neuralplay.coursework import Coursework, Evidence
+from neuralplay.project import Project
+from neuralplay.stepping import Stepped
+
+
+class Scene:
+    def __init__(self, kept: str, index: int) -> None:
+        self.lesson = lesson_from(kept)
+        self.index = min(index, len(self.lesson.steps) - 1)
+        self.step = self.lesson.steps[self.index]
+        self.goals: dict[str, AnyGoal] = {
+            f"{self.index + 1}.{n}": goal for n, goal in enumerate(self.step.goals, start=1)
+        }
+
+    @cached_property
+    def blank(self) -> Project:
+        """Before any training that the step starts with, which is all that judging a network needs."""
+        return self.step.start.sketch(self.lesson.setup(self.index).project())
+
+    @cached_property
+    def start(self) -> Stepped:
+        return self.step.start.apply(Stepped(self.lesson.setup(self.index).project()))
+
+    def opened(self, work: Coursework) -> Stepped:
+        project = self.start.project
+        look = project.look.but(hidden=self.step.hidden)
+        return self.start._replace(
+            project=replace(project, look=look, work=work.but(step=self.index), identity=object())
+        )
+
+    def secrets(self, goal: Calculate) -> list[float]:
+        if goal.answer is not None:
+            return [goal.answer]
+        now = self.start.project.now
+        return goal.secrets(now, self.step.start.probe or now.data.first_probe(), self.start.walk)
+
+    def meets(self, number: str, evidence: Evidence | None) -> bool:
+        goal = self.goals[number]
+        if evidence is None:
+            return False
+        if isinstance(goal, Choose):
+            return goal.accepts(evidence.answer)
+        if isinstance(goal, Calculate):
+            return goal.accepts(evidence.answer, self.secrets(goal)[0])
+        return goal.met(Attempt(self.blank.now, evidence, "features" not in self.step.hidden))
+
+    def solved(self, number: str) -> Stepped:
+        """The scene, after the solutions of its goals up to this one."""
+        here = self.start
+        for each, goal in self.goals.items():
+            here = goal.solution.apply(here) if goal.solution else here
+            if each == number:
+                break
+        return here
+
+
+@lru_cache(maxsize=64)
+def scene_of(kept: str, index: int) -> Scene:
+    return Scene(kept, index)
+
+
+def scenes(kept: str) -> list[Scene]:
+    return [scene_of(kept, index) for index in range(len(lesson_from(kept).steps))]

@@ -1,0 +1,26 @@
+"""The language, the theme and the text size, for the widgets that are made from now on."""
+
+from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtWidgets import QApplication
+
+from neuralplay import text
+from neuralplay.gui import theme
+from neuralplay.gui.preferences import Preferences
+
+_qt_texts = QTranslator()  # of Qt's own dialogs and buttons
+
+
+def apply_preferences(chosen: Preferences) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    language = QLocale.system().uiLanguages()[0][:2] if chosen.language == "system" else chosen.language
+    text.use_language(language)
+    app.removeTranslator(_qt_texts)
+    if language in text.LANGUAGES and _qt_texts.load(
+        f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    ):
+        app.installTranslator(_qt_texts)
+    is_dark = (
+        app.styleHints().colorScheme() == Qt.ColorScheme.Dark if chosen.theme == "system" else chosen.theme == "dark"
+    )
+    theme.apply(app, is_dark, chosen.text_size / 100)

@@ -1,0 +1,115 @@
+"""Where each panel goes."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from neuralplay.gui import theme
+from neuralplay.gui.actions import Actions
+from neuralplay.gui.diagram.editor import DiagramEditor
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Card, Panel, Stack
+from neuralplay.gui.panels.activation import ActivationPanel
+from neuralplay.gui.panels.banner import Banner
+from neuralplay.gui.panels.data import DataPanel
+from neuralplay.gui.panels.data_settings import DataSettingsPanel
+from neuralplay.gui.panels.errors import ErrorsPanel
+from neuralplay.gui.panels.gallery import GalleryPanel
+from neuralplay.gui.panels.hidden import HiddenPanel
+from neuralplay.gui.panels.landscape import LandscapePanel
+from neuralplay.gui.panels.learning import LearningPanel
+from neuralplay.gui.panels.lesson import LessonPanel
+from neuralplay.gui.panels.loss import LossPanel
+from neuralplay.gui.panels.matrices import MatricesPanel
+from neuralplay.gui.panels.neuron import NeuronPanel
+from neuralplay.gui.panels.output import OutputPanel
+from neuralplay.gui.panels.pad import PadPanel
+from neuralplay.gui.panels.scores import ScoresPanel
+from neuralplay.gui.panels.stages import StagesPanel
+from neuralplay.gui.panels.table import TablePanel, TruthTable
+from neuralplay.gui.panels.toolbar import Toolbar
+from neuralplay.gui.panels.weights import WeightsPanel
+from neuralplay.gui.pointer import Pointer
+from neuralplay.gui.session import Session
+from neuralplay.gui.tutor import Tutor
+from neuralplay.gui.widgets.layout import column
+from neuralplay.text import _
+
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+TOP, BOTTOM = 372, 273  # heights on a 1366×768 screen
+LESSON_WIDTH = 310
+
+
+class Desk(QWidget):
+    def __init__(self, session: Session, actions: Actions, tutor: Tutor) -> None:
+        super().__init__()
+        self.setObjectName("desk")
+        self._session, self._actions, self._tutor = session, actions, tutor
+        data = Stack(session, _("Data"), DataPanel(session, actions), DataSettingsPanel(session), TruthTable(session))
+        first = Card(LessonPanel(session, tutor), data)
+        self._learning = Stack(session, _("Learning"), LearningPanel(session))
+        views = DiagramEditor(session), MatricesPanel(session), GalleryPanel(session)
+        network = Card(*views, above=[StagesPanel(session, actions)], below=[Banner(session)])
+        output = Card(OutputPanel(session), PadPanel(session), HiddenPanel(session), ErrorsPanel(session))
+        plots = LossPanel(session), TablePanel(session), WeightsPanel(session), LandscapePanel(session)
+        progress = Card(*plots, above=[ScoresPanel(session)])
+
+        self._defaults: dict[QSplitter, list[int]] = {}
+        self._left = self._split(DOWN, (first, TOP), (Card(self._learning), BOTTOM))
+        details = self._split(ACROSS, (Card(NeuronPanel(session)), 505), (Card(ActivationPanel(session)), 280))
+        middle = self._split(DOWN, (network, TOP), (details, BOTTOM))
+        right = self._split(DOWN, (output, TOP), (progress, BOTTOM))
+        self._columns = self._split(ACROSS, (self._left, 236), (middle, 786), (right, 312))
+        column(Toolbar(session, actions), column(self._columns, margin=8), spacing=0, parent=self).setStretch(1, 1)
+
+        self.panels, self._cards, self.pointer = self.findChildren(Panel), self.findChildren(Card), Pointer(self)
+        self._free_sizes: list[list[int]] | None = None  # while a lesson has the room
+        self._learning_height = 0
+        session.drawn.connect(self.display)
+
+    @property
+    def sizes(self) -> list[list[int]]:
+        """Those of free play."""
+        return self._free_sizes or [splitter.sizes() for splitter in self._defaults]
+
+    def set_sizes(self, sizes: list[list[int]]) -> None:
+        """Sizes that do not fit give the defaults."""
+        fits = [*map(len, sizes)] == [*map(len, self._defaults.values())] and all(map(all, sizes))
+        for splitter, each in zip(self._defaults, sizes if fits else self._defaults.values(), strict=True):
+            splitter.setSizes(each)
+        self._free_sizes, self._learning_height = None, 0
+        self._session.redraw()
+
+    def display(self, frame: Frame) -> None:
+        self._actions.refresh()
+        self._make_room(in_lesson := frame.project.work is not None)
+        for card in self._cards:
+            card.arrange(frame)
+        while self._session.revealing:
+            name = self._session.revealing.pop(0)
+            for card in self._cards:
+                card.reveal(name)
+        for panel in self.panels:
+            panel.present(frame)
+        if in_lesson and self._learning_height != (height := self._learning.content_height + theme.px(44)):
+            self._learning_height = height
+            self._left.setSizes([max(self._left.height() - height, height), height])
+        target = self._tutor.target
+        self.pointer.point_at([widget for panel in self.panels if target for widget in panel.find_control(target)])
+
+    def _make_room(self, in_lesson: bool) -> None:
+        if in_lesson and self._free_sizes is None:
+            self._free_sizes = self.sizes
+            left, middle, right = self._columns.sizes()
+            wider = max(0, round(theme.px(LESSON_WIDTH) * max(1, self.width() / 1600)) - left)
+            self._columns.setSizes([left + wider, middle - wider, right])
+        elif not in_lesson and self._free_sizes:
+            self.set_sizes(self._free_sizes)
+
+    def _split(self, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+        """Widgets side by side, each with its size on a 1366×768 screen."""
+        splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=8)
+        for widget, _size in parts:
+            splitter.addWidget(widget)
+        self._defaults[splitter] = [size for _widget, size in parts]
+        splitter.setSizes(self._defaults[splitter])
+        return splitter

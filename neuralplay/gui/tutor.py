@@ -1,0 +1,210 @@
+"""Takes a learner through a lesson: it sets each scene, watches the goals, and remembers progress."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec import structs
+from PySide6.QtCore import QObject
+
+from neuralplay.course.attempts import evidence_of
+from neuralplay.course.goals import Calculate, Choose, Predict
+from neuralplay.course.lessons import course, lesson_from
+from neuralplay.course.moves import Move
+from neuralplay.course.scenes import Scene, scene_of
+from neuralplay.coursework import Coursework, Evidence
+from neuralplay.gui import preferences
+from neuralplay.gui.files import Files
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.session import Session
+from neuralplay.gui.view import View
+from neuralplay.moment import Node
+from neuralplay.project import Project
+from neuralplay.setups import Setup
+from neuralplay.stepping import Stepped, Walk
+from neuralplay.text import InputError, brief
+
+WAITING = frozenset({"play", "step", "timeline"})  # hidden until a prediction is made
+
+
+class Tutor(QObject):
+    def __init__(self, session: Session, files: Files) -> None:
+        super().__init__(session)
+        self._session, self._files = session, files
+        self._free_play: Project | None = None
+        self._left: dict[tuple[str, int], Project] = {}  # each step as the learner left it
+        self._helped = ""  # the goal whose solution is on show
+        self._stored: Coursework | None = None
+        self._judged: tuple[Coursework | None, set[str]] = None, set()
+        self.met: set[str] = set()
+        self.target = ""  # the control to point at
+        session.dress = self._dress
+
+    @property
+    def scene(self) -> Scene | None:
+        work = self._session.project.work
+        return scene_of(work.lesson, work.step) if work else None
+
+    def start(self, kept: str, afresh: bool = False) -> None:
+        """Open a lesson where it was left."""
+        work = Coursework(kept) if afresh else progress(kept)
+        self._left = {key: left for key, left in self._left.items() if not afresh or key[0] != kept}
+        if self._session.project.work is None:
+            self._free_play = self._session.project
+            self._files.stash()
+        self._enter(work, work.step, keep=not afresh)
+
+    def start_again(self) -> None:
+        if work := self._session.project.work:
+            self.start(work.lesson, afresh=True)
+
+    def turn(self, by: int) -> None:
+        """To another step, or past the last to the next lesson."""
+        if (work := self._session.project.work) and (scene := self.scene):
+            if 0 <= scene.index + by < len(scene.lesson.steps):
+                self._enter(work, scene.index + by)
+            elif following := next_lesson(work.lesson):
+                self.start(following)
+            else:
+                self.leave()
+
+    def leave(self) -> None:
+        self._remember()
+        self._session.open(self._free_play or Setup().project())
+        self._session.pace.unit, self._session.pace.speed = "epoch", 30
+        self._session.look(threshold=False, overlays=(), decimals=3)
+        self._files.unstash()
+
+    def answer(self, number: str, text: str) -> None:
+        self._record(number, Evidence(answer=text))
+
+    def show_me(self, number: str) -> None:
+        if not (scene := self.scene):
+            return
+        goal = scene.goals[number]
+        if isinstance(goal, Calculate | Choose):
+            answer = brief(scene.secrets(goal)[0], 4) if isinstance(goal, Calculate) else str(goal.answer)
+            self._record(number, Evidence(answer=answer, helped=True))
+        elif solution := goal.solution:
+
+            def solve(project: Project, _walk: Walk | None) -> Stepped:
+                solved = scene.solved(number)
+                return solved._replace(project=replace(project, now=solved.project.now, history=solved.project.history))
+
+            self._helped = number
+            self._session.move(solve, then=partial(self._arrange, solution))
+
+    def _enter(self, work: Coursework, index: int, keep: bool = True) -> None:
+        if keep:
+            self._remember()
+        scene, self._helped = scene_of(work.lesson, index), ""
+        left, same = self._left.get((work.lesson, index)), self._session.project.work
+
+        def arrive(project: Project, _walk: Walk | None) -> Stepped:
+            opened = Stepped(replace(left, work=work.but(step=index))) if left else scene.opened(work)
+            # One lesson is one piece of work, and so has one file.
+            identity = project.identity if same and same.lesson == work.lesson else object()
+            return opened._replace(project=replace(opened.project, identity=identity))
+
+        def arrange() -> None:
+            session, last = self._session, len(self._session.project.network.layers) - 1
+            session.view = View(Node(last, 0)).of_new(session.project.now.data).walking(session.view.walk)
+            session.pace.unit, session.pace.speed = "epoch", 30
+            for name in "lesson", "diagram", "output", "pad", "table", "loss_plot":
+                session.reveal(name)
+            session.tell(None)
+            self._arrange(scene.step.start)
+
+        self._session.pause()
+        self._session.move(arrive, then=arrange)
+
+    def _remember(self) -> None:
+        if work := (project := self._session.project).work:
+            self._left[work.lesson, work.step] = project
+
+    def _arrange(self, move: Move) -> None:
+        session = self._session
+        looks = {name: getattr(move, name) for name in ("probe", "threshold", "overlays", "decimals")}
+        looks["selected"] = move.select and Node(move.select[0] - 1, move.select[1] - 1)
+        if move.probe is not None and len(move.probe) != len(session.project.now.data.table.columns):
+            del looks["probe"]
+        if session.view.walk and move.step:
+            looks.pop("probe", None)  # the walk has set it
+        session.look(**{name: value for name, value in looks.items() if value is not None})
+        session.pace.unit = move.unit or session.pace.unit
+        session.pace.speed = session.pace.speed if move.speed is None else move.speed or None
+        if move.tab:
+            session.reveal(move.tab)
+
+    def _dress(self, frame: Frame) -> Frame:
+        """Judge the goals, and keep out of the frame whatever would give an answer away."""
+        work, view = frame.project.work, frame.view
+        if work is None:
+            self.target = ""
+            return frame
+        scene = scene_of(work.lesson, work.step)
+        if self._judged[0] is not work:
+            self._judged = work, {number for number in scene.goals if scene.meets(number, work.evidence.get(number))}
+            self._store(work)
+        self.met = set(self._judged[1])
+        secrets, waiting = [], False
+        for number, goal in scene.goals.items():
+            if number in self.met:
+                continue
+            if isinstance(goal, Calculate):
+                secrets += scene.secrets(goal)
+            elif isinstance(goal, Choose):
+                waiting |= isinstance(goal, Predict)
+            else:
+                seen = evidence_of(
+                    frame.now, view.probe, view.walk, threshold=view.threshold, overlays=len(view.overlays)
+                )
+                if scene.meets(number, seen):
+                    self.met.add(number)
+                    if self._session.held is None:  # a drag may only be passing through
+                        self._record(number, seen.but(helped=True) if self._helped else seen)
+        self.target = next((goal.point for number, goal in scene.goals.items() if number not in self.met), "")
+        return replace(frame, secrets=tuple(secrets), withheld=WAITING if waiting else frozenset())
+
+    def _record(self, number: str, evidence: Evidence) -> None:
+        def with_evidence(project: Project) -> Project:
+            work = project.work
+            return replace(project, work=work and structs.replace(work, evidence=work.evidence | {number: evidence}))
+
+        self._session.annotate(with_evidence)
+
+    def _store(self, work: Coursework) -> None:
+        if work != self._stored:
+            self._stored = work
+            self._files.worker.start(partial(_write_progress, work), lambda _none: None)
+
+
+def next_lesson(kept: str) -> str | None:
+    names = list(course())
+    return names[names.index(kept) + 1] if kept in names[:-1] else None
+
+
+def progress(kept: str) -> Coursework:
+    work = preferences.read(_progress_file(kept), Coursework)
+    return work if work.lesson == kept else Coursework(kept)
+
+
+def is_finished(kept: str) -> bool:
+    """Whether something is on record for every goal. Only marking judges it again."""
+    evidence = progress(kept).evidence
+    return bool(evidence) and len(evidence) >= sum(len(step.goals) for step in lesson_from(kept).steps)
+
+
+def _progress_file(kept: str) -> Path:
+    return (
+        preferences.home() / "progress" / f"{kept if kept in course() else sha256(kept.encode()).hexdigest()[:16]}.json"
+    )
+
+
+def _write_progress(work: Coursework) -> None:
+    """The project has it too, and its autosave reports a disk that cannot be written."""
+    with suppress(OSError, InputError):
+        _progress_file(work.lesson).parent.mkdir(parents=True, exist_ok=True)
+        preferences.write(_progress_file(work.lesson), work)

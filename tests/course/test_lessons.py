@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import neuralplay as npl
+from neuralplay.course.attempts import evidence_of
+from neuralplay.course.authoring import lesson_text
+from neuralplay.course.goals import Reach
+from neuralplay.course.lessons import lesson_from
+from neuralplay.course.marking import mark
+from neuralplay.course.scenes import scene_of
+from neuralplay.coursework import Coursework, Evidence
+from neuralplay.edits.layers import set_layer
+from neuralplay.edits.points import start_drawing
+from neuralplay.edits.settings import set_data
+from neuralplay.edits.weights import set_cut
+from tests.formats.samples import write_birds, write_nasty
+
+LESSON = """
+title = "XOR"
+[[steps]]
+text = "Go."
+example = "xor"
+show = ["training"]
+[[steps.goals]]
+kind = "reach"
+text = "All right"
+at_least.accuracy = 1
+[[steps.goals]]
+kind = "number"
+text = "2 + 2"
+answer = 4
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"Go."', '"Go.', "line 4"),
+        ("answer = 4", "anser = 4", "step 1 › goal 2: There is no setting called “anser”"),
+        ('"reach"', '"raech"', "step 1 › goal 1 › kind: “raech”"),
+        ("accuracy", "acuracy", "Step 1, goal 1: “acuracy” is not a measure"),
+        ('"training"', '"trainig"', "Step 1: There is no control called “trainig”"),
+        ("answer = 4", 'of = "z"\nneuron = [1, 9]', "goal 2: The network has no neuron 9"),
+        ("answer = 4", "answer = 4\nsolution.weights = [[[1]]]", "goal 2: The weights do not fit"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_place(old, new, message):
+    with pytest.raises(npl.InputError, match=message):
+        lesson_from(LESSON.replace(old, new))
+
+
+def handed_in(project, answer):
+    evidence = {"1.1": evidence_of(project.now).but(facts={"accuracy": 1.0}), "1.2": Evidence(answer=answer)}
+    return replace(project, work=Coursework(LESSON, 0, evidence))
+
+
+def test_marks_come_from_the_weights_on_the_lessons_own_data():
+    assert mark(LESSON, handed_in(npl.resume(npl.load("xor")), "4")) == ([True, True], 0)
+    easier_data = npl.resume(npl.load("and"))
+    extra_input = npl.resume(set_data(npl.load("xor"), features=["x1", "x2", "x1_x2"]))
+    for project in easier_data, extra_input:
+        assert project.scores.train_accuracy == 1
+        assert mark(LESSON, handed_in(project, "5")) == ([False, False], 0)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda folder: npl.load(write_birds(folder / "t.csv")),
+        lambda folder: npl.load(write_nasty(folder / "t.csv")),
+        lambda _: start_drawing(npl.load("pinwheel")),
+        lambda _: npl.load("forward-pass", batch="all"),
+        lambda _: set_cut(set_layer(npl.load("circle"), 1, activation="leaky_relu", leak=0.3), 2, True),
+    ],
+)
+def test_any_project_becomes_a_lesson_that_trains_alike(make, tmp_path):
+    trained = npl.resume(make(tmp_path), 3)
+    scene = scene_of(lesson_text(trained, 'A "title"', "Two\n\nlines", Reach(text="Go", at_most={"train_loss": 9})), 0)
+    assert np.array_equal(npl.resume(scene.start.project, 3).network.params, trained.network.params)
+    assert np.array_equal(scene.solved("1.1").project.network.params, trained.network.params)

@@ -1,0 +1,125 @@
+import csv
+
+import pytest
+from PySide6.QtWidgets import QDialogButtonBox
+
+from neuralplay.cli import main
+from neuralplay.course.goals import Calculate, Choose, Predict
+from neuralplay.course.lessons import check, course, lesson_from
+from neuralplay.course.marking import mark
+from neuralplay.gui.dialogs.lesson_export import LessonDialog
+from neuralplay.gui.preferences import prefer
+
+# Worked out apart from the app, so that a scene cannot drift away from its text.
+BY_HAND = {
+    "lesson-1": ["0.8"], "lesson-2": ["-1.25"], "lesson-4": ["0.953"], "lesson-5": ["0.1"], "lesson-6": ["0.099"],
+    "lesson-9": ["1.32", "0.789"], "lesson-10": ["-0.0216"], "lesson-11": ["-0.393"], "lesson-12": ["0.95"],
+    "lesson-15": ["2080"],
+}  # fmt: skip
+
+
+def start(ui, number):
+    ui.entry("lessons", f"{number}. {lesson_from(f'lesson-{number}').title}")
+
+
+def ticks(ui):
+    return "".join(row.tick.text() for row in ui.lesson.rows)
+
+
+@pytest.mark.parametrize("name", course())
+def test_every_goal_starts_unmet_and_is_met_by_its_solution(launch, name):
+    check(lesson_from(name))
+    ui, numbers = launch(), list(BY_HAND.get(name, []))
+    start(ui, name.removeprefix("lesson-"))
+    for index, step in enumerate(lesson_from(name).steps):
+        if index:
+            ui.click(ui.lesson.next)
+        assert step.goals
+        for done, row in enumerate(ui.lesson.rows):
+            assert ticks(ui) == "✓" * done + "○" * (len(step.goals) - done), row.number
+            assert ui.window.desk.pointer.isVisible() == bool(row.goal.point), row.number
+            ui.click(row.hint)
+            if isinstance(row.goal, Calculate):
+                ui.type(row.box, numbers.pop(0))
+            elif isinstance(row.goal, Choose):
+                assert not (isinstance(row.goal, Predict) and ui.toolbar.play.isVisible())
+                ui.tick(row.options[row.goal.answer - 1])
+            else:
+                ui.click(row.show_me)
+        assert set(ticks(ui)) == {"✓"}, row.number
+    assert all(mark(name, ui.session.project)[0])
+
+
+def test_the_first_launch_opens_lesson_1_with_free_play_a_click_away(launch):
+    prefer(welcomed=False)
+    ui = launch()
+    assert (ticks(ui), ui.toolbar.play.isVisible()) == ("○", False)
+    ui.click_in(ui.output.plot, 1, 1)
+    assert ticks(ui) == "✓"
+    ui.click(ui.lesson.free_play)
+    assert (ui.toolbar.play.isVisible(), ui.lesson.isVisible()) == (True, False)
+
+
+def test_a_number_is_hidden_until_it_is_answered(launch):
+    ui = launch()
+    start(ui, 4)
+    ui.click(ui.lesson.next)
+
+    def screen():
+        return " ".join([ui.neuron.working.toPlainText(), ui.activation.value.text(), *ui.table.model.cells(3)])
+
+    assert "0.95" not in screen()
+    ui.type(ui.lesson.rows[0].box, "0.9")
+    assert (ticks(ui)[0], ui.lesson.rows[0].reply.text()) == ("○", "Not quite. Try again.")
+    ui.type(ui.lesson.rows[0].box, "0,95")
+    assert screen().count("0.95") == 3
+
+
+def test_progress_and_free_play_both_survive(launch):
+    ui = launch("xor")
+    ui.click(ui.toolbar.step)
+    trained = ui.params
+    start(ui, 3)
+    for row, value in zip(ui.neuron.rows[:3], ("1", "1", "-1.5"), strict=True):
+        ui.type(row.box, value)
+    ui.click(ui.lesson.next)
+    ui.click(ui.lesson.free_play)
+    assert ui.params == trained
+    start(ui, 3)
+    ui.window.close()
+
+    again = launch()
+    assert again.now.data.title == "OR"
+    again.click(again.lesson.previous)
+    assert ticks(again) == "✓"
+    ((_title, recover),) = again.window.files.recoverable()
+    recover()
+    again.settle()
+    assert again.params == trained
+
+
+def test_a_teacher_saves_a_lesson_and_marks_the_class(launch, tmp_path, capsys):
+    teacher = launch("xor")
+    teacher.command("save_lesson")
+    dialog = teacher.window.findChild(LessonDialog)
+    dialog.limit.setText("4")
+    teacher.click(dialog.buttons.button(QDialogButtonBox.StandardButton.Save))
+    teacher.answer_file(tmp_path / "homework")
+
+    (folder := tmp_path / "class").mkdir()
+    student = launch()
+    student.window.opener.open(tmp_path / "homework.toml")
+    student.settle()
+    assert student.params == teacher.params
+    student.window.files.save_to(folder / "a-idle.nplay")
+    student.flat_out()
+    student.until(lambda: ticks(student) == "✓")
+    student.click(student.toolbar.play)
+    student.window.files.save_to(folder / "c-done.nplay")
+    student.settle()
+    (folder / "b-broken.nplay").write_text("?")
+
+    with pytest.raises(SystemExit):
+        main(["check", str(tmp_path / "homework.toml"), str(folder)])
+    rows = list(csv.DictReader(capsys.readouterr().out.splitlines()))
+    assert [(row["met"], bool(row["error"])) for row in rows] == [("0", False), ("", True), ("1", False)]

@@ -1,0 +1,49 @@
+"""Bring ko.po up to date with the source, and compile it to ko.mo. Run it with `python3 run.py translations`."""
+
+import tomllib
+from pathlib import Path
+
+from babel.messages import Catalog, mofile, pofile
+from babel.messages.extract import extract_from_dir
+
+FOLDER = Path(__file__).resolve().parents[1] / "resources" / "locale"
+KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
+TEXT_KEYS = {"title", "note", "text", "hint", "because", "options"}
+
+
+def texts_in(value, wanted=False):
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from texts_in(each, key in TEXT_KEYS)
+    elif isinstance(value, list):
+        for each in value:
+            yield from texts_in(each, wanted)
+    elif wanted:
+        yield value.strip()
+
+
+def template():
+    """Every text that a user reads: those in the code, the examples and the lessons."""
+    catalog, resources = Catalog(), FOLDER.parent
+    for file, _line, message, *_rest in extract_from_dir(resources.parent / "neuralplay", keywords=KEYWORDS):
+        catalog.add(message, locations=[(file, None)])
+    for path in [resources / "examples.toml", *sorted(resources.glob("lessons/*.toml"))]:
+        for text in texts_in(tomllib.loads(path.read_text("utf-8"))):
+            catalog.add(text, locations=[(path.relative_to(resources).as_posix(), None)])
+    return catalog
+
+
+def read(path):
+    with path.open("rb") as file:
+        return pofile.read_po(file, locale=path.stem)
+
+
+if __name__ == "__main__":
+    for path in FOLDER.glob("*.po"):
+        catalog = read(path)
+        catalog.update(template(), no_fuzzy_matching=True, update_creation_date=False)
+        with path.open("wb") as file:
+            pofile.write_po(file, catalog, width=0, ignore_obsolete=True, include_lineno=False)
+        with path.with_suffix(".mo").open("wb") as file:
+            mofile.write_mo(file, catalog)
+        print(f"{path.name}: {sum(not any(each.string or '') for each in catalog if each.id)} texts to translate")
