@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from neuralplay import runs
+from neuralplay.analysis.comparison import Comparison
 from neuralplay.analysis.obstacles import obstacle, stop_reached
+from neuralplay.analysis.summaries import run_rows
 from neuralplay.core.schedule import Position
 from neuralplay.edits.options import with_options
 from neuralplay.formats import exports, nplay
@@ -79,6 +81,23 @@ def resume(
             )
         )
     return replace(project, stop=stop)
+
+
+def compare(
+    project: Project,
+    vary: Mapping[str, Sequence[object]] | None = None,
+    runs: int = 10,
+    epochs: int | None = None,
+    watch: Callable[[float], bool] = lambda _share: True,
+) -> list[dict[str, str | float]]:
+    """Train each variant from the seeds 0 to runs − 1, and give a dict of figures for each run.
+
+    `vary` is like {"hidden": ["2", "3", "5-5"]}. `watch` gets the share done, and returns whether to go on.
+    """
+    comparison = Comparison(project, vary or {}, runs, epochs)
+    while not comparison.finished and watch(comparison.progress):
+        comparison.advance(0.1)
+    return run_rows(comparison)
 
 
 def predict(project: Project, rows: Iterable[Sequence[object] | Mapping[str, object]]) -> list[object]:

@@ -14,9 +14,9 @@ from typer import Argument, Option
 from neuralplay import api
 from neuralplay.course.lessons import read_lesson
 from neuralplay.course.marking import mark_files
-from neuralplay.edits.options import with_options
+from neuralplay.edits.options import OPTIONS, split_values, with_options
 from neuralplay.formats import nplay
-from neuralplay.formats.exports.results import as_csv, prediction_columns
+from neuralplay.formats.exports.results import as_csv, prediction_columns, rows_csv
 from neuralplay.formats.files import check_writable, reading
 from neuralplay.project import Project
 from neuralplay.sources import open_source
@@ -123,12 +123,43 @@ def export(
         Option("--format", help="Default: by OUT's ending. csv is the loss history; predictions is a CSV too."),
     ] = None,
     figure: Annotated[
-        Literal["diagram", "output", "loss", "activation", "weights", "landscape", "hidden", "errors"],
+        Literal["diagram", "output", "loss", "activation", "weights", "landscape", "hidden", "errors", "gradients"],
         Option(help="What a picture shows."),
     ] = "diagram",
 ) -> None:
     """Write the network as code or ONNX, a figure, or results as CSV."""
     api.export(open_source(project).project, out, kind, figure)
+
+
+@app.command()
+def compare(
+    source: Source,
+    vary: Annotated[
+        list[str] | None,
+        Option(
+            help=f"Such as hidden=2,3,5-5. It may be given again. Names: {', '.join(list(OPTIONS)[:-1])}.",
+            metavar="NAME=V1,V2",
+        ),
+    ] = None,
+    runs: Annotated[int, Option(help="How many seeds to try for each variant.")] = 10,
+    epochs: Annotated[int | None, Option(help="For each run. Default: suited to the data.")] = None,
+    target: Annotated[
+        str | None, Option(help="A table's column to learn, by name or number. Default: guessed.")
+    ] = None,
+) -> None:
+    """Train many runs at once, and print a CSV with a line for each."""
+    project, notices = open_source(source, target)
+    say(*notices)
+    settings = {
+        name.strip(): split_values(values) for name, _equals, values in (each.partition("=") for each in vary or [])
+    }
+    if not all(settings.values()):
+        raise InputError(_("Give each setting with its values, as in --vary hidden=2,3,5-5."))
+    with progress(_("Training")) as bar:
+        rows = api.compare(project, settings, runs, epochs, bar.show)
+    print(rows_csv(rows), end="")
+    if bar.interrupted:
+        raise typer.Exit(130)
 
 
 @app.command()

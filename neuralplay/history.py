@@ -39,6 +39,11 @@ class History:
         count = bisect_left(self.checkpoints, position, key=lambda moment: moment.position)
         return self.checkpoints[count - 1] if count else None
 
+    def last_change(self, now: Moment) -> int:
+        """The epoch of the last edit before a moment."""
+        earlier = self.checkpoints[: self.count_to(now.position)]
+        return next((moment.position.epoch for moment in reversed(earlier) if moment.edited), 0)
+
     def edits(self) -> list[tuple[Moment, Moment]]:
         """Each edit, after the moment that it changed."""
         return [pair for pair in pairwise(self.checkpoints) if pair[1].edited]

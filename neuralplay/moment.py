@@ -125,14 +125,25 @@ class Moment:
 
     def score(self, params: Array) -> Array:
         """The Scores, (..., 4), that these parameters, (..., parameters), would get."""
-        network, loss = self.network.with_params(params), LOSSES[self.learning.loss]
-        scores, output = np.full((*params.shape[:-1], 4), np.nan), network.output
-        with np.errstate(all="ignore"):
-            for column, part in enumerate(self.data.parts):
-                if len(part.rows):
-                    (z, a), t = network.outputs(part.X), self.data.part_targets(output)[column].T
-                    if output.activation in loss.outputs:
-                        scores[..., column] = loss.of_rows(z, t, output).mean(axis=-1)
-                    if not self.data.table.is_regression:
-                        scores[..., column + 2] = self.data.right(output, z, a, part.rows).mean(axis=-1)
-        return scores
+        (train_loss, train_accuracy), (test_loss, test_accuracy) = (
+            self.score_rows(params, *self.rows(part)) for part in (0, 1)
+        )
+        return np.stack([train_loss, test_loss, train_accuracy, test_accuracy], axis=-1)
+
+    def rows(self, part: int) -> tuple[Array, Array, Array]:
+        """The inputs, the targets and the right answers of the training rows (0) or the test rows (1)."""
+        rows, X = self.data.parts[part]
+        return X, self.data.part_targets(self.network.output)[part], self.data.table.targets[rows]
+
+    def score_rows(self, params: Array, X: Array, T: Array, truth: Array) -> tuple[Array, Array]:
+        """The loss and the accuracy on some rows, for each set of parameters."""
+        output, loss = self.network.output, LOSSES[self.learning.loss]
+        losses = accuracies = np.full(params.shape[:-1], np.nan)
+        if X.size:
+            with np.errstate(all="ignore"):
+                z, a = self.network.with_params(params).outputs(X)
+                if output.activation in loss.outputs:
+                    losses = loss.of_rows(z, T.mT, output).mean(axis=-1)
+                if not self.data.table.is_regression:
+                    accuracies = self.data.right(output, z, a, truth).mean(axis=-1)
+        return losses, accuracies

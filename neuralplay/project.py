@@ -13,6 +13,8 @@ from neuralplay.coursework import Coursework
 from neuralplay.history import History
 from neuralplay.moment import Moment, Scores
 
+MAX_PINS = 5
+
 
 class Stop(Settings, frozen=True):
     """When training stops by itself. The loss and the accuracy are those of the training rows."""
@@ -42,11 +44,20 @@ class Look(Settings, frozen=True):
 
 
 @dataclass(frozen=True, eq=False)
+class Pin:
+    """A run that stays in sight, to compare the next one with."""
+
+    moment: Moment
+    curve: Array
+
+
+@dataclass(frozen=True, eq=False)
 class Project:
     now: Moment  # the history's last checkpoint, unless the project has been rewound
     history: History
     stop: Stop = field(default_factory=Stop)
     look: Look = field(default_factory=Look)
+    pins: tuple[Pin, ...] = ()
     work: Coursework | None = None  # while it is a step of a lesson
     identity: object = field(default_factory=object)  # shared by all its edits, so that each knows its file
 

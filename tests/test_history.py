@@ -9,7 +9,7 @@ from neuralplay import document, history, runs, stepping
 from neuralplay.core.schedule import Position
 from neuralplay.document import Document
 from neuralplay.edits.layers import insert_layer, remove_neuron, set_layer
-from neuralplay.edits.settings import choose_data, set_data, set_learning
+from neuralplay.edits.settings import choose_data, pin, set_data, set_learning
 from neuralplay.edits.weights import new_weights, reset, set_cut, set_frozen, set_weight
 from neuralplay.formats import nplay
 from neuralplay.history import History
@@ -97,6 +97,7 @@ class Anything(RuleBasedStateMachine):
             [
                 reset,
                 new_weights,
+                pin,
                 lambda p: remove_neuron(p, 0, 0),
                 lambda p: set_layer(p, 0, activation="elu"),
                 lambda p: insert_layer(p, 0) if len(p.now.network.layers) < 5 else p,

@@ -47,4 +47,6 @@ def difference(moment: Moment, other: Moment) -> str:
         return ", ".join(words)
     if moment.network.layers != other.network.layers:
         return _("another activation")
+    if moment.position != other.position and np.array_equal(moment.origin, other.origin):
+        return _("epoch {epoch:,}").format(epoch=moment.position.epoch)
     return _("other weights") if np.array_equal(moment.task.frozen, other.task.frozen) else _("weights frozen or cut")

@@ -11,6 +11,7 @@ from neuralplay.edits import Edit
 from neuralplay.edits.layers import set_layer
 from neuralplay.edits.settings import output_for, set_learning, set_stop
 from neuralplay.edits.weights import new_weights, reset, set_frozen
+from neuralplay.moment import Node
 from neuralplay.project import Project
 from neuralplay.text import _, brief
 
@@ -20,6 +21,7 @@ class Advice(NamedTuple):
     fix_label: str = ""
     fix: Edit | None = None
     blocks: bool = False  # whether training would have no effect at all
+    marks: tuple[Node, ...] = ()  # the neurons that it is about
 
 
 def obstacle(project: Project) -> Advice | None:
@@ -47,7 +49,7 @@ def obstacle(project: Project) -> Advice | None:
         text = _("Every weight is frozen or cut, so training has nothing to change.")
         return Advice(text, _("Unfreeze them"), partial(set_frozen, index=slice(None), frozen=False), blocks=True)
     if last and any(ACTIVATIONS[layer.activation].flat for layer in network.layers):
-        text = _("A step has no slope, so the weights behind it cannot learn. Only the later ones will.")
+        text = _("A step has no slope, so no gradient reaches the layers before it. They cannot learn.")
         return Advice(text, _("Use sigmoids"), smooth_steps)
     if last and not network.params.any():
         text = _("With every weight at 0, the hidden neurons stay copies of each other.")

@@ -34,7 +34,7 @@ class LayerTrace:
         self.W_T, self.x_T = W.mT, x.mT
         self.f, self.f_slope = ACTIVATIONS[layer.activation].apply, ACTIVATIONS[layer.activation].slope
         # Each buffer has a row to spare, for the next layer's constant input.
-        buffers = np.empty((5, layer.neurons + 1, *W.shape[:-2], x.shape[-1])).swapaxes(1, -2)
+        buffers = np.empty((5, layer.neurons + 1, *W.shape[:-2], x.shape[-1])).transpose(0, *range(2, W.ndim), 1, -1)
         self.a_and_one, self.blame_and_spare = buffers[:2]
         self.a, self.blame, self.z, self.slope, self.delta = buffers[..., :-1, :]
         self.a_and_one[..., -1, :] = 1

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import prod
 from typing import Any, Self
 
 import numpy as np
@@ -98,17 +99,17 @@ class Network:
 
     def trace(self, X: Array) -> Trace:
         """The forward pass over X, (rows, inputs), with every number on the way."""
-        trace = Trace(self.params, self.inputs, self.layers, len(X))
+        trace = Trace(self.params, self.inputs, self.layers, X.shape[-2])
         trace.forward(X)
         return trace
 
     def outputs(self, X: Array) -> tuple[Array, Array]:
         """The output layer's z and a, each (..., outputs, rows), for any number of rows."""
         runs = self.params.shape[:-1]
-        z, a = np.empty((2, *runs, self.output.neurons, len(X)))
-        rows = max(64, ROOM // (sum(self.sizes) * int(np.prod(runs))))
-        for first in range(0, len(X), rows):
-            output = self.trace(X[first : first + rows]).output
+        z, a = np.empty((2, *runs, self.output.neurons, X.shape[-2]))
+        rows = max(64, ROOM // (sum(self.sizes) * prod(runs)))
+        for first in range(0, X.shape[-2], rows):
+            output = self.trace(X[..., first : first + rows, :]).output
             z[..., first : first + rows], a[..., first : first + rows] = output.z, output.a
         return z, a
 

@@ -35,15 +35,15 @@ class Snapshot:
 class Task(NamedTuple):
     """All that training reads."""
 
-    X: Array  # (rows, inputs)
-    T: Array  # (rows, outputs)
+    X: Array  # (rows, inputs), or (runs, rows, inputs): each run of a stack has its own
+    T: Array  # (..., rows, outputs)
     learning: Learning
     frozen: Mask  # (parameters,)
     seeds: ArrayLike  # of the sample order: one, or one for each run of a stack
 
     def order(self, epochs: range) -> Indices:
         """The rows in the order that they are learned, (epochs, ..., rows)."""
-        rows = len(self.X)
+        rows = self.X.shape[-2]
         if self.learning.shuffle and self.learning.batch_size(rows) < rows:
             return sample_order(self.seeds, epochs, rows)
         return np.broadcast_to(np.arange(rows), (len(epochs), *np.shape(self.seeds), rows))
@@ -68,7 +68,8 @@ class Training:
     def __init__(self, task: Task, snapshot: Snapshot) -> None:
         self.task, self.diverged = task, False
         network = snapshot.network
-        self._rows, self._size = len(task.X), task.learning.batch_size(len(task.X))
+        self._rows = task.X.shape[-2]
+        self._size = task.learning.batch_size(self._rows)
         per_row = np.size(task.seeds) * (network.inputs + network.output.neurons)
         per_epoch = -(-self._rows // self._size)
         # The most batches in one stretch: its rows and its epochs' parameters must fit in ROOM.
@@ -118,7 +119,10 @@ class Training:
         if self._order[0] != epochs:
             self._order = epochs, self.task.order(epochs)
         order = self._order[1][..., first:last]
-        Xs, Ts = self.task.X.take(order, axis=0), self.task.T.take(order, axis=0).mT
+        if order.ndim > 2:  # with the runs' rows laid end to end, each run starts further on
+            order = order + self._rows * np.arange(order.shape[1])[:, None]
+        Xs, Ts = (each.reshape(-1, each.shape[-1]).take(order, axis=0) for each in self.task[:2])
+        Ts = Ts.mT
         Zs, ends = np.empty(Ts.shape), np.empty((len(epochs), *self._updater.params.shape))
         batches = [self._batch(row, min(self._size, last - first - row)) for row in range(0, last - first, self._size)]
         loss, update, params = self.task.learning.loss, self._updater.update, self._updater.params

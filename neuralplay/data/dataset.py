@@ -203,6 +203,6 @@ class Dataset:
         low, high = self.levels(output)
         return np.where(a > (low + high) / 2, 1.0, 0.0 if self.table.classes else low)
 
-    def right(self, output: Layer, z: Array, a: Array, rows: Indices) -> Mask:
-        """Which of these rows get the right answer."""
-        return np.asarray((self.answers(output, z, a) == self.table.targets[rows].T).all(axis=-2))
+    def right(self, output: Layer, z: Array, a: Array, truth: Array) -> Mask:
+        """Which rows get the right answer. `truth` is their part of the table's targets, (..., rows, targets)."""
+        return np.asarray((self.answers(output, z, a) == truth.mT).all(axis=-2))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from neuralplay.core.schedule import Position
 from neuralplay.edits.layers import insert_layer, remove_layer, set_layer
 from neuralplay.edits.settings import choose_data, set_data, set_learning
-from neuralplay.edits.weights import new_weights
+from neuralplay.edits.weights import new_weights, reseeded
 from neuralplay.project import Project
 from neuralplay.text import N_, InputError, _, read_count, read_number
 
@@ -41,12 +41,9 @@ def _penalty(project: Project, text: str) -> Project:
 
 
 def _seed(project: Project, text: str) -> Project:
+    """A run that is under way with this seed goes on."""
     seed, now = read_count(text), project.now
-    return (
-        project
-        if seed == now.learning.seed == now.data.settings.seed
-        else new_weights(set_data(project, seed=seed), seed=seed)
-    )
+    return project if any(now.position) and seed == now.learning.seed else project.edited(reseeded(now, seed))
 
 
 def _of_shape(name: str) -> Callable[[Project, str], Project]:
@@ -94,6 +91,11 @@ OPTIONS = {
     ),
     "seed": Option(N_("Seed"), _seed, "0, 1, 2"),
 }
+
+
+def split_values(text: str) -> list[str]:
+    """Values to compare, with commas between them. With semicolons instead, a comma is a decimal mark."""
+    return list(dict.fromkeys(filter(None, map(str.strip, text.split(";" if ";" in text else ",")))))
 
 
 def with_options(project: Project, options: Mapping[str, object]) -> Project:

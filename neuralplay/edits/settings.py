@@ -12,7 +12,7 @@ from neuralplay.data.table import Table
 from neuralplay.edits.layers import NEW, plans, rebuilt, resized
 from neuralplay.edits.weights import restarted
 from neuralplay.moment import Moment
-from neuralplay.project import Project
+from neuralplay.project import MAX_PINS, Pin, Project
 
 
 def set_learning(project: Project, **changes: object) -> Project:
@@ -43,6 +43,19 @@ def change_data(project: Project, data: Dataset) -> Project:
     if now.position.row >= data.train_count:  # the epoch under way has no rows left
         moment = replace(moment, snapshot=replace(moment.snapshot, position=Position(now.position.epoch + 1)))
     return project.edited(moment)
+
+
+def pin(project: Project) -> Project:
+    """Past the limit, the oldest pin goes."""
+    if any(each.moment is project.now for each in project.pins):
+        return project
+    return replace(
+        project, pins=(*project.pins, Pin(project.now, project.history.ending_at(project.now).curve))[-MAX_PINS:]
+    )
+
+
+def unpin(project: Project) -> Project:
+    return replace(project, pins=()) if project.pins else project
 
 
 def set_look(project: Project, **changes: object) -> Project:

@@ -34,7 +34,7 @@ def set_neurons(project: Project, neurons: Sequence[Sequence[Sequence[float]]]) 
     params = np.concatenate([np.array(layer, dtype=float).ravel() for layer in neurons])
     _check_size(float(np.abs(params).max()))
     snapshot = replace(now.snapshot, network=now.network.with_params(params))
-    return project.edited(replace(now, snapshot=snapshot, cut=np.full(len(params), np.nan)))
+    return project.edited(replace(now, snapshot=snapshot, cut=np.where(params == 0, now.cut, np.nan)))
 
 
 def set_cut(project: Project, index: int, cut: bool) -> Project:
@@ -61,8 +61,20 @@ def new_weights(project: Project, **changes: object) -> Project:
     """Back to epoch 0 with random weights: from the next seed, or with a changed `seed` or `start`."""
     now = project.now
     learning = now.learning.but(**changes or {"seed": (now.learning.seed + 1) % 2**32})
-    drawn = starting_params(now.network.sizes, learning.start, learning.seed)
-    return project.edited(restarted(replace(now, learning=learning), np.where(now.frozen, now.network.params, drawn)))
+    return project.edited(_redrawn(replace(now, learning=learning)))
+
+
+def reseeded(moment: Moment, seed: int) -> Moment:
+    """At epoch 0, with the data and the weights that another seed gives."""
+    learning, data = moment.learning.but(seed=seed), moment.data
+    if data.is_split and data.settings.seed != seed:
+        data = data.but(seed=seed)
+    return _redrawn(replace(moment, learning=learning, data=data))
+
+
+def _redrawn(moment: Moment) -> Moment:
+    drawn = starting_params(moment.network.sizes, moment.learning.start, moment.learning.seed)
+    return restarted(moment, np.where(moment.frozen, moment.network.params, drawn))
 
 
 def restarted(moment: Moment, params: Array) -> Moment:

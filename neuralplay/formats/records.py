@@ -18,10 +18,11 @@ from neuralplay.data.dataset import Dataset, DataSettings
 from neuralplay.data.table import Table
 from neuralplay.history import MAX_CHECKPOINTS, MAX_CURVE, History
 from neuralplay.moment import Moment
-from neuralplay.project import Look, Project, Stop
+from neuralplay.project import MAX_PINS, Look, Pin, Project, Stop
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0, le=2**40)]
+CurveRows = Annotated[int, Meta(ge=0, le=MAX_CURVE)]
 
 
 class Damaged(ValueError):
@@ -46,10 +47,11 @@ class Stretch(Settings, frozen=True):
 class ProjectRecord(Settings, frozen=True):
     data: Annotated[list[DataRecord], Meta(max_length=2 * MAX_CHECKPOINTS)]
     history: Annotated[list[Stretch], Meta(min_length=1)]
-    curve: Annotated[int, Meta(ge=0, le=MAX_CURVE)]
+    curve: CurveRows
     now: Count | Stretch  # a checkpoint's index, or a moment between two of them
     stop: Stop
     look: Look = Look()
+    pins: Annotated[tuple[tuple[Stretch, CurveRows], ...], Meta(max_length=MAX_PINS)] = ()
     work: Coursework | None = None
 
 
@@ -64,8 +66,14 @@ class Packer:
         history = self._stretches(checkpoints)
         self.numbers.append(project.history.curve)
         place = checkpoints.index(now) if now in checkpoints else self._stretches([now])[0]
+        pins = []
+        for pin in project.pins:
+            pins.append((self._stretches([pin.moment])[0], len(pin.curve)))
+            self.numbers.append(pin.curve)
         data = [DataRecord(each.settings, _number(each.table, self.tables)) for each in self._data]
-        return ProjectRecord(data, history, len(project.history.curve), place, project.stop, project.look, project.work)
+        return ProjectRecord(
+            data, history, len(project.history.curve), place, project.stop, project.look, tuple(pins), project.work
+        )
 
     def _stretches(self, moments: Sequence[Moment]) -> list[Stretch]:
         stretches: list[Stretch] = []
@@ -99,18 +107,21 @@ class Unpacker:
             now = self._moments(record.now)[0]
             first, last = history.checkpoints[0].position, history.checkpoints[-1].position
             require(first <= now.position <= last, "the present lies outside the history")
+        pins = tuple(Pin(self._moments(stretch)[0], self._curve(rows, 2**40)) for stretch, rows in record.pins)
         require(self._taken == len(self._numbers), "there are numbers left over")
-        return Project(now, history, record.stop, record.look, record.work)
+        return Project(now, history, record.stop, record.look, pins, record.work)
 
     def _history(self, stretches: list[Stretch], curve_rows: int) -> History:
         require(sum(len(each.moments) for each in stretches) <= MAX_CHECKPOINTS, "there are too many checkpoints")
         require(all(each.edited for each in stretches[1:]), "the settings change without an edit")
         checkpoints = [moment for stretch in stretches for moment in self._moments(stretch)]
         require(all(a.position <= b.position for a, b in pairwise(checkpoints)), "the checkpoints are out of order")
-        curve = self._take(curve_rows, 5)
-        epochs = np.concatenate([[0], curve[:, 0], [checkpoints[-1].position.epoch]])
-        require(np.isfinite(epochs).all() and (np.diff(epochs) >= 0).all(), "the losses are out of order")
-        return History.of(checkpoints, curve)
+        return History.of(checkpoints, self._curve(curve_rows, checkpoints[-1].position.epoch))
+
+    def _curve(self, rows: int, last_epoch: int) -> Array:
+        curve = self._take(rows, 5)
+        require((np.diff([0, *curve[:, 0].tolist(), last_epoch]) >= 0).all(), "the losses are out of order")
+        return curve
 
     def _moments(self, stretch: Stretch) -> list[Moment]:
         data, layers, learning = _item(self._data, stretch.data), stretch.layers, stretch.learning

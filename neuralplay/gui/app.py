@@ -18,6 +18,7 @@ from neuralplay.gui.diagram.editor import DiagramEditor
 from neuralplay.gui.panel import Card, Panel
 from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.errors import ErrorsPanel
+from neuralplay.gui.panels.gradients import GradientsPanel
 from neuralplay.gui.panels.hidden import HiddenPanel
 from neuralplay.gui.panels.landscape import LandscapePanel
 from neuralplay.gui.panels.loss import LossPanel
@@ -41,6 +42,7 @@ FIGURES: dict[str, Callable[[Session], Panel]] = {
     "landscape": LandscapePanel,
     "hidden": HiddenPanel,
     "errors": ErrorsPanel,
+    "gradients": GradientsPanel,
 }
 
 

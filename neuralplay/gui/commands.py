@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 from neuralplay.analysis.obstacles import Advice
 from neuralplay.arithmetic import markdown
 from neuralplay.course.lessons import course, lesson_from
-from neuralplay.edits.settings import set_look
+from neuralplay.edits.settings import pin, set_look, unpin
 from neuralplay.edits.weights import new_weights, reset
 from neuralplay.gui.dialogs.lesson_export import LessonDialog
 from neuralplay.gui.exporting import file_exports, picture_exports
@@ -38,6 +38,7 @@ class Parts(NamedTuple):
     chosen: Preferences
     choose: Callable[..., None]
     reset_layout: Callable[[], None]
+    compare: Callable[[], None]
 
 
 class Command(NamedTuple):
@@ -63,7 +64,7 @@ def commands(parts: Parts) -> dict[str, tuple[str, Menu]]:
     return {
         "file": (_("&File"), _file(parts)),
         "edit": (_("&Edit"), _edit(parts)),
-        "train": (_("&Train"), _train(parts.session)),
+        "train": (_("&Train"), _train(parts.session, parts.compare)),
         "view": (_("&View"), _view(parts)),
         "course": (_("&Course"), _course(parts)),
         "examples": (_("E&xamples"), _examples(parts.session)),
@@ -104,7 +105,7 @@ def _edit(parts: Parts) -> Menu:
     }  # fmt: skip
 
 
-def _train(session: Session) -> Menu:
+def _train(session: Session, compare: Callable[[], None]) -> Menu:
     def is_under_way() -> bool:
         return any(session.project.now.position)
 
@@ -121,6 +122,11 @@ def _train(session: Session) -> Menu:
                          _("Go back to the weights that training began from."), is_under_way),
         "new_weights": Command(_("&New random weights"), partial(session.restart, new_weights), "Ctrl+Shift+R",
                                _("Start again from new random weights. Where a network starts can decide where it ends.")),
+        "-2": None,
+        "pin": Command(_("&Pin this run"), partial(session.edit, pin), "Ctrl+P", enabled=is_under_way),
+        "unpin": Command(_("Remo&ve the pins"), partial(session.edit, unpin), enabled=lambda: session.project.pins),
+        "compare": Command(_("&Compare…"), compare, "Ctrl+M",
+                           _("Train many runs at once, to see what a setting does and how much is luck.")),
     }  # fmt: skip
 
 

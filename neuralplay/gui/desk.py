@@ -12,8 +12,10 @@ from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.banner import Banner
 from neuralplay.gui.panels.data import DataPanel
 from neuralplay.gui.panels.data_settings import DataSettingsPanel
+from neuralplay.gui.panels.diagnosis import DiagnosisPanel
 from neuralplay.gui.panels.errors import ErrorsPanel
 from neuralplay.gui.panels.gallery import GalleryPanel
+from neuralplay.gui.panels.gradients import GradientsPanel
 from neuralplay.gui.panels.hidden import HiddenPanel
 from neuralplay.gui.panels.landscape import LandscapePanel
 from neuralplay.gui.panels.learning import LearningPanel
@@ -51,11 +53,13 @@ class Desk(QWidget):
         network = Card(*views, above=[StagesPanel(session, actions)], below=[Banner(session)])
         output = Card(OutputPanel(session), PadPanel(session), HiddenPanel(session), ErrorsPanel(session))
         plots = LossPanel(session), TablePanel(session), WeightsPanel(session), LandscapePanel(session)
-        progress = Card(*plots, above=[ScoresPanel(session)])
+        progress = Card(*plots, above=[ScoresPanel(session)], below=[DiagnosisPanel(session)])
 
         self._defaults: dict[QSplitter, list[int]] = {}
         self._left = self._split(DOWN, (first, TOP), (Card(self._learning), BOTTOM))
-        details = self._split(ACROSS, (Card(NeuronPanel(session)), 505), (Card(ActivationPanel(session)), 280))
+        details = self._split(
+            ACROSS, (Card(NeuronPanel(session)), 505), (Card(ActivationPanel(session), GradientsPanel(session)), 280)
+        )
         middle = self._split(DOWN, (network, TOP), (details, BOTTOM))
         right = self._split(DOWN, (output, TOP), (progress, BOTTOM))
         self._columns = self._split(ACROSS, (self._left, 236), (middle, 786), (right, 312))

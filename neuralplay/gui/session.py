@@ -138,8 +138,13 @@ class Session(QObject):
             self.pause()
         if self.pace.unit != "epoch":
             self.move(partial(stepping.forward, unit=self.pace.unit))
-        elif self._may_train(obstacle(self.project)):
-            self.pace.goal = Position((self.pace.goal or self.project.now.position).epoch + 1)
+        else:
+            self.train_to(Position((self.pace.goal or self.project.now.position).epoch + 1))
+
+    def train_to(self, position: Position) -> None:
+        """Flat out, whatever the speed."""
+        if self._may_train(obstacle(self.project)):
+            self.pace.goal = position
 
     def step_back(self) -> None:
         self.move(partial(stepping.back, unit=self.pace.unit), "rewind")

@@ -18,11 +18,11 @@ GRID_SECONDS = 1.2e-3
 class Survey:
     """Pictures are (height, width), with the first row at the bottom. For one column, the height is 1."""
 
-    def __init__(self, moment: Moment, view: View) -> None:
+    def __init__(self, moment: Moment, view: View, finest: int = 110) -> None:
         self.moment, data = moment, moment.data
         self.is_curve = len(data.table.columns) == 1
         self.viewport = view.viewport or whole_view(moment, view.axes)
-        side = min(max(isqrt(int(GRID_SECONDS / moment.network.cost)), 16), 110)
+        side = min(max(isqrt(int(GRID_SECONDS / moment.network.cost)), 16), finest)
         others = view.probe if len(view.probe) > 2 else (0.0,) * len(view.probe)
         self.xs, self.ys, X = _grid(data, self.viewport, view.axes, others, side)
         self._trace = moment.network.trace(X)

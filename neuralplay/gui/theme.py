@@ -65,7 +65,7 @@ def px(size: float) -> int:
 def font(size: float = 12, bold: bool = False) -> QFont:
     result = QApplication.font()
     result.setPixelSize(px(size))
-    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    result.setWeight(QFont.Weight.Bold if bold else QFont.Weight.Normal)
     return result
 
 

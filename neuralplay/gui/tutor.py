@@ -112,7 +112,7 @@ class Tutor(QObject):
             session, last = self._session, len(self._session.project.network.layers) - 1
             session.view = View(Node(last, 0)).of_new(session.project.now.data).walking(session.view.walk)
             session.pace.unit, session.pace.speed = "epoch", 30
-            for name in "lesson", "diagram", "output", "pad", "table", "loss_plot":
+            for name in "lesson", "diagram", "activation_plot", "output", "pad", "table", "loss_plot":
                 session.reveal(name)
             session.tell(None)
             self._arrange(scene.step.start)

@@ -29,6 +29,7 @@ class View:
     walk: Walk | None = None  # the step-through's cursor
     subset: Subset | None = None
     overlays: tuple[ActivationName, ...] = ()
+    marked: tuple[Node, ...] = ()  # by a diagnosis
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
 

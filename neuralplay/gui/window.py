@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenuBar
 from neuralplay.gui.actions import Actions
 from neuralplay.gui.appearance import apply_preferences
 from neuralplay.gui.commands import Parts
+from neuralplay.gui.compare.window import CompareWindow
 from neuralplay.gui.desk import Desk
 from neuralplay.gui.files import Files
 from neuralplay.gui.opening import Opener
@@ -30,6 +31,7 @@ class Window(QMainWindow):
         self.files = Files(self, session, path, restore=project is None)
         self.tutor = Tutor(session, self.files)
         self.opener = Opener(self, session, self.files, self.tutor)
+        self.comparing: CompareWindow | None = None
         self._chosen = preferred = preferences()
         self._furnish(preferred.layout)
         self._place(preferred.size)
@@ -45,13 +47,25 @@ class Window(QMainWindow):
         prefer(**changes)
         QTimer.singleShot(0, self, self._refurnish)  # once the menu that asked has closed
 
+    def compare(self) -> None:
+        self.comparing = self.comparing or CompareWindow(self, self.session)
+        self.comparing.open_for_project()
+
     def reset_layout(self) -> None:
         self.desk.set_sizes([])
 
     def _furnish(self, sizes: list[list[int]]) -> None:
         self.setMenuBar(QMenuBar())
         parts = Parts(
-            self, self.session, self.files, self.opener, self.tutor, self._chosen, self.choose, self.reset_layout
+            self,
+            self.session,
+            self.files,
+            self.opener,
+            self.tutor,
+            self._chosen,
+            self.choose,
+            self.reset_layout,
+            self.compare,
         )
         self.commands = Actions(parts)
         self.desk = Desk(self.session, self.commands, self.tutor)
@@ -63,10 +77,18 @@ class Window(QMainWindow):
         self.session.drawn.disconnect(self.desk.display)
         self.session.forget_requests()
         sizes = self.desk.sizes
+        self._drop_comparison()
         self.takeCentralWidget()
         self.desk.deleteLater()
         apply_preferences(self._chosen)
         self._furnish(sizes)
+
+    def _drop_comparison(self) -> None:
+        if self.comparing:
+            self.comparing.close()
+            self.comparing.worker.close()
+            self.comparing.deleteLater()
+            self.comparing = None
 
     def _place(self, size: tuple[int, int] | None) -> None:
         room = self.screen().availableSize()
@@ -80,6 +102,7 @@ class Window(QMainWindow):
         event.setAccepted(self.files.close())
         if event.isAccepted():
             prefer(layout=self.desk.sizes, size=(self.width(), self.height()))
+            self._drop_comparison()
             self.session.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -23,7 +23,8 @@ def start(seed=0):
 
 
 def training(network, learning, seeds=0, frozen=()):
-    task = Task(X, T, learning, np.isin(np.arange(network.params.shape[-1]), frozen), seeds)
+    rows = (np.tile(each, (*np.shape(seeds), 1, 1)) for each in (X, T))
+    task = Task(*rows, learning, np.isin(np.arange(network.params.shape[-1]), frozen), seeds)
     return Training(task, Snapshot.fresh(network, learning.optimizer, Position()))
 
 

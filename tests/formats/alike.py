@@ -30,4 +30,5 @@ def assert_alike(project, other):
     ):
         assert_equal(contents(each), contents(twin))
     assert_equal(project.history.curve, other.history.curve)
+    assert_equal(*([[contents(pin.moment), pin.curve] for pin in each.pins] for each in (project, other)))
     assert project.stop == other.stop

@@ -10,6 +10,7 @@ from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.banner import Banner
 from neuralplay.gui.panels.data import DataPanel
 from neuralplay.gui.panels.data_settings import DataSettingsPanel
+from neuralplay.gui.panels.diagnosis import DiagnosisPanel
 from neuralplay.gui.panels.learning import LearningPanel
 from neuralplay.gui.panels.lesson import LessonPanel
 from neuralplay.gui.panels.loss import LossPanel
@@ -37,6 +38,7 @@ PANELS = {
     "banner": Banner,
     "stages": StagesPanel,
     "lesson": LessonPanel,
+    "diagnosis": DiagnosisPanel,
 }
 
 

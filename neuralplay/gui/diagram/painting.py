@@ -28,6 +28,11 @@ def paint(painter: QPainter, frame: Frame, geometry: Geometry, hovered: Edge | N
         _paint_captions(painter, frame, geometry, column)
     if frame.view.walk:
         walking.paint_progress(painter, frame.view.walk, geometry, flow)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(theme.pen(theme.colors.bad, 1.5, Qt.PenStyle.DashLine))
+    for marked in frame.view.marked if "diagnosis" not in frame.hidden else ():
+        if marked.layer + 1 < len(geometry.columns) and (tile := geometry.tile(marked)):
+            painter.drawRoundedRect(tile.adjusted(-3, -3, 3, 3), 5, 5)
     for node, width in (frame.view.hovered, 1.5), (frame.view.selected, 2.5):
         if node and (tile := geometry.tile(node)):
             painter.setPen(theme.pen(theme.colors.ink, width))

@@ -31,7 +31,6 @@ class ActivationPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Activation"))
-        self.label = Readout(color=theme.colors.muted)
         self.overlay = MenuButton(
             _("Overlay"), _("Draw other activations beside this one. The network does not change."), small=True
         )
@@ -42,7 +41,7 @@ class ActivationPanel(Panel):
         }
         for action in self.overlays.values():
             action.setCheckable(True)
-        row(self.label, self.overlay, parent=self.header)
+        row(None, self.overlay, parent=self.header)
 
         self.plot = Plot(_("Activation function"))
         self.plot.setToolTip(
@@ -54,7 +53,7 @@ class ActivationPanel(Panel):
         )
         self.plot.left.setWidth(theme.px(28))
         self._bars, self._curves, self._point = (Layer(self.plot), Layer(self.plot, cached=True), Layer(self.plot))
-        self.value, self.slope = Readout(), Readout(color=theme.colors.gradient, align=RIGHT)
+        self.value, self.slope = Readout(size=11.5), Readout(color=theme.colors.gradient, size=11.5, fitted=True)
 
         self._overlaid = settings.Layer()  # holds the leak and the scale of overlays, apart from the network
         explanations = {
@@ -80,7 +79,7 @@ class ActivationPanel(Panel):
         layer, z = this.layer, this.z[:, frame.column]
         is_softmax = layer.activation == "softmax"
         a, slope = frame.value(node), float(slope_at(layer, z[:, None])[node.neuron, 0])
-        self.value.setText(("y = {}" if is_softmax else "— f(z) = {}").format(frame.number(a)))
+        self.value.setText(f"{_(ACTIVATIONS[layer.activation].label)}(z) = {frame.number(a)}")
         self.slope.setText(
             _("sum = 1") if is_softmax else "╌ " + _("slope = {value}").format(value=frame.number(slope))
         )
@@ -102,10 +101,14 @@ class ActivationPanel(Panel):
             self._point.draw(partial(_paint_point, float(z[node.neuron]), a, slope, reach))
 
     def figure(self, frame: Frame) -> Figure:
-        return Figure(_("{name} and its slope").format(name=self.label.text()), [Part.of(self.plot)])
+        return Figure(
+            _("{name} and its slope").format(
+                name=_(ACTIVATIONS[frame.network.layers[frame.view.selected.layer].activation].label)
+            ),
+            [Part.of(self.plot)],
+        )
 
     def _show_function(self, layer: settings.Layer, others: list[ActivationName], reach: float) -> None:
-        self.label.setText(_(ACTIVATIONS[layer.activation].label))
         self.overlay.setEnabled(reach > 0)
         for activation, name in KNOBS.items():
             value = getattr(layer if layer.activation == activation else self._overlaid, name)

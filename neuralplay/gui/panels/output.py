@@ -1,5 +1,6 @@
 """What the network answers everywhere, with the data on top. For one input it is a curve."""
 
+from dataclasses import replace
 from functools import partial
 from math import floor, log10
 
@@ -16,13 +17,14 @@ from neuralplay.gui.frame import Frame
 from neuralplay.gui.legend import Legend
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
-from neuralplay.gui.view import swapped
+from neuralplay.gui.survey import Survey
+from neuralplay.gui.view import View, swapped
 from neuralplay.gui.widgets.buttons import check, tool
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.plot import Canvas, Layer, Plot
 from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, label
-from neuralplay.moment import Node
+from neuralplay.moment import Moment, Node
 from neuralplay.text import _
 
 
@@ -73,6 +75,7 @@ class OutputPanel(Panel):
         options = row(self.test_points, None, self.hard_edge, None, self.boundary, spacing=0)
         column(self.plot, self.legend, self.brushes, self._slice, options, spacing=3, parent=self).setStretch(0, 1)
         self.lines: list[Array] = []  # as drawn: the boundary, or the curve
+        self.pinned: list[list[Array]] = []
         self.controls = {"test_points": [self.test_points], "hard_edge": [self.hard_edge], "boundary": [self.boundary]}
 
     def wanted(self, frame: Frame) -> bool:
@@ -106,6 +109,16 @@ class OutputPanel(Panel):
                 survey.boundary(node) if self.boundary.isChecked() else [],
                 self._picture(frame, layer, node),
             )
+        if self.changed(
+            "pins", frame.project.pins, survey.viewport, view.axes, data, len(view.probe) > 2 and view.probe
+        ):
+            alike = (
+                each.moment if each.moment.data.table.columns == data.table.columns else None
+                for each in frame.project.pins
+            )
+            self.pinned = [
+                _outline(moment, replace(view, viewport=survey.viewport)) if moment else [] for moment in alike
+            ]
         self._surface.draw(partial(self._paint_surface, picture, survey.viewport))
         self._top.draw(partial(_paint_probe, frame, node or Node(layer, 0)))
 
@@ -154,6 +167,9 @@ class OutputPanel(Panel):
             self.plot.paint_grid(canvas)
         else:
             canvas.image(picture, left, bottom, right, top)
+        for lines, color in zip(self.pinned, theme.colors.others, strict=False):
+            for line in lines:
+                canvas.line(line[:, 0], line[:, 1], color, 2)
         for index, line in enumerate(self.lines):
             color = theme.colors.of_class(index) if picture is None and len(self.lines) > 1 else theme.colors.ink
             canvas.line(line[:, 0], line[:, 1], color, 2 if picture is None else 1)
@@ -178,6 +194,14 @@ class OutputPanel(Panel):
                 is_text = axis in frame.data.table.heading.categories
                 probe[axis] = min(max(round(value, 0 if is_text else 2 - floor(log10(span))), -MAX_VALUE), MAX_VALUE)
         self.session.look(probe=tuple(probe))
+
+
+def _outline(moment: Moment, view: View) -> list[Array]:
+    """A pinned run's boundary, or its curve."""
+    survey = Survey(moment, view)
+    if survey.is_curve:
+        return [np.column_stack([survey.xs, moment.data.in_units(survey.values(len(moment.network.layers) - 1)[0, 0])])]
+    return survey.boundary(None)
 
 
 def _height(frame: Frame, layer: int, values: Array) -> Array:

@@ -80,7 +80,9 @@ class RowsModel(QAbstractTableModel):
         t, answers = data.in_units(data.targets(rows, network.output).T), data.answers(network.output, z, a)
         is_whole = ACTIVATIONS[network.output.activation].flat
         lines, decimals = [], 0 if is_whole else max(self._decimals, self.frame.view.decimals)
-        for place, (index, right) in enumerate(zip(rows, data.right(network.output, z, a, rows), strict=True)):
+        for place, (index, right) in enumerate(
+            zip(rows, data.right(network.output, z, a, table.targets[rows]), strict=True)
+        ):
             digits = 3 if data.is_on_plane else 6
             cells = [table.cell_text(*each, digits) for each in enumerate(data.values[index, : len(self._inputs)])] or [
                 str(index + 1)

@@ -34,6 +34,7 @@ class Toolbar(Panel):
         self.unit.setFixedSize(theme.px(76), self.step.sizeHint().height())
         self.timeline = Timeline(session)
         self.new_weights = button_for(actions["new_weights"], "dice-5-outline", _("New weights"))
+        self.compare = button_for(actions["compare"], "", _("Compare…"))
         self.reset = button_for(actions["reset"], "restore", _("Reset"))
         self.epoch = Readout(bold=True, size=19)
         self.epoch.setFixedWidth(theme.px(60))
@@ -45,7 +46,7 @@ class Toolbar(Panel):
         )
         self.speed.setAccessibleName(_("Speed"))
         self.speed.setPageStep(1)
-        self.speed.setFixedWidth(theme.px(96))
+        self.speed.setFixedWidth(theme.px(80))
         self._speed_text = Readout(color=theme.colors.muted)
         self._speed_text.setFixedWidth(theme.px(92))
         self.show_all = tool(
@@ -54,7 +55,7 @@ class Toolbar(Panel):
             actions["show_all"].trigger,
             style="link",
         )
-        speed = holding(row(label(_("Speed"), muted=True), self.speed, self._speed_text))
+        speed = holding(row(label(" "), self.speed, self._speed_text))
         row(
             MenuButton(
                 _("Course"), _("Fifteen short lessons, from one neuron to reading digits."), actions.menus["course"]
@@ -70,6 +71,7 @@ class Toolbar(Panel):
             counter := holding(row(label("  " + _("Epoch"), muted=True), self.epoch)),
             self.timeline,
             speed,
+            self.compare,
             self.show_all,
             button_for(actions["undo"], "undo"),
             button_for(actions["redo"], "redo"),
@@ -85,6 +87,7 @@ class Toolbar(Panel):
             "new_weights": [self.new_weights],
             "speed": [speed],
             "timeline": [self.timeline],
+            "compare": [self.compare],
             "epoch": [counter],
             "show_all": [self.show_all],
         }

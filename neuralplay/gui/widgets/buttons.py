@@ -35,7 +35,8 @@ def push(text: str, explanation: str, clicked: Callable[[], object], primary: bo
 
 def button_for(action: QAction, icon: str, text: str = "", primary: bool = False) -> QPushButton:
     button = push(text, "", action.trigger, primary)
-    button.setIcon(theme.icon(icon, theme.colors.card if primary else ""))
+    if icon:
+        button.setIcon(theme.icon(icon, theme.colors.card if primary else ""))
     button.setIconSize(QSize(theme.px(16), theme.px(16)))
     button.setToolTip(action.toolTip())
     button.setAccessibleName(action.iconText())

@@ -1,0 +1,1 @@
+"""The Compare window: many runs side by side."""

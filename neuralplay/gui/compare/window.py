@@ -1,0 +1,214 @@
+"""The Compare window. It and its worker take turns, as the playground's do."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QHeaderView, QProgressBar, QTabBar, QTableView, QWidget
+
+from neuralplay import runs
+from neuralplay.analysis.comparison import Comparison
+from neuralplay.analysis.summaries import Question
+from neuralplay.core.schedule import Position
+from neuralplay.edits.options import with_options
+from neuralplay.formats.exports.results import rows_csv
+from neuralplay.formats.files import replacing
+from neuralplay.gui import theme
+from neuralplay.gui.compare.charts import Curves, Surfaces
+from neuralplay.gui.compare.form import CompareForm
+from neuralplay.gui.compare.report import Report, Reporter
+from neuralplay.gui.compare.tables import ResultsModel
+from neuralplay.gui.dialogs.asking import choose_file
+from neuralplay.gui.exporting import save_picture
+from neuralplay.gui.figures import Figure, Part
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.buttons import check, push
+from neuralplay.gui.widgets.layout import column, row, scrolling
+from neuralplay.gui.widgets.text import RIGHT, Readout, tip
+from neuralplay.gui.worker import Worker
+from neuralplay.project import Project
+from neuralplay.setups import examples
+from neuralplay.text import InputError, _, brief
+
+SLICE = 0.1  # seconds of training between two pictures
+
+
+class CompareWindow(QDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(_("Compare"))
+        self._session, self.worker = session, Worker(self)
+        self.worker.refused.connect(self._refuse)
+        self._reporter: Reporter | None = None
+        self._question: Question | None = None
+        self.report: Report | None = None
+        self.running = False
+
+        self.form = CompareForm(self._start_or_stop, self._ask)
+        self.status, self.bar = Readout(color=theme.colors.muted), QProgressBar(textVisible=False)
+        self.form.second_row.insertWidget(5, self.status, 99)
+        self.subject, self.surfaces, self.curves = Readout(bold=True), Surfaces(self._open_run), Curves()
+        self.test_loss = check(
+            _("Test loss"),
+            _("Draw the loss on the held-out rows, in place of the training loss."),
+            lambda _on: self._redraw(),
+        )
+        self.tabs, self.model, self.table = (
+            QTabBar(drawBase=False, expanding=False),
+            ResultsModel(),
+            QTableView(showGrid=False),
+        )
+        self.tabs.setAccessibleName(_("Results"))
+        for title in _("Medians"), _("Every run"):
+            self.tabs.addTab(title)
+        self.tabs.currentChanged.connect(self._refresh)
+        self._set_up_table()
+        self.save_table = push(_("Export the table…"), _("Save the table that is on show, as CSV."), self._export_table)
+        self.save_figure = push(
+            _("Export the figure…"), _("Save the surfaces and the curves as a picture."), self._export_figure
+        )
+        pictures = row(scrolling(column(self.surfaces)), self.curves, spacing=12)
+        pictures.setStretch(0, 6)
+        pictures.setStretch(1, 5)
+        tools = row(self.tabs, None, self.save_table, self.save_figure)
+        layout = column(
+            self.form, self.bar, row(self.subject, self.test_loss), pictures, tools, self.table, margin=12, parent=self
+        )
+        layout.setStretch(3, 3)
+        layout.setStretch(5, 2)
+        self.resize(parent.size() * 0.88)
+
+    def open_for_project(self) -> None:
+        """Show it, with a first comparison under way if it has none."""
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        if self._reporter is None:
+            now = self._session.project.now
+            rates = [brief(now.learning.rate * factor, 3) for factor in (0.1, 1, 10)]
+            self.form.fill({"rate": rates}, 8, min(runs.suitable_epochs(now), 200))
+            self._start_or_stop()
+
+    def done(self, result: int) -> None:
+        self._set_running(False)
+        super().done(result)
+
+    def _set_up_table(self) -> None:
+        table, header = self.table, self.table.horizontalHeader()
+        table.setModel(self.model)
+        table.setAccessibleName(_("Results"))
+        table.setToolTip(tip(_("Under Every run, click a run to open it in the playground.")))
+        table.setTabKeyNavigation(False)
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(theme.px(22))
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setDefaultAlignment(RIGHT)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        table.setSortingEnabled(True)
+        table.clicked.connect(self._open_row)
+        table.activated.connect(self._open_row)
+
+    def _ask(self, question: Question) -> None:
+        self.form.fill({**question.vary}, question.runs, question.epochs)
+        self._begin(with_options(examples()[question.example].project(), question.set), _(question.title))
+
+    def _start_or_stop(self) -> None:
+        if self.running:
+            self._set_running(False)
+        else:
+            project = self._session.project
+            self._begin(project, f"{project.now.data.title}, {'–'.join(map(str, project.network.sizes))}")
+
+    def _begin(self, project: Project, title: str) -> None:
+        def started(reporter: Reporter) -> None:
+            self._reporter, goal = reporter, reporter.comparison.variants[0].goal
+            self.subject.setText(title)
+            success = (
+                _("Success is a training loss of {loss} or less.")
+                if goal.when == "loss"
+                else _("Success is every training row right.")
+            )
+            self.status.setText(success.format(loss=brief(goal.loss)))
+            self.test_loss.setEnabled(
+                has_test := all(len(each.project.now.data.split[1]) for each in reporter.comparison.variants)
+            )
+            self.test_loss.setChecked(has_test and self.test_loss.isChecked())
+            self._refresh()
+
+        self._session.pause()
+        self.worker.discard()
+        try:
+            plan = self.form.read()
+        except InputError as error:
+            self._refuse(error)
+            return
+        self._set_running(True)
+        self.worker.start(lambda: Reporter(Comparison(project, *plan)), started)
+
+    def _refresh(self) -> None:
+        if self._reporter and not self.worker.busy:
+            self.worker.start(
+                partial(self._reporter.advance, SLICE * self.running, self.tabs.currentIndex() == 1), self._arrived
+            )
+
+    def _arrived(self, report: Report) -> None:
+        self.report = report
+        self._set_running(self.running and not report.finished)
+        self._redraw()
+        self.repaint()  # now, while the worker rests
+        if self.running or (self.tabs.currentIndex() == 1 and not report.runs and report.progress):
+            QTimer.singleShot(0, self, self._refresh)
+
+    def _redraw(self) -> None:
+        if report := self.report:
+            self.bar.setValue(round(100 * report.progress))
+            self.surfaces.show_report(report)
+            self.curves.show_report(report, int(self.test_loss.isChecked()))
+            self.model.show_rows(report.runs if self.tabs.currentIndex() else report.variants)
+
+    def _set_running(self, running: bool) -> None:
+        self.running = running
+        self.form.start.setText(_("Stop") if running else _("Start"))
+
+    def _refuse(self, error: InputError) -> None:
+        self._set_running(False)
+        self.status.setText(str(error))
+        self.status.setToolTip(tip(str(error)))
+
+    def _open_row(self, index: QModelIndex) -> None:
+        if self._reporter and "seed" in (chosen := self.model.rows[index.row()]):
+            matches = [each.options.items() <= chosen.items() for each in self._reporter.comparison.variants]
+            self._open_run(matches.index(True), int(chosen["seed"]))
+
+    def _open_run(self, index: int, seed: int) -> None:
+        """The run is trained again in the playground, alone, which gives it its whole history."""
+        if self._reporter and self.report:
+            comparison = self._reporter.comparison
+            self.hide()
+            self._set_running(False)
+            self._session.open(comparison.start_of(comparison.variants[index], seed))
+            self._session.train_to(Position(comparison.epochs))
+
+    def _export_table(self) -> None:
+        def write(content: bytes, path: Path) -> None:
+            with replacing(path) as file:
+                file.write(content)
+
+        content = rows_csv(self.model.rows).encode("utf-8-sig")
+        choose_file(
+            self,
+            _("Export"),
+            [_("CSV tables (*.csv)")],
+            lambda path: self.worker.start(partial(write, content, path), lambda _none: self._refresh()),
+            Path("comparison.csv"),
+            saving=True,
+        )
+
+    def _export_figure(self) -> None:
+        save_picture(
+            self,
+            self._session,
+            Figure(self.subject.text(), [Part.of(self.surfaces), Part.of(self.curves)]),
+            "comparison",
+        )

@@ -1,0 +1,55 @@
+"""One quiet line under the loss plot, when there is something true to say."""
+
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt
+
+from neuralplay.analysis.diagnosis import diagnose
+from neuralplay.analysis.obstacles import Advice
+from neuralplay.gui import theme
+from neuralplay.gui.frame import Frame
+from neuralplay.gui.panel import Panel
+from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.layout import column
+from neuralplay.gui.widgets.text import label, tip
+from neuralplay.text import _
+
+
+class DiagnosisPanel(Panel):
+    name = "diagnosis"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.advice: Advice | None = None
+        self.line = label(wraps=True)
+        self.line.setFont(theme.font(11))
+        self.line.setTextFormat(Qt.TextFormat.RichText)
+        self.line.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.line.setToolTip(tip(_("The neurons in question are ringed in the diagram. Undo takes the fix back.")))
+        self.line.linkActivated.connect(self._apply_fix)
+        self.line.hide()
+        column(self.line, parent=self)
+
+    def display(self, frame: Frame) -> None:
+        if self.changed(
+            "run", frame.project.history.last_change(frame.now), frame.network.layers, frame.data, frame.now.learning
+        ):
+            self._show(None)  # it was about something else
+        if self.changed("now", frame.now):
+            self.session.request(self, partial(diagnose, frame.project, frame.scores), self._show)
+
+    def _show(self, advice: Advice | None) -> None:
+        self.advice = advice
+        self.line.setVisible(advice is not None)
+        if advice:
+            self.line.setText(
+                f'{escape(advice.text)} <a href="fix">{escape(advice.fix_label).replace(" ", "&nbsp;")}</a>'
+            )
+        self.session.look(marked=advice.marks if advice else ())
+
+    def _apply_fix(self) -> None:
+        if self.advice and self.advice.fix:
+            self.session.restart(self.advice.fix)

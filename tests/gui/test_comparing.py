@@ -1,0 +1,86 @@
+import csv
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+
+import neuralplay as npl
+from neuralplay.analysis.summaries import questions
+
+
+def compare(ui):
+    ui.click(ui.toolbar.compare)
+    return finished(ui)
+
+
+def finished(ui):
+    window = ui.window.comparing
+    ui.until(lambda: not window.running and not window.worker.busy)
+    return window
+
+
+def test_a_pin_keeps_its_curve_and_boundary_and_says_what_differs(launch):
+    ui = launch("moons")
+    ui.click(ui.toolbar.step)
+    curve, boundary = ui.loss.points, ui.output.lines
+    ui.click(ui.loss.pin)
+    ui.click(ui.toolbar.reset)
+    ui.type(ui.learning.settings["rate"], "0.5")
+    ((label, points),) = ui.loss.pinned
+    assert (label, points.tolist()) == ("rate 0.1", curve.tolist())
+    assert [line.tolist() for line in ui.output.pinned[0]] == [line.tolist() for line in boundary]
+    ui.click(ui.loss.unpin)
+    assert ui.loss.pinned == ui.output.pinned == []
+
+
+def test_a_ready_question_sorted_exported_and_a_run_opened(launch, tmp_path):
+    ui = launch()
+    window = compare(ui)
+    ui.pick(window.form.questions, questions()["xor"].title)
+    finished(ui)
+    assert [(row["hidden"], row["runs"]) for row in window.model.rows] == [("2", 100), ("3", 100), ("4", 100)]
+    ui.click(window.tabs, QPointF(window.tabs.tabRect(1).center()))
+    finished(ui)
+    header = window.table.horizontalHeader()
+    for _twice in range(2):
+        ui.click(
+            header.viewport(), QPointF(header.sectionViewportPosition(window.model.names.index("train_loss")) + 20, 9)
+        )
+    worst = window.model.rows[0]
+    assert worst["train_loss"] == max(row["train_loss"] for row in window.model.rows)
+
+    ui.click(window.save_table)
+    ui.answer_file(tmp_path / "runs")
+    finished(ui)
+    assert len(list(csv.DictReader((tmp_path / "runs.csv").read_text("utf-8-sig").splitlines()))) == 300
+    ui.click(window.save_figure)
+    ui.answer_file(tmp_path / "figure.svg")
+    assert "XOR" in (tmp_path / "figure.svg").read_text("utf-8")
+
+    ui.click(window.table.viewport(), QPointF(30, 8))
+    assert ui.now.scores.train_loss == pytest.approx(worst["train_loss"])
+    assert ui.toolbar.timeline.maximum() == 500
+
+
+def test_stop_keeps_what_there_is_and_bad_values_are_named(launch):
+    ui = launch("circle")
+    window = compare(ui)
+    ui.type(window.form.epochs, "1000000")
+    ui.until(lambda: window.report.marks[-1] == 1_000_000)
+    ui.click(window.form.start)
+    assert not finished(ui).report.finished
+    ui.type(window.form.values[0], "0.1, quick")
+    assert "“quick” is not a number" in finished(ui).status.text()
+
+
+def test_a_diagnosis_marks_its_neurons_and_its_fix_can_be_undone(launch):
+    ui = launch(npl.resume(npl.load("circle", hidden="4-4-4-4-4-4", activation="sigmoid"), 60))
+    assert "gradient fades" in ui.diagnosis.line.text()
+    assert {node.layer for node in ui.session.view.marked} == {0}
+    sizes = ui.tab("Gradients").sizes
+    assert sizes[0] < sizes[-1] / 30
+    ui.diagnosis.line.setFocus()
+    ui.key(Qt.Key.Key_Tab, ui.diagnosis.line)
+    ui.key(Qt.Key.Key_Return, ui.diagnosis.line)
+    assert (ui.now.network.activations[0], ui.diagnosis.line.isVisible(), ui.session.view.marked) == ("elu", False, ())
+    ui.command("undo")
+    assert ui.now.position.epoch == 60
