@@ -36,12 +36,6 @@ app = typer.Typer(
 )
 
 
-@app.command("open")
-def window(source: Annotated[str, Argument(help=SOURCE, show_default=False)] = "") -> None:
-    """Open the window."""
-    api.show(source or None)
-
-
 @app.command()
 def train(
     source: Source,
@@ -221,11 +215,14 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # labels may be in any script
     use_language(next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")[:2])
-    commands = {command.name or command.callback.__name__ for command in app.registered_commands if command.callback}
-    if not arguments or not (arguments[0] in commands or arguments[0].startswith("-")):
-        arguments = ["open", *arguments]
+    commands = {command.callback.__name__ for command in app.registered_commands if command.callback}
     try:
-        app(arguments, prog_name="neuralplay")
+        if arguments and (arguments[0] in commands or arguments[0].startswith("-")):
+            app(arguments, prog_name="neuralplay")
+        elif len(arguments) > 1:
+            raise InputError(_("There is no command called “{name}”. See neuralplay --help.").format(name=arguments[0]))
+        else:
+            api.show(*arguments)
     except InputError as error:
         say(str(error))
         sys.exit(2)

@@ -87,7 +87,7 @@ def table_project(table: Table) -> Project:
         network=NetworkSetup((width,), "relu" if table.heading.picture else "tanh"),
         learning=learning,
     ).project(table)
-    _prepared = project.now.data.parts  # now, while still off the window's thread
+    project.now.data.prepare()
     return project
 
 

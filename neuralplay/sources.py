@@ -62,6 +62,7 @@ def _open_other(source: str) -> Opened:
 def load_project(path: Path, shelf: Path | None = None) -> Project:
     """A project file, with the lesson that it may hold checked too."""
     project = nplay.load(path, shelf)
+    project.now.data.prepare()
     if project.work:
         with reading(path):
             lesson_from(project.work.lesson)

@@ -45,7 +45,7 @@ def obstacle(project: Project) -> Advice | None:
     if ACTIVATIONS[output].flat and loss == "squared":
         text = _("A step has no slope, so squared error gives it nothing to learn from.")
         return Advice(text, _("Use a sigmoid"), smooth_steps, blocks=True)
-    if now.task.frozen.all():
+    if (now.frozen[0] or not np.isnan(now.cut[0])) and now.task.frozen.all():
         text = _("Every weight is frozen or cut, so training has nothing to change.")
         return Advice(text, _("Unfreeze them"), partial(set_frozen, index=slice(None), frozen=False), blocks=True)
     if last and any(ACTIVATIONS[layer.activation].flat for layer in network.layers):

@@ -70,9 +70,9 @@ class Training:
         network = snapshot.network
         self._rows = task.X.shape[-2]
         self._size = task.learning.batch_size(self._rows)
-        per_row = np.size(task.seeds) * (network.inputs + network.output.neurons)
+        per_row = np.size(task.seeds) * (2 + 2 * network.output.neurons)
         per_epoch = -(-self._rows // self._size)
-        # The most batches in one stretch: its rows and its epochs' parameters must fit in ROOM.
+        # The most batches in one stretch: its targets and its epochs' parameters must fit in ROOM.
         self._longest = max(1, min(ROOM // (per_row * self._size), per_epoch * ROOM // network.params.size))
         self._loss_sum: Array | float = 0.0
         self._order: tuple[range, Indices] = range(0), np.empty(0, dtype=np.intp)
@@ -121,24 +121,24 @@ class Training:
         order = self._order[1][..., first:last]
         if order.ndim > 2:  # with the runs' rows laid end to end, each run starts further on
             order = order + self._rows * np.arange(order.shape[1])[:, None]
-        Xs, Ts = (each.reshape(-1, each.shape[-1]).take(order, axis=0) for each in self.task[:2])
-        Ts = Ts.mT
+        X, T = (each.reshape(-1, each.shape[-1]) for each in self.task[:2])
+        Ts = T.take(order, axis=0).mT
         Zs, ends = np.empty(Ts.shape), np.empty((len(epochs), *self._updater.params.shape))
         batches = [self._batch(row, min(self._size, last - first - row)) for row in range(0, last - first, self._size)]
         loss, update, params = self.task.learning.loss, self._updater.update, self._updater.params
 
-        for X, T, Z, end in zip(Xs, Ts, Zs, ends, strict=True):
+        for shuffled, t, z, end in zip(np.ascontiguousarray(order), Ts, Zs, ends, strict=True):
             for trace, share, rows, columns in batches:
-                trace.forward(X[rows])
-                trace.backward(T[columns], loss)
+                trace.forward(X.take(shuffled[rows], 0))
+                trace.backward(t[columns], loss)
                 update(trace.gradient, share)
-                Z[columns] = trace.output.z
+                z[columns] = trace.output.z
             end[...] = params
 
         return ends, LOSSES[loss].of_rows(Zs, Ts, self.snapshot.network.output)
 
     def _batch(self, first: int, size: int) -> tuple[Trace, Array, tuple[slice, ...], tuple[slice, ...]]:
-        """A batch's trace and share, and its place in (..., rows, inputs) and in (..., outputs, rows)."""
+        """A batch's trace and share, and its place in (..., rows) and in (..., outputs, rows)."""
         network = self.snapshot.network
         if size not in self._traces:
             trace = Trace(self._updater.params, network.inputs, network.layers, size)

@@ -137,11 +137,18 @@ class Dataset:
     @cached_property
     def parts(self) -> tuple[Part, Part]:
         train, test = (Part(rows, np.empty((len(rows), len(self.input_names)))) for rows in self.split)
-        size = max(1, ROOM // len(self.input_names))
-        for rows, X in train, test:
-            for first in range(0, len(rows), size):
-                X[first : first + size] = self.encode(self.values[rows[first : first + size]])
+        size = max(1, ROOM // 4 // len(self.input_names))
+        for first in range(0, len(self.values), size):  # in order, which is quick however the table lies in memory
+            block = self.encode(np.ascontiguousarray(self.values[first : first + size]))
+            for rows, X in train, test:
+                start, end = np.searchsorted(rows, (first, first + size))
+                block.take(rows[start:end] - first, axis=0, out=X[start:end], mode="clip")
         return train, test
+
+    def prepare(self) -> Self:
+        """Do the slow part now, before the window's thread asks for it."""
+        _ready = self.parts
+        return self
 
     @property
     def train(self) -> Part:

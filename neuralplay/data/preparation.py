@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 
-from neuralplay.core.network import ROOM
 from neuralplay.core.settings import Array, Indices
 from neuralplay.data.table import Table
 
@@ -31,20 +30,19 @@ class Preparation:
     def fitted(cls, table: Table, rows: Indices) -> Self:
         heading, targets = table.heading, table.targets[rows]
         fill, spread, largest = np.zeros((3, len(table.columns)))
-        width = max(1, ROOM // len(rows))
         with warnings.catch_warnings(action="ignore"):  # a column may have no value in these rows
-            for first in range(0, len(fill), width):
-                some = slice(first, first + width)
-                block = table.values[:, some].T.take(rows, axis=1)
-                fill[some] = np.nanmean(block, axis=1) if table.has_gaps else block.mean(axis=1)
+            for column, cells in enumerate(table.values.T):
+                cells = cells.take(rows)
+                known = cells[~np.isnan(cells)] if table.has_gaps else cells
+                fill[column] = known.mean()
                 if heading.picture:
-                    largest[some] = np.nanmax(block, axis=1)
+                    largest[column] = known.max(initial=0)
                 else:
-                    spread[some] = np.nanstd(block, axis=1)
+                    spread[column] = known.std()
         fill, spread = np.nan_to_num(fill), np.nan_to_num(spread)
         centre, scale = fill.copy(), np.where(spread > 1e-12 * np.abs(fill), spread, 1)
         if heading.picture:  # a pixel that is nearly always blank must not be magnified
-            centre[:], scale[:] = 0, np.nanmax(largest) or 1
+            centre[:], scale[:] = 0, largest.max() or 1
         for column, labels in heading.categories.items():
             codes = table.values[rows, column]
             fill[column] = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(labels)).argmax()
@@ -57,7 +55,8 @@ class Preparation:
 
     def encode(self, values: Array) -> Array:
         """A number is scaled. A category becomes one input for each label: 1 for its own, else 0."""
-        scaled = (values - self.centre) / self.scale
+        scaled = values - self.centre
+        scaled /= self.scale
         if not self.categories:
             return scaled
         parts = [

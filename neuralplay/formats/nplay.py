@@ -52,7 +52,7 @@ def save(project: Project, path: Path, shelf: Path | None = None) -> None:
             _write(entry, packer.numbers)
         for name, table in tables.items():
             if shelf is None or table.values.size < SHELVED_CELLS:
-                with archive.open(name, "w") as entry:
+                with archive.open(name if _compresses(table) else ZipInfo(name), "w") as entry:
                     _write(entry, [table.values, table.targets])
             elif not (shelf / name).exists():
                 with replacing(shelf / name) as entry:
@@ -104,14 +104,24 @@ def _read(archive: ZipFile, shelf: Path | None) -> Project:
     return Unpacker(record.project, np.frombuffer(_bytes(archive, "numbers.f64"), FLOAT), tables).unpack()
 
 
-def _bytes(archive: ZipFile, name: str) -> bytes:
-    """Asking for the stated size keeps an entry that lies about it from filling the memory."""
+def _bytes(archive: ZipFile, name: str) -> bytearray:
+    """In pieces, so that the window stays live, and an entry that lies about its size cannot fill the memory."""
+    content = bytearray()
     with archive.open(name) as entry:
-        return entry.read(archive.getinfo(name).file_size + 1)
+        while piece := entry.read(2**22):
+            content += piece
+    return content
+
+
+def _compresses(table: Table) -> bool:
+    """Pixels and counts shrink tenfold. Measurements hardly do, and trying takes ten times as long."""
+    sample = table.values[:: len(table.values) // 64 + 1].tobytes()
+    return len(zlib.compress(sample, 1)) < len(sample) / 2
 
 
 def _write(file: IO[bytes], arrays: list[Array]) -> None:
     if sum(array.size for array in arrays) < 2**21:
         arrays = [np.concatenate(arrays, axis=None)]  # one write is quicker than thousands
     for array in arrays:
-        file.write(np.ascontiguousarray(array, FLOAT).ravel().data.cast("B"))
+        for piece in np.array_split(array, array.size // 2**20 + 1):
+            file.write(piece.astype(FLOAT, copy=False).tobytes())

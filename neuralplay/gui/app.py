@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -62,6 +63,20 @@ def application(*arguments: str) -> QApplication:
     return app
 
 
+@contextmanager
+def event_loop_settings() -> Iterator[None]:
+    """How Python itself must behave while a window and a worker share it."""
+    switch_interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.0005)  # so that a click in the middle of a job gets Python's lock at once
+    collector = GarbageCollector(interval=2)  # or else the worker's thread might destroy widgets
+    try:
+        yield
+    finally:
+        collector.timer.stop()
+        gc.enable()
+        sys.setswitchinterval(switch_interval)
+
+
 def show(source: Project | str | None = None) -> Project:
     """Open the window, and return its project when it is closed."""
     table, path, lesson = None, None, None
@@ -77,22 +92,18 @@ def show(source: Project | str | None = None) -> Project:
         raise InputError(
             _("There is no display to open the window on. The command line needs none: see neuralplay --help.")
         )
-    app, switch_interval = application(), sys.getswitchinterval()
-    sys.setswitchinterval(0.0005)  # so that a click in the middle of a job gets Python's lock at once
-    collector = GarbageCollector(interval=2)  # or else the worker's thread might destroy widgets
-    window = Window(source, path)
-    window.show()
-    if notices:
-        window.session.tell(Advice(" ".join(notices)))
-    if table:
-        window.opener.open(table)
-    if lesson:
-        window.tutor.start(lesson)
-    app.exec()
-    window.close()
-    collector.timer.stop()
-    gc.enable()
-    sys.setswitchinterval(switch_interval)
+    app = application()
+    with event_loop_settings():
+        window = Window(source, path)
+        window.show()
+        if notices:
+            window.session.tell(Advice(" ".join(notices)))
+        if table:
+            window.opener.open(table)
+        if lesson:
+            window.tutor.start(lesson)
+        app.exec()
+        window.close()
     return window.session.project
 
 

@@ -30,7 +30,7 @@ class Brushes(QWidget):
         ]
         for kind, button in enumerate(self.paints):
             button.setIcon(_mark_icon(kind))
-        self.hand = tool(_("Move"), _("Drag a point to move it."), self.arm, "cursor-move")
+        self.hand = tool(_("Move"), _("Drag a point to move it."), self.arm, "move")
         self.eraser = tool(_("Erase"), _("Click or drag to erase points."), self.arm, "eraser")
         self.prober = tool(_("Probe"), _("Click to probe an input, and drag to pan."), self.arm, "crosshairs")
         self._group = QButtonGroup(self)

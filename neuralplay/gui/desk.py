@@ -1,7 +1,7 @@
 """Where each panel goes."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
 
 from neuralplay.gui import theme
 from neuralplay.gui.actions import Actions
@@ -68,6 +68,8 @@ class Desk(QWidget):
         self.panels, self._cards, self.pointer = self.findChildren(Panel), self.findChildren(Card), Pointer(self)
         self._free_sizes: list[list[int]] | None = None  # while a lesson has the room
         self._learning_height = 0
+        self._busy, self._slow = QProgressBar(self, maximum=0, textVisible=False), set[object]()
+        self._busy.hide()
         session.drawn.connect(self.display)
 
     @property
@@ -99,6 +101,13 @@ class Desk(QWidget):
             self._left.setSizes([max(self._left.height() - height, height), height])
         target = self._tutor.target
         self.pointer.point_at([widget for panel in self.panels if target for widget in panel.find_control(target)])
+
+    def show_work(self, slow: bool) -> None:
+        """A thin moving bar under the toolbar, while any worker is slow."""
+        (self._slow.add if slow else self._slow.discard)(self.sender())
+        if self._slow:
+            self._busy.setGeometry(8, self._columns.y() - 7, self.width() - 16, 5)
+        self._busy.setVisible(bool(self._slow))
 
     def _make_room(self, in_lesson: bool) -> None:
         if in_lesson and self._free_sizes is None:

@@ -46,7 +46,7 @@ class Files(QObject):
         self.worker = Worker(self)
         self.worker.refused.connect(session.refuse)
         self._timer = QTimer(self, singleShot=True, interval=round(1000 * AUTOSAVE_SECONDS))
-        self._timer.timeout.connect(self._autosave)
+        self._timer.timeout.connect(self.autosave)
         session.drawn.connect(self._follow)
         if path:
             self._settle(path.resolve(), session.project)
@@ -184,7 +184,7 @@ class Files(QObject):
         if not (self._timer.isActive() or self._closed) and self._state() != self._autosaved:
             self._timer.start()
 
-    def _autosave(self) -> None:
+    def autosave(self) -> None:
         if self.worker.busy:
             self._timer.start()
             return

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
@@ -35,6 +35,9 @@ class Panel(QFrame):
         """Those that would do nothing at present, and so are not shown."""
         return set()
 
+    def build(self) -> None:
+        """Make the widgets that can wait until the panel is first shown."""
+
     def display(self, frame: Frame) -> None:
         """Bring the widgets up to date. It never changes the project."""
 
@@ -63,6 +66,13 @@ class Panel(QFrame):
         return not same
 
     def showEvent(self, event: QShowEvent) -> None:
+        if self.changed("built"):
+            self.build()
+            for child in (*self.children(), *self.header.children()):
+                if isinstance(child, QWidget) and not child.testAttribute(
+                    Qt.WidgetAttribute.WA_WState_ExplicitShowHide
+                ):
+                    child.show()
         self.session.redraw()
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from math import nan
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
@@ -31,9 +31,18 @@ from neuralplay.text import InputError, _
 FRAME = 1 / 60
 PATIENCE = 0.04  # seconds for which drawing waits for a job
 QUICK = 1e-3  # seconds of scoring that the window does itself
+DRAG_JOB = 0.002  # seconds of training between two frames of a drag, which must answer at once
+HEAVY = 300_000  # parameters, or tens of cells, past which the worker makes the edits
 CHORE_GAP = 0.15  # seconds of training between two chores
 
 Move = Callable[[Project, Walk | None], Stepped]
+
+
+class Errand(NamedTuple):
+    move: Move
+    gesture: object
+    then: Callable[[], object]
+    edit: Edit | None = None  # if it is one
 
 
 class Session(QObject):
@@ -50,13 +59,13 @@ class Session(QObject):
         self._data = project.now.data
         self._scores: tuple[Moment | None, Scores] = None, Scores(nan, nan, nan, nan)
         self._waiting: list[Callable[[], None]] | None = None  # edits, while a job that changes the project is out
-        self._moves: deque[tuple[Move, Callable[[Stepped], None]]] = deque()  # steps, rewinds and scenes
+        self._moves: deque[Errand] = deque()  # steps, rewinds, scenes and heavy edits
         self._chores: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
-        self._run_is_a_step, self._chore_began = False, 0.0
+        self._run_is_a_step, self._doing_chore, self._chore_began = False, False, 0.0
         self._dirty, self._closed, self._frame_began = True, False, 0.0
-        self._worker = Worker(self)
-        self._worker.idle.connect(self._job_ended)
-        self._worker.refused.connect(self.refuse)
+        self.worker = Worker(self)
+        self.worker.idle.connect(self._job_ended)
+        self.worker.refused.connect(self.refuse)
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self.redraw()
@@ -68,7 +77,7 @@ class Session(QObject):
     @property
     def settled(self) -> bool:
         """Whether the window shows the last word: nothing to draw, and no work to come."""
-        return not (self._dirty or self._worker.busy or self._timer.isActive())
+        return not (self._dirty or self.worker.busy or self._timer.isActive())
 
     def frame(self) -> Frame:
         self._follow_project()
@@ -76,17 +85,18 @@ class Session(QObject):
 
     def edit(self, change: Callable[..., Project], *args: Any, gesture: object = None, **kwargs: Any) -> None:
         """Apply `change(project, …)` as one step of undo. Training goes on from the result."""
-        if self._waiting is not None:
-            self._waiting.append(partial(self.edit, change, *args, gesture=gesture, **kwargs))
-            return
-        try:
-            project = change(self.project, *args, **kwargs)
-        except InputError as error:
-            self.refuse(error)
-            return
-        self._commit(project, gesture)
-        if self.advice and self.advice.blocks:
-            self.pace.rest()
+
+        def edit(project: Project) -> Project:
+            return change(project, *args, **kwargs)
+
+        now = self.project.now
+        if max(now.network.params.size, now.data.values.size // 10) > HEAVY:
+            if gesture is not None and len(self._moves) > 1 and self._moves[-1].gesture is gesture:
+                self._moves.pop()  # the drag has gone on since
+            self._moves.append(Errand(lambda project, _walk: Stepped(edit(project)), gesture, lambda: None, edit))
+            self._schedule()
+        else:
+            self._edit_here(edit, gesture)
 
     def annotate(self, change: Edit) -> None:
         """Change the project's notes, which is no step of undo."""
@@ -96,15 +106,16 @@ class Session(QObject):
             self.document.project = change(self.project)
             self.redraw()
 
-    def restart(self, change: Edit, note: str = "") -> None:
+    def restart(self, change: Edit) -> None:
         """Pause, and apply an edit that begins another run."""
         self.pause()
         self.edit(change)
-        if note:
-            self.tell(Advice(note))
 
     def open(self, project: Project, note: str = "") -> None:
-        self.restart(lambda _old: project, note)
+        self.pause()
+        self._commit(project, None)
+        if note:
+            self.tell(Advice(note))
         self.view = replace(self.view, selected=Node(len(project.now.network.layers) - 1, 0), source=None)
 
     def undo(self) -> None:
@@ -153,14 +164,15 @@ class Session(QObject):
         """The timeline's last epoch means its very end, which may be a little way into the next."""
         end = self.project.history.checkpoints[-1].position
         position = end if epoch >= end.epoch else Position(max(0, epoch))
-        self._moves.clear()
+        if len(self._moves) > 1 and self._moves[-1].gesture == "rewind":
+            self._moves.pop()  # the drag has gone on since
         self.move(lambda project, _walk: Stepped(runs.rewind(project, position), asked=position), "rewind")
 
     def move(self, move: Move, gesture: object = None, then: Callable[[], object] = lambda: None) -> None:
         """An edit that may take a while, and so is made by the worker. It pauses training."""
         if self.pace.goal:
             self.pause()
-        self._moves.append((move, partial(self._moved, gesture, then)))
+        self._moves.append(Errand(move, gesture, then))
         self._schedule()
 
     def reveal(self, name: str) -> None:
@@ -171,7 +183,7 @@ class Session(QObject):
         """For when those who asked are gone."""
         self._chores.clear()
         if self._waiting is None:
-            self._worker.discard()
+            self.worker.discard()
 
     def request(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         """Have the worker do a chore that changes nothing, in place of the asker's last one."""
@@ -180,10 +192,13 @@ class Session(QObject):
 
     def pause(self) -> None:
         self.pace.rest()
-        self._moves.clear()
+        errands, self._moves = self._moves, deque()
         if self._waiting is not None:
-            self._worker.discard()
+            self.worker.discard()
         self._apply_waiting()
+        for errand in errands:  # steps and rewinds are given up, but never an edit
+            if errand.edit:
+                self._edit_here(errand.edit, errand.gesture)
         self.redraw()
 
     def redraw(self) -> None:
@@ -194,12 +209,21 @@ class Session(QObject):
         self.pause()
         self._closed = True
         self._timer.stop()
-        self._worker.close()
+        self.worker.close()
 
     def _may_train(self, *advice: Advice | None) -> bool:
         self._run_is_a_step = False
         self.tell(max(filter(None, advice), key=lambda each: each.blocks, default=None))
         return not (self.advice and self.advice.blocks)
+
+    def _edit_here(self, change: Edit, gesture: object = None) -> None:
+        if self._waiting is not None:
+            self._waiting.append(partial(self._edit_here, change, gesture))
+            return
+        try:
+            self._commit(change(self.project), gesture)
+        except InputError as error:
+            self.refuse(error)
 
     def _commit(self, project: Project, gesture: object) -> None:
         """Advice that does not block is given once, and not again after it has gone."""
@@ -207,6 +231,8 @@ class Session(QObject):
         self.document.commit(project, gesture)
         advice = obstacle(project)
         self.tell(None if advice and not advice.blocks and advice.text == known != shown else advice)
+        if advice and advice.blocks:
+            self.pace.rest()
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.pause()
@@ -215,7 +241,8 @@ class Session(QObject):
 
     def _schedule(self) -> None:
         if not self._closed:
-            wait = self._frame_began + (PATIENCE if self._worker.busy else FRAME) - perf_counter()
+            is_dragged = self.held is not None and self._dirty
+            wait = self._frame_began + (PATIENCE if self.worker.busy else 0 if is_dragged else FRAME) - perf_counter()
             self._timer.start(max(0, round(1000 * wait)))
 
     def _tick(self) -> None:
@@ -226,7 +253,7 @@ class Session(QObject):
             # Paint now, while the worker rests. Plots ask for their repaint through a queued call.
             for kind in QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest:
                 QCoreApplication.sendPostedEvents(None, kind)
-        if not self._worker.busy and not self._closed:
+        if not self.worker.busy and not self._closed:
             self._start_job()
 
     def _follow_project(self) -> None:
@@ -252,31 +279,34 @@ class Session(QObject):
     def _start_job(self) -> None:
         now = self.project.now
         if self._moves:
-            move, done = self._moves.popleft()
+            errand = self._moves[0]  # it stays in the queue until it is done
             self._follow_project()
             self._waiting = []
-            self._worker.start(partial(move, self.project, self.view.walk), done)
+            self.worker.start(partial(_run, errand.move, self.project, self.view.walk), partial(self._moved, errand))
         elif self._chores and (self.pace.goal is None or self._frame_began - self._chore_began > CHORE_GAP):
             self._chore_began = self._frame_began
-            self._worker.start(*self._chores.pop(next(iter(self._chores))))
+            self._doing_chore = True
+            self.worker.start(*self._chores.pop(next(iter(self._chores))))
         elif self.pace.goal is None:
             return
         elif (until := self.pace.reach(now.position)) > now.position:
             drawing = perf_counter() - self._frame_began
-            seconds = max(FRAME - drawing, drawing / 3)
+            seconds = max(FRAME - drawing, drawing / 3) if self.held is None else DRAG_JOB
             self._waiting = []
-            self._worker.start(partial(runs.train, self.project, until, seconds, self.held), self._trained)
+            self.worker.start(partial(runs.train, self.project, until, seconds, self.held), self._trained)
         else:
             self._schedule()
 
     def _scored(self, scores: tuple[Moment, Scores]) -> None:
         self._scores = scores
 
-    def _moved(self, gesture: object, then: Callable[[], object], stepped: Stepped) -> None:
-        self._commit(stepped.project, gesture)
-        self.view = replace(self.view, walk=None)
-        self._follow_project()
-        self.view = self.view.walking(stepped.walk)
+    def _moved(self, errand: Errand, stepped: Stepped) -> None:
+        self._moves.popleft()
+        self._commit(stepped.project, errand.gesture)
+        if not errand.edit:
+            self.view = replace(self.view, walk=None)
+            self._follow_project()
+            self.view = self.view.walking(stepped.walk)
         if stepped.diverged:
             self.advice = divergence(self.project)
         if stepped.asked is not None and self.project.now.position != stepped.asked:
@@ -284,7 +314,7 @@ class Session(QObject):
                 _("This part of the run cannot be replayed exactly here, so only its stored epochs are offered.")
             )
         self._apply_waiting()
-        then()
+        errand.then()
 
     def _trained(self, outcome: runs.Outcome) -> None:
         (self.document.amend if self._run_is_a_step else self.document.commit)(outcome.project)
@@ -300,10 +330,21 @@ class Session(QObject):
 
     def _job_ended(self) -> None:
         if self._waiting is not None:  # the job failed
+            if self._moves:
+                self._moves.popleft()
             self.pause()
+        was_chore, self._doing_chore = self._doing_chore, False
+        if was_chore and self.pace.goal and not self._closed and perf_counter() - self._frame_began < FRAME:
+            self._start_job()  # the rest of this frame is for training
         self.redraw()
 
     def _apply_waiting(self) -> None:
         waiting, self._waiting = self._waiting or [], None
         for edit in waiting:
             edit()
+
+
+def _run(move: Move, project: Project, walk: Walk | None) -> Stepped:
+    stepped = move(project, walk)
+    stepped.project.now.data.prepare()
+    return stepped

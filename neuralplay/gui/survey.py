@@ -22,7 +22,9 @@ class Survey:
         self.moment, data = moment, moment.data
         self.is_curve = len(data.table.columns) == 1
         self.viewport = view.viewport or whole_view(moment, view.axes)
-        side = min(max(isqrt(int(GRID_SECONDS / moment.network.cost)), 16), finest)
+        side = min(
+            max(isqrt(int(GRID_SECONDS / moment.network.cost)), 16 if moment.network.cost < 5e-5 else 10), finest
+        )
         others = view.probe if len(view.probe) > 2 else (0.0,) * len(view.probe)
         self.xs, self.ys, X = _grid(data, self.viewport, view.axes, others, side)
         self._trace = moment.network.trace(X)

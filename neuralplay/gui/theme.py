@@ -1,14 +1,16 @@
 """Colours and sizes. Blue is positive, orange is negative, and violet is gradients."""
 
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.resources import files
 from string import Template
 from typing import NamedTuple
 
-import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 
@@ -93,9 +95,28 @@ def printing() -> Iterator[None]:
 
 
 def icon(name: str, color: str = "", color_on: str = "") -> QIcon:
-    color = color or colors.ink
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=color, color_on=color_on or color, color_disabled=colors.faint)
+    """`color_on` is for a button that is checked."""
+    made = QIcon(_drawing(name, color or colors.ink, scale))
+    made.addPixmap(_drawing(name, colors.faint, scale), QIcon.Mode.Disabled)
+    if color_on:
+        made.addPixmap(_drawing(name, color_on, scale), QIcon.Mode.Normal, QIcon.State.On)
     return made
+
+
+@cache
+def _drawing(name: str, color: str, text_scale: float) -> QPixmap:
+    path = _paths()[name]
+    style = f'fill="{color if path.endswith("!") else "none"}" stroke="{color}" stroke-width="1.9" stroke-linecap="round" stroke-linejoin="round"'
+    pixmap = QPixmap(side := round(48 * text_scale), side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(f'<svg viewBox="0 0 24 24"><path d="{path.rstrip("!")}" {style}/></svg>'.encode()).render(painter)
+    return pixmap
+
+
+@cache
+def _paths() -> dict[str, str]:
+    return tomllib.loads(files("neuralplay.resources").joinpath("icons.toml").read_text("utf-8"))
 
 
 def apply(app: QApplication, dark: bool, text_scale: float = 1.0) -> None:
@@ -103,6 +124,7 @@ def apply(app: QApplication, dark: bool, text_scale: float = 1.0) -> None:
     global colors, scale
     colors, scale = DARK if dark else LIGHT, text_scale
     app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(files("neuralplay.resources").joinpath("icon.svg"))))
     base = font(12)
     base.setFamilies(list(dict.fromkeys(["Inter", *base.families()])))
     app.setFont(base)

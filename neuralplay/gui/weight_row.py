@@ -46,10 +46,10 @@ class WeightRow(QWidget):
             _("Cut"),
             _("Cut this connection, which holds it at 0. Click again to restore it."),
             lambda: session.edit(set_cut, self._param, self.cut.isChecked()),
-            "content-cut",
+            "scissors",
             "quiet",
         )
-        for button, icon in (self.freeze, "snowflake"), (self.cut, "content-cut"):
+        for button, icon in (self.freeze, "snowflake"), (self.cut, "scissors"):
             button.setCheckable(True)
             button.setIcon(
                 theme.icon(icon, theme.colors.faint, theme.colors.bad if button is self.cut else theme.colors.positive)

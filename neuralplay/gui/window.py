@@ -70,6 +70,8 @@ class Window(QMainWindow):
         self.commands = Actions(parts)
         self.desk = Desk(self.session, self.commands, self.tutor)
         self.setCentralWidget(self.desk)
+        for worker in self.session.worker, self.files.worker:
+            worker.slow.connect(self.desk.show_work)
         self.desk.set_sizes(sizes)
         self.desk.setFocus()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, QTimer, Signal, Slot
 
 from neuralplay.text import InputError
 
@@ -28,6 +28,7 @@ class Worker(QObject):
 
     idle = Signal()
     refused = Signal(object)  # the InputError that a job raised
+    slow = Signal(bool)  # whether the user has been kept waiting, and should see that work goes on
     _started = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -38,6 +39,8 @@ class Worker(QObject):
         self._started.connect(self._runner.run)
         self._runner.finished.connect(self._finish)
         self._thread.start()
+        self._patience = QTimer(self, singleShot=True, interval=150)
+        self._patience.timeout.connect(lambda: self.slow.emit(True))
 
     @property
     def busy(self) -> bool:
@@ -46,6 +49,7 @@ class Worker(QObject):
     def start(self, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
         """Run `work` on the thread, then give its result to `done` in the window's."""
         self._pending.append(done)
+        self._patience.start()
         self._started.emit(work)
 
     def discard(self) -> None:
@@ -71,4 +75,7 @@ class Worker(QObject):
         except InputError as error:
             self.refused.emit(error)
         finally:
+            if not self.busy:
+                self._patience.stop()
+                self.slow.emit(False)
             self.idle.emit()

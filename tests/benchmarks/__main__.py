@@ -1,44 +1,37 @@
-"""Each speed target beside its yardstick, as medians. Run it with `python3 run.py bench`."""
+"""python3 run.py bench [--json] [GROUP ...]"""
 
+import argparse
+import json
 import os
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
+from tests.benchmarks.actions import actions, soak
+from tests.benchmarks.targets import TARGETS
 
-from tests.benchmarks.window import Watched, project_for
-from tests.benchmarks.workloads import WORKLOADS, our_rate, sklearn_rate
+GROUPS = TARGETS | {"actions": actions, "soak": soak}
 
-REPEATS = 5
+parser = argparse.ArgumentParser(prog="python3 run.py bench", description="Measure neuralplay's speed.")
+parser.add_argument(
+    "groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}; by default all but the last two"
+)
+parser.add_argument("--json", action="store_true", help="print one JSON list, at the end")
+options = parser.parse_args()
+if unknown := set(options.groups) - set(GROUPS):
+    parser.error(f"there is no group called {min(unknown)}")
 
-
-def report(what, figure, target, met):
-    print(f"{what:28}{figure:52}{target:14}{'met' if met else 'MISSED'}", flush=True)
-
-
-def main():
-    yardstick = {}
-    for name, target in {"gate": 20, "small": 10, "deep": 8, "digits": 4, "wide": 2}.items():
-        pairs = [(our_rate(WORKLOADS[name]), sklearn_rate(WORKLOADS[name])) for _ in range(REPEATS)]
-        ours, yardstick[name] = np.median(pairs, axis=0)
-        ratio = ours / yardstick[name]
-        report(
-            f"train, {name}",
-            f"{ratio:.1f}× ({ours:,.0f} against {yardstick[name]:,.0f} epochs/s)",
-            f"{target}×",
-            ratio >= target,
-        )
-    for name, target in {"small": 3.5, "deep": 2}.items():
-        with Watched(project_for(WORKLOADS[name])) as watched:
-            frames, slow, epochs = np.median([watched.flat_out(2) for _ in range(3)], axis=0)
-        report(
-            f"window, {name}",
-            f"{frames:.0f} frames/s, 95% under {slow:.1f} ms",
-            "55, 20 ms",
-            frames >= 55 and slow < 20,
-        )
-        ratio = epochs / yardstick[name]
-        report(f"window's training, {name}", f"{ratio:.1f}× ({epochs:,.0f} epochs/s)", f"{target}×", ratio >= target)
-
-
-with TemporaryDirectory() as os.environ["NEURALPLAY_HOME"]:
-    main()
+figures = []
+with TemporaryDirectory() as folder:
+    os.environ["NEURALPLAY_HOME"] = folder
+    for group in options.groups or TARGETS:
+        for figure in GROUPS[group](Path(folder)):
+            figures.append(figure._asdict() | {"met": figure.met})
+            target = f"≥ {figure.at_least}" if figure.at_least else f"≤ {figure.at_most}" if figure.at_most else ""
+            verdict = target and ("met" if figure.met else "MISSED")
+            if not options.json:
+                print(
+                    f"{figure.what:36}{figure.value:8.2f} {figure.unit:12}{target:7}{verdict:8}{figure.detail}",
+                    flush=True,
+                )
+if options.json:
+    print(json.dumps(figures, indent=1))

@@ -1,32 +1,48 @@
 """The real window, with its default panels."""
 
-import sys
 import time
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
 
 from neuralplay.core.settings import Learning
 from neuralplay.data.dataset import DataSettings
 from neuralplay.data.features import FEATURES
-from neuralplay.gui.app import application
+from neuralplay.data.table import Heading, Table
+from neuralplay.gui.app import application, event_loop_settings
 from neuralplay.gui.diagram.canvas import DiagramCanvas
+from neuralplay.gui.panels.neuron import NeuronPanel
+from neuralplay.gui.panels.toolbar import Toolbar
 from neuralplay.gui.window import Window
 from neuralplay.setups import NetworkSetup, Setup
 
 
 def project_for(workload):
-    inputs, *hidden, _outputs = workload.sizes
-    return Setup(
-        data=DataSettings("spiral", points=2 * workload.rows, features=tuple(FEATURES)[:inputs]),
-        network=NetworkSetup(tuple(hidden), "tanh", "tanh"),
-        learning=Learning(loss="squared", rate=0.03, batch=workload.batch),
-    ).project()
+    """The workload's layers, training rows and batch, with test rows besides."""
+    inputs, *hidden, outputs = workload.sizes
+    learning = Learning(loss="squared", rate=0.03, batch=workload.batch)
+    network = NetworkSetup(tuple(hidden), "tanh", "tanh")
+    if inputs <= len(FEATURES):
+        data = DataSettings("spiral", points=2 * workload.rows, features=tuple(FEATURES)[:inputs])
+        return Setup(data, network=network, learning=learning).project()
+    return Setup(DataSettings(held_out=20), network=network, learning=learning).project(
+        random_table(workload.rows * 5 // 4, inputs, max(2, outputs))
+    )
+
+
+def random_table(rows, columns, classes):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(rows, columns))
+    heading = Heading(tuple(f"c{i}" for i in range(columns)), ("t",), tuple(map(str, range(classes))), source="random")
+    return Table(heading, values, (values @ rng.normal(size=(columns, classes))).argmax(axis=1)[:, None].astype(float))
 
 
 def wait(seconds):
     loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(round(1000 * seconds))
     loop.exec()
 
 
@@ -34,40 +50,79 @@ class Watched:
     """A window that notes the time of each frame that is painted with new weights."""
 
     def __init__(self, project):
-        application()
-        sys.setswitchinterval(0.0005)
+        self.app = application()
         self.window = Window(project)
-        self.session, self.times, self._params = self.window.session, [], None
-        self._canvas = self.window.findChild(DiagramCanvas)
-        self._paint, self._canvas.paintEvent = self._canvas.paintEvent, self._painted
+        self.session, self.times, self.painted = self.window.session, [], None
+        self.canvas = self.window.findChild(DiagramCanvas)
+        self._paint, self.canvas.paintEvent = self.canvas.paintEvent, self._note
 
     def __enter__(self):
+        self._settings = event_loop_settings()
+        self._settings.__enter__()
         self.window.show()
         wait(0.4)
+        self.settle()
         return self
 
     def __exit__(self, *error):
         self.window.close()
         self.window.deleteLater()
         wait(0.05)
+        self._settings.__exit__(*error)
 
-    def _painted(self, event):
+    def _note(self, event):
         self._paint(event)
-        if (params := self._canvas.frame.network.params) is not self._params:
-            self._params = params
+        if (params := self.canvas.frame.network.params) is not self.painted:
+            self.painted = params
             self.times.append(time.perf_counter())
 
-    def flat_out(self, seconds):
-        """Frames a second, the 95th percentile of a frame in ms, and epochs a second."""
+    def until(self, condition):
+        """The seconds until it holds, checked between events, and so after a frame's last panel is painted."""
+        start = time.perf_counter()
+        while not condition():
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        return time.perf_counter() - start
+
+    def settle(self):
+        return self.until(lambda: self.session.settled and not self.window.files.worker.busy)
+
+    def play(self):
         self.session.pace.speed = None
         self.session.play()
         wait(0.3)
+
+    def flat_out(self, seconds):
+        """Frames a second, the 95th percentile of a frame in ms, and epochs a second."""
+        self.play()
         self.times.clear()
-        epoch, start = self.session.project.now.position.epoch, time.perf_counter()
+        epoch, start = self.session.project.now.epoch, time.perf_counter()
         wait(seconds)
         elapsed, gaps = time.perf_counter() - start, 1000 * np.diff(self.times)
-        return (
-            len(self.times) / elapsed,
-            np.percentile(gaps, 95),
-            (self.session.project.now.position.epoch - epoch) / elapsed,
+        return len(self.times) / elapsed, np.percentile(gaps, 95), (self.session.project.now.epoch - epoch) / elapsed
+
+    def pause_delay(self):
+        """Milliseconds from a click on Pause that is due at a random time, to the button saying Train."""
+        self.play()
+        button, due = (
+            self.window.findChild(Toolbar).play,
+            time.perf_counter() + (delay := np.random.default_rng().uniform(0.01, 0.2)),
         )
+        wait(delay)
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        self.until(lambda: button.text() == "Train")
+        return 1000 * (time.perf_counter() - due)
+
+    def slider_delays(self, moves):
+        """Milliseconds from each move of the mouse, due at a random time, to the window painted with it."""
+        slider, delays = self.window.findChild(NeuronPanel).rows[0].slider, []
+        QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(20, 10))
+        index, rng = self.session.held, np.random.default_rng(0)
+        for move in range(moves):
+            due = time.perf_counter() + (gap := int(rng.integers(2, 25)) / 1000)
+            wait(gap)
+            before = self.painted[index]
+            QTest.mouseMove(slider, QPoint(30 + 7 * (move % 20), 10))
+            self.until(lambda before=before: self.painted[index] != before)
+            delays.append(1000 * (time.perf_counter() - due))
+        QTest.mouseRelease(slider, Qt.MouseButton.LeftButton)
+        return delays

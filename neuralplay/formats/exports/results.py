@@ -11,6 +11,7 @@ from neuralplay.data.table import Table
 from neuralplay.moment import Moment, Scores
 from neuralplay.project import Project
 
+MOST_COLUMNS = 60
 FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d.]+([eE][-+]?\d+)?$)|[\t\r]")
 
 
@@ -36,13 +37,13 @@ def prediction_columns(table: Table, answers: Array) -> dict[str, list[object]]:
 
 
 def predictions_csv(moment: Moment) -> str:
-    """Every row with its inputs, its target and the answer. A picture's pixels are left out."""
+    """Every row with its inputs, its target and the answer. Very many inputs are left out."""
     data, table = moment.data, moment.data.table
     held_out = set(data.split[1].tolist())
     columns: list[tuple[str, list[object]]] = [
         ("part", ["test" if row in held_out else "train" for row in range(len(table.values))])
     ]
-    if not table.heading.picture:
+    if len(table.columns) <= MOST_COLUMNS:
         columns += [
             (name, _labelled(table.values[:, i], table.heading.categories.get(i, ())))
             for i, name in enumerate(table.columns)

@@ -53,7 +53,7 @@ def why_left_out(sheet: Sheet, index: int) -> str:
     """Why a column would teach a network nothing, or "" if it might."""
     column = sheet.columns[index]
     values, unnamed = column.values, re.fullmatch(r"column \d+", column.name)
-    if np.isnan(values).all():
+    if np.isnan(values[:1]).all() and np.isnan(values).all():
         return _("it is empty")
     if column.labels is not None:
         if DATE.match(column.labels[0]) and DATE.match(column.labels[-1]):
@@ -79,7 +79,7 @@ def build(sheet: Sheet, choices: Choices) -> tuple[Table, list[str]]:
     categories = {place: column.labels for place, column in enumerate(inputs) if column.labels is not None}
     if len(inputs) + sum(len(labels) - 1 for labels in categories.values()) > MAX_INPUTS:
         raise InputError(_("These columns make more than the limit of {limit:,} inputs.").format(limit=MAX_INPUTS))
-    values = np.array([column.values if known.all() else column.values[known] for column in inputs]).T
+    values = np.array([column.values if known.all() else column.values[known] for column in inputs], dtype=float).T
     names = tuple(column.name for column in inputs)
     heading = Heading(
         names, (target.name,), target.labels or (), categories, sheet.name, 0 if categories else _picture_side(values)
@@ -99,7 +99,8 @@ def build(sheet: Sheet, choices: Choices) -> tuple[Table, list[str]]:
     if categories:
         message = _("Text becomes one input for each of its values (one-hot): {columns}.")
         notices.append(message.format(columns=_listed([names[place] for place in categories])))
-    return Table(heading, values, target.values[known, None]).checked(), notices + filling_notice(names, values)
+    table = Table(heading, values, target.values[known, None].astype(float))
+    return table, notices + (filling_notice(names, values) if table.has_gaps else [])
 
 
 def filling_notice(names: tuple[str, ...], values: Array) -> list[str]:
@@ -144,7 +145,8 @@ def _picture_side(values: Array) -> int:
     """64 or more columns that make a square, with values from 0 to at most 255, are taken for pixels."""
     side = isqrt(values.shape[1])
     is_square = side >= 8 and side**2 == values.shape[1]
-    return side if is_square and values.min() == 0 and values.max() <= 255 and (values[:500] == 0).mean() > 0.1 else 0
+    some = values[:1000]
+    return side if is_square and some.min() == 0 and some.max() <= 255 and (some == 0).mean() > 0.1 else 0
 
 
 def _listed(names: list[str]) -> str:

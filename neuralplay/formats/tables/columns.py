@@ -55,7 +55,11 @@ def interpret(column: Texts, file_mark: Mark | None) -> Column:
 
 
 def numeric(name: str, values: Array, notice: str = "") -> Column:
-    if (huge := np.abs(values) > MAX_VALUE).any():
+    """Whole numbers stay as they were read, to spare a copy of a large table."""
+    if (
+        not -MAX_VALUE <= values.min(initial=0) <= values.max(initial=0) <= MAX_VALUE
+        and (huge := np.abs(values) > MAX_VALUE).any()
+    ):
         message = _("In “{column}”, row {row} is beyond ±{limit:g}. Such values count as missing.")
         notice = " ".join(filter(None, [notice, message.format(column=name, row=huge.argmax() + 1, limit=MAX_VALUE)]))
         values = np.where(huge, np.nan, values)

@@ -55,9 +55,9 @@ def read_bytes(
         key=lambda each: each.encoding != "utf_8",
         default=None,
     )
-    if match is None or "\0" in str(match)[:4096]:
+    if match is None or "\0" in content[:4096].decode(match.encoding, "ignore"):
         raise InputError(_("It is not a table of text. Save it as CSV in UTF-8, or as xlsx."))
-    encoding, lines = match.encoding, str(match).count("\n") + 1
+    encoding, lines = match.encoding, max(content.count(b"\n"), 1) + 1
     del match
     text = _Reporting(content, encoding, progress)
     layout = find_layout([line.lstrip("\ufeff") for line in islice(text, 200)], header, known)
@@ -70,23 +70,20 @@ def read_bytes(
         )
         notices.append(skipped.format(count=layout.skipped))
     frame = _trimmed(_parsed(_Reporting(content, encoding, progress), layout), layout, notices)
-    names = _unique(layout.names or [], layout.width)
+    names, arrays = _unique(layout.names or [], layout.width), [cells.to_numpy() for _place, cells in frame.items()]
+    del frame
 
-    texts = {
-        place: _texts(names[place], frame[place])
-        for place in range(layout.width)
-        if frame[place].dtype.kind not in "iuf"
-    }
+    texts = {place: _texts(names[place], cells) for place, cells in enumerate(arrays) if cells.dtype.kind not in "iuf"}
     marks: set[Mark] = {mark for mark in (".", ",") for each in texts.values() if each.only(mark)}
-    if any((frame[place] % 1).any() for place in range(layout.width) if frame[place].dtype.kind == "f") or (
-        layout.separator == "," and not marks
-    ):
+    has_fractions = bool(texts) and any(
+        np.modf(cells)[0].any(where=~np.isnan(cells)) for cells in arrays if cells.dtype.kind == "f"
+    )
+    if has_fractions or (layout.separator == "," and not marks):
         marks.add(".")
     columns, file_mark = [], marks.pop() if len(marks) == 1 else None
-    for place, title in enumerate(names):
+    for place, (title, cells) in enumerate(zip(names, arrays, strict=True)):
         progress(0.85 + 0.15 * place / layout.width)
-        cells = frame.pop(place)  # type: ignore[arg-type]  # so that its memory is free for the next
-        column = interpret(texts[place], file_mark) if place in texts else numeric(title, cells.to_numpy(float))
+        column = interpret(texts[place], file_mark) if place in texts else numeric(title, cells)
         if any(layout.names[place : place + 1] if layout.names else ()) or not np.isnan(column.values).all():
             columns.append(column)
     if not columns:
@@ -176,7 +173,7 @@ def _trimmed(frame: pd.DataFrame, layout: Layout, notices: list[str]) -> pd.Data
     return frame
 
 
-def _texts(name: str, cells: "pd.Series[Any]") -> Texts:
+def _texts(name: str, cells: np.ndarray[Any, Any]) -> Texts:
     codes, different = pd.factorize(cells)
     return Texts.of(name, codes % (len(different) + 1), [*map(str, different), ""])
 

@@ -19,7 +19,7 @@ class Column(NamedTuple):
         return (
             ""
             if np.isnan(value)
-            else brief(value, 15).replace("−", "-")
+            else brief(float(value), 15).replace("−", "-")
             if self.labels is None
             else self.labels[int(value)]
         )

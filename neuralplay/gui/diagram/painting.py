@@ -63,7 +63,7 @@ def _decimals(frame: Frame, geometry: Geometry) -> int:
 def _paint_edges(painter: QPainter, frame: Frame, geometry: Geometry, hovered: Edge | None) -> None:
     """Edges are grouped by pen, because one call for many lines is far quicker than one for each."""
     now, view, colors = frame.now, frame.view, theme.colors
-    weights, cut = now.network.params[geometry.params], now.is_cut[geometry.params]
+    weights, cut = now.network.params[geometry.params], ~np.isnan(now.cut[geometry.params])
     levels = (np.searchsorted(SIZES, np.abs(weights)) * np.sign(weights)).astype(int).tolist()
     groups: dict[tuple[bool, int], list[QLineF]] = {}
     for edge, level, is_cut in zip(geometry.edges, levels, cut.tolist(), strict=True):

@@ -44,10 +44,12 @@ class ErrorsPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Errors"))
+
+    def build(self) -> None:
         self.part = Choice(
             _("Test rows show how the network does on data that it has not seen."),
             {0: _("train"), 1: _("test")},
-            lambda _part: session.redraw(),
+            lambda _part: self.session.redraw(),
         )
         self.part.setAccessibleName(_("Rows to count"))
         self.part.show_value(1)

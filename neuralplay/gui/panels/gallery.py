@@ -24,6 +24,8 @@ class GalleryPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Pictures"))
+
+    def build(self) -> None:
         row(
             Readout(_("Ink on blue excites a neuron, and ink on orange calms it."), theme.colors.muted),
             parent=self.header,

@@ -23,6 +23,8 @@ class GradientsPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Gradients"))
+
+    def build(self) -> None:
         explanation = _(
             "The typical size of δ in each layer, over the training rows. A layer with a short bar learns slowly."
         )

@@ -27,6 +27,8 @@ class HiddenPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Hidden"))
+
+    def build(self) -> None:
         self.layer = Choice(_("The hidden layer to look through."), {}, self._choose)
         self.layer.setAccessibleName(_("Layer"))
         row(self.layer, parent=self.header)

@@ -30,6 +30,8 @@ class LandscapePanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Landscape"))
+
+    def build(self) -> None:
         explanation = _(
             "The training loss as two parameters vary and the rest stay as they are. Darker is worse. Click to set the two."
         )

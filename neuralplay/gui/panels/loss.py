@@ -36,12 +36,10 @@ class LossPanel(Panel):
             _("Pin this run"),
             _("Keep this run's curve and boundary in sight. Then change something, reset and train again."),
             partial(session.edit, pin),
-            "pin-outline",
+            "pin",
             "quiet",
         )
-        self.unpin = tool(
-            _("Remove the pins"), _("Remove the pins"), partial(session.edit, unpin), "pin-off-outline", "quiet"
-        )
+        self.unpin = tool(_("Remove the pins"), _("Remove the pins"), partial(session.edit, unpin), "unpin", "quiet")
         self.controls = {"compare": [self.pin], "unpin": [self.unpin]}
         self.pinned: list[tuple[str, Array]] = []
         self.plot = Plot(_("Loss against epoch"), _("Click or drag to go back to any epoch."))

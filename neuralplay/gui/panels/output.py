@@ -38,7 +38,7 @@ class OutputPanel(Panel):
             _("Show all the data"),
             _("Undo the panning and zooming."),
             partial(session.look, viewport=None),
-            "fit-to-screen-outline",
+            "fit",
             "quiet",
         )
         row(self.subject, self.fit, parent=self.header)

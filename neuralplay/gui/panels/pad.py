@@ -27,6 +27,8 @@ class PadPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Output"))
+
+    def build(self) -> None:
         self.pad, self.bars = (
             Plot(_("Drawing pad"), _("Draw here. The squares are what the network sees."), axes=False),
             Plot(_("Probabilities"), axes=False),
@@ -51,6 +53,8 @@ class PadPanel(Panel):
 
     def display(self, frame: Frame) -> None:
         table, side, hovered = frame.data.table, frame.data.table.heading.picture, frame.view.hovered
+        if self.changed("size", self.size()):
+            self._fit_pad()
         if frame.view.probe != self._drawn:
             self._strokes = []
         if hovered and hovered.layer == 0:
@@ -76,6 +80,9 @@ class PadPanel(Panel):
         return Figure(self.answer.text(), [Part.of(self.pad), Part.of(self.bars)])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.redraw()
+
+    def _fit_pad(self) -> None:
         side = max(theme.px(90), min(round(0.64 * self.width()), self.height() - theme.px(110)))
         self.pad.setFixedSize(side, side)
 

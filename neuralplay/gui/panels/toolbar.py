@@ -33,7 +33,7 @@ class Toolbar(Panel):
         self.unit.setAccessibleName(_("Step size"))
         self.unit.setFixedSize(theme.px(76), self.step.sizeHint().height())
         self.timeline = Timeline(session)
-        self.new_weights = button_for(actions["new_weights"], "dice-5-outline", _("New weights"))
+        self.new_weights = button_for(actions["new_weights"], "dice", _("New weights"))
         self.compare = button_for(actions["compare"], "", _("Compare…"))
         self.reset = button_for(actions["reset"], "restore", _("Reset"))
         self.epoch = Readout(bold=True, size=19)

@@ -24,12 +24,14 @@ class WeightsPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Weights"))
+
+    def build(self) -> None:
         self.plot = Plot(
             _("Weights against epoch"),
             _("The selected neuron's weights are in colour. Click or drag to go back to any epoch."),
         )
         self.plot.bottom.whole_numbers = True
-        self.plot.on_drag(lambda epoch, _weight: session.rewind(round(epoch)))
+        self.plot.on_drag(lambda epoch, _weight: self.session.rewind(round(epoch)))
         Layer(self.plot, cached=True).draw(self.plot.paint_grid)
         self._lines = Layer(self.plot)
         column(self.plot, parent=self)

@@ -1,0 +1,137 @@
+"""What the targets do not name: every action that a user waits for, at three sizes, and a long run."""
+
+import subprocess
+import sys
+import time
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+
+import neuralplay as npl
+from neuralplay.core.settings import Learning
+from neuralplay.data.dataset import DataSettings
+from neuralplay.edits.layers import insert_layer, remove_layer
+from neuralplay.edits.settings import choose_data, set_data
+from neuralplay.edits.weights import new_weights, set_weight
+from neuralplay.formats.exports import EXPORTS, export
+from neuralplay.gui.diagram.editor import DiagramEditor
+from neuralplay.setups import NetworkSetup, Setup
+from tests.benchmarks.processes import RESIDENT
+from tests.benchmarks.targets import Figure, medians
+from tests.benchmarks.window import Watched, project_for, random_table
+from tests.benchmarks.workloads import WORKLOADS, seconds
+
+
+def shape(points, hidden, activation, optimizer, batch):
+    return Setup(
+        DataSettings("moons", points=points),
+        network=NetworkSetup(hidden, activation),
+        learning=Learning(optimizer=optimizer, rate=0.001, batch=batch),
+    ).project()
+
+
+SIZES = {
+    "usual": lambda: npl.resume(shape(500, (6, 5), "elu", "momentum", 7), 50),
+    "ten times": lambda: npl.resume(shape(5000, (60, 50), "leaky_relu", "adam", 24), 10),
+    "most points": lambda: npl.resume(shape(100_000, (6, 5), "sigmoid", "sgd", 500), 2),
+    "largest network": lambda: npl.resume(shape(500, (512,) * 12, "relu", "adam", 125), 1),
+    "largest table": lambda: npl.resume(
+        Setup(DataSettings(held_out=20), network=NetworkSetup((32,)), learning=Learning(batch=256)).project(
+            random_table(29_000, 2048, 100)
+        ),
+        1,
+    ),
+}
+
+
+def steps(watched, folder):
+    session, window = watched.session, watched.window
+
+    def step(unit, move):
+        session.pace.unit = unit
+        move()
+
+    yield "set a weight", partial(session.edit, set_weight, 0, 0.3)
+    yield "remove a layer", partial(session.edit, remove_layer, 0)
+    yield "add a layer", partial(session.edit, insert_layer, 0)
+    for _edit in range(2):
+        yield "undo", session.undo
+    for unit in "stage", "sample", "batch", "epoch":
+        yield f"step a {unit}", partial(step, unit, session.step)
+        yield f"step back a {unit}", partial(step, unit, session.step_back)
+    for tab in "matrices", "hidden", "errors", "table", "weights", "gradients", "landscape":
+        yield f"show {tab}", partial(session.reveal, tab)
+    for tab in "diagram", "output", "loss_plot", "activation_plot":
+        session.reveal(tab)
+    watched.settle()
+    yield "save", partial(window.files.save_to, folder / "work.nplay")
+    yield "autosave", window.files.autosave
+    yield "open", partial(window.files.open, folder / "work.nplay")
+    for kind in EXPORTS:
+        yield (
+            f"export {kind}",
+            partial(
+                window.files.worker.start, partial(export, session.project, folder / "out", kind), lambda _none: None
+            ),
+        )
+    for kind in "png", "svg", "pdf":
+        yield (
+            f"export {kind}",
+            lambda kind=kind: window.findChild(DiagramEditor).figure(session.frame()).save(folder / "out", kind),
+        )
+    yield "new weights", partial(session.restart, new_weights)
+    yield "held out", partial(session.edit, set_data, held_out=30)
+    yield "switch data", partial(session.restart, partial(choose_data, name="pinwheel"))
+    yield "open a lesson", partial(window.tutor.start, "lesson-9")
+
+
+def actions(folder):
+    """For each action, the longest that the window does not answer, and how long the whole takes."""
+    for size, make in SIZES.items():
+        with Watched(make()) as watched:
+            beats = []
+            pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+            pulse.timeout.connect(lambda beats=beats: beats.append(time.perf_counter()))
+            pulse.start()
+            for name, act in steps(watched, folder):
+                beats[:] = [time.perf_counter()]
+                act()
+                watched.settle()
+                beats.append(time.perf_counter())
+                yield Figure(
+                    f"{name}, {size}",
+                    1000 * np.diff(beats).max(),
+                    "ms frozen",
+                    at_most=100,
+                    detail=f"{1000 * (beats[-1] - beats[0]):,.0f} ms in all",
+                )
+            pulse.stop()
+    for name, arguments in {
+        "--help": ["-m", "neuralplay", "--help"],
+        "import neuralplay": ["-c", "import neuralplay"],
+        "import numpy": ["-c", "import numpy"],
+    }.items():
+        yield Figure(
+            name,
+            1000
+            * medians(
+                lambda arguments=arguments: seconds(lambda: subprocess.check_output([sys.executable, *arguments]))
+            ),
+            "ms",
+        )
+
+
+def soak(_folder):
+    """Ten minutes flat out."""
+    exec(RESIDENT, scope := {})
+    with Watched(project_for(WORKLOADS["small"])) as watched:
+        for minute in range(1, 11):
+            frames, slow, _epochs = watched.flat_out(60)
+            yield Figure(
+                f"minute {minute}",
+                frames,
+                "frames/s",
+                at_least=55,
+                detail=f"95% under {slow:.1f} ms, {scope['resident']('VmRSS'):.0f} MB",
+            )
