@@ -18,7 +18,8 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 QT_PACKAGES = """libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib2.0-0 libxcb-cursor0
-libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-image0 libxcb-render-util0 libxcb-shape0"""
+libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-image0 libxcb-render-util0 libxcb-shape0
+fonts-dejavu-core"""
 TOOLS = {"bench": "tests.benchmarks", "translations": "tools.translations", "screenshots": "tools.screenshots"}
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 
@@ -59,7 +60,7 @@ def install_project(extra: str) -> None:
 
 def main(arguments: list[str]) -> None:
     task = arguments[0] if arguments else ""
-    install_system_packages(QT_PACKAGES.split() + (["xvfb", "xauth"] if task == "bench" else []))
+    install_system_packages(QT_PACKAGES.split() + (["xvfb", "xauth"] if task in ("bench", "screenshots") else []))
     install_project("[dev]" if task == "test" or task in TOOLS else "")
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24"] if shutil.which("xvfb-run") else []
     if task == "test":

@@ -1,11 +1,11 @@
-"""Many runs at once. Those that differ only in seed train together, as a stack on the core's run axis.
+"""Many runs at once. Each variant's runs are cut into stacks, and the stacks take turns.
 
 Run number s of a variant is the run that `--seed s` gives alone.
 """
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from math import prod
 from time import perf_counter
@@ -14,43 +14,15 @@ import numpy as np
 
 from neuralplay import runs
 from neuralplay.analysis.obstacles import obstacle
-from neuralplay.core.schedule import Position
-from neuralplay.core.settings import MAX_VALUE, Array
-from neuralplay.core.training import Snapshot, Training
+from neuralplay.analysis.stacks import FIGURES, STACK_NUMBERS, Stack, Variant, numbers_per_run
 from neuralplay.edits.options import with_options
 from neuralplay.edits.weights import reseeded, reset
-from neuralplay.moment import Moment
 from neuralplay.project import Project, Stop
 from neuralplay.text import InputError, _
 
 MAX_RUNS, MAX_VARIANTS = 5000, 48
-STACK_NUMBERS, LIVE_NUMBERS = 2**20, 2**23  # that one stack, and all those under way, may hold
-SHOWN = 8  # runs of each variant whose weights are kept, to draw
+LIVE_NUMBERS = 2**23  # that the stacks under way may hold
 CURVE_POINTS = 40
-# What is known of each run. NaN is a figure that it does not have, or not yet.
-FIGURES = (
-    "epochs", "diverged", "epochs_to_succeed", "corrections", "train_loss", "test_loss", "train_accuracy",
-    "test_accuracy", "weight_size", "zero_weights",
-)  # fmt: skip
-
-
-@dataclass(eq=False)
-class Variant:
-    options: dict[str, str]
-    project: Project  # at epoch 0
-    figures: dict[str, Array]  # each (runs,)
-    curves: Array  # (marks, runs, 2): the training and the test loss
-    shown: dict[int, Moment]
-
-    @property
-    def goal(self) -> Stop:
-        """What counts as success: the stop rule, or else every row right, or nine tenths of the variance explained."""
-        now = self.project.now
-        if self.project.stop.when == "loss":
-            return self.project.stop
-        if now.data.table.is_regression:
-            return Stop("loss", loss=float(f"{0.1 * now.task.T.var(axis=0).sum() / 2:.2g}"))
-        return Stop("accuracy")
 
 
 class Comparison:
@@ -107,78 +79,10 @@ class Comparison:
         figures = {name: np.full(self.count, np.nan) for name in FIGURES}
         return Variant(options, project, figures, np.full((len(self.marks), self.count, 2), np.nan), {})
 
-    def _stacks(self) -> Iterator["Stack"]:
+    def _stacks(self) -> Iterator[Stack]:
         """The first stack of every variant, then the second of each, and so on."""
-        sizes = [min(max(STACK_NUMBERS // _numbers_per_run(each.project.now), 1), 500) for each in self.variants]
+        sizes = [min(max(STACK_NUMBERS // numbers_per_run(each.project.now), 1), 500) for each in self.variants]
         for turn in range(-(-self.count // min(sizes))):
             for variant, size in zip(self.variants, sizes, strict=True):
                 if seeds := range(self.count)[turn * size : (turn + 1) * size]:
                     yield Stack(variant, seeds, self.marks)
-
-
-class Stack:
-    def __init__(self, variant: Variant, seeds: range, marks: np.typing.NDArray[np.int64]) -> None:
-        self._variant, self._seeds, self._marks, self._goal = variant, seeds, marks.tolist(), variant.goal
-        moments = [reseeded(variant.project.now, seed) for seed in seeds]
-        self._first, self._shown = moments[0], dict(zip(range(seeds.start, SHOWN), moments, strict=False))
-        self.numbers = len(seeds) * _numbers_per_run(self._first)
-        # For the training rows and the test rows: inputs, targets and right answers, each with a run axis.
-        self._parts = [
-            [np.stack(arrays) for arrays in zip(*(each.rows(part) for each in moments), strict=True)] for part in (0, 1)
-        ]
-        task = self._first.task._replace(X=self._parts[0][0], T=self._parts[0][1], seeds=np.array(seeds))
-        network = self._first.network.with_params(np.stack([each.network.params for each in moments]))
-        self.training = Training(task, Snapshot.fresh(network, task.learning.optimizer, Position()))
-        self._figures = {name: values[seeds.start : seeds.stop] for name, values in variant.figures.items()}
-        self._figures["diverged"][:], self._corrections = 0, np.zeros(len(seeds))
-        self._watch(np.array([0]), network.params[None], np.zeros((1, len(seeds))))
-
-    def advance(self) -> None:
-        """One stretch: to the next mark at most, and short enough for the window to stay live."""
-        position, size = self.training.snapshot.position, self._first.learning.batch_size(self._first.data.train_count)
-        batches = max(1, int(0.005 / (self._first.network.cost * (size + 10) * len(self._seeds))))
-        mark = Position(next(mark for mark in self._marks if mark > position.epoch))
-        params, losses = self.training.advance(min(mark, position.after(batches, size, self._first.data.train_count)))
-        if len(params):
-            self._watch(position.epoch + 1 + np.arange(len(params)), params, losses)
-
-    def _watch(self, epochs: np.typing.NDArray[np.int64], params: Array, losses: Array) -> None:
-        """Take note of some epochs' parameters, (epochs, runs, parameters), and losses, (epochs, runs)."""
-        figures, first = self._figures, self._first
-        sound = (np.abs(params).max(axis=-1) <= MAX_VALUE) & (figures["diverged"] == 0)
-        figures["diverged"][:] = ~sound.all(axis=0)
-        corrections = self._corrections + np.round(losses * first.data.train_count).cumsum(axis=0)
-        self._corrections = corrections[-1]
-        if (pending := np.isnan(figures["epochs_to_succeed"]) & sound[0]).any():
-            loss, accuracy = first.score_rows(params[:, pending], *(each[pending] for each in self._parts[0]))
-            met = sound[:, pending] & (loss <= self._goal.loss if self._goal.when == "loss" else accuracy >= 1)
-            done, when = np.flatnonzero(pending)[met.any(axis=0)], met.argmax(axis=0)[met.any(axis=0)]
-            figures["epochs_to_succeed"][done] = epochs[when]
-            if first.learning.loss == "perceptron":
-                figures["corrections"][done] = corrections[when, done]
-        if epochs[-1] in self._marks:
-            self._measure(int(epochs[-1]), np.where(figures["diverged"][:, None] > 0, np.nan, params[-1]))
-
-    def _measure(self, epoch: int, params: Array) -> None:
-        figures, first, lost = self._figures, self._first, np.isnan(params[:, 0])
-        figures["epochs"][:] = epoch
-        for part, name in enumerate(("train", "test")):
-            scores = np.where(lost, np.nan, first.score_rows(params, *self._parts[part]))
-            figures[f"{name}_loss"][:], figures[f"{name}_accuracy"][:] = scores
-            self._variant.curves[self._marks.index(epoch), self._seeds.start : self._seeds.stop, part] = scores[0]
-        weights = params[:, first.network.is_weight()]
-        figures["weight_size"][:] = np.sqrt(np.square(weights).mean(axis=1))
-        figures["zero_weights"][:] = np.where(lost, np.nan, (weights == 0).sum(axis=1))
-        for (seed, moment), own, is_lost in zip(self._shown.items(), params, lost, strict=False):
-            if not is_lost and own.size * SHOWN <= STACK_NUMBERS // 8 and self.numbers <= STACK_NUMBERS:
-                self._variant.shown[seed] = moment.trained_to(
-                    replace(moment.snapshot, network=moment.network.with_params(own.copy()))
-                )
-
-
-def _numbers_per_run(moment: Moment) -> int:
-    network, rows = moment.network, len(moment.data.values)
-    widest = max(moment.learning.batch_size(moment.data.train_count), min(rows, 64))
-    return (
-        2 * rows * (network.inputs + network.output.neurons) + 6 * network.params.size + 2 * widest * sum(network.sizes)
-    )

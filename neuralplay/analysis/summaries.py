@@ -7,7 +7,8 @@ from importlib.resources import files
 import msgspec
 import numpy as np
 
-from neuralplay.analysis.comparison import FIGURES, Comparison, Variant
+from neuralplay.analysis.comparison import Comparison
+from neuralplay.analysis.stacks import FIGURES, Variant
 from neuralplay.core.settings import Array, Settings
 
 Row = dict[str, str | float]

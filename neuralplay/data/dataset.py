@@ -139,10 +139,10 @@ class Dataset:
         train, test = (Part(rows, np.empty((len(rows), len(self.input_names)))) for rows in self.split)
         size = max(1, ROOM // 4 // len(self.input_names))
         for first in range(0, len(self.values), size):  # in order, which is quick however the table lies in memory
-            block = self.encode(np.ascontiguousarray(self.values[first : first + size]))
+            block = np.ascontiguousarray(self.values[first : first + size])
             for rows, X in train, test:
                 start, end = np.searchsorted(rows, (first, first + size))
-                block.take(rows[start:end] - first, axis=0, out=X[start:end], mode="clip")
+                X[start:end] = self.encode(block[rows[start:end] - first])
         return train, test
 
     def prepare(self) -> Self:

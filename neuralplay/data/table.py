@@ -38,7 +38,7 @@ class Heading(Settings, frozen=True):
 @dataclass(frozen=True, eq=False)
 class Table:
     heading: Heading
-    values: Array  # (rows, columns). Text is the index of its label, and a missing cell is NaN.
+    values: Array  # (rows, columns). Text is the index of its label, and a missing cell is NaN. Pixels may be bytes.
     targets: Array  # (rows, targets). With classes there is one target: the index of the row's class.
     key: str = field(default_factory=lambda: uuid4().hex)  # names these numbers on disk
 

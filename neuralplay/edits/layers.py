@@ -12,6 +12,7 @@ from neuralplay.core.schedule import Position
 from neuralplay.core.settings import Layer
 from neuralplay.moment import Moment
 from neuralplay.project import Project
+from neuralplay.text import InputError, _
 
 NEW = -1
 NEW_LAYER_WIDTH = 4
@@ -29,7 +30,7 @@ class Plan(NamedTuple):
 def set_layer(project: Project, index: int, **changes: object) -> Project:
     """Change a layer's settings. The output layer's size follows the data, and the loss its activation."""
     now = project.now
-    layer = now.network.layers[index].but(**changes)
+    layer = layer_at(project, index).but(**changes)
     if layer == now.network.layers[index]:
         return project
     if index == len(now.network.layers) - 1:
@@ -40,7 +41,7 @@ def set_layer(project: Project, index: int, **changes: object) -> Project:
 def remove_neuron(project: Project, index: int, neuron: int) -> Project:
     """Remove one hidden neuron. A layer goes with its last."""
     now = project.now
-    layer = now.network.layers[index]
+    layer = layer_at(project, index)
     if index == len(now.network.layers) - 1:
         return project
     if layer.neurons == 1:
@@ -52,6 +53,7 @@ def remove_neuron(project: Project, index: int, neuron: int) -> Project:
 def insert_layer(project: Project, index: int) -> Project:
     """Add a hidden layer before layer `index`, like the hidden layer next to it."""
     now = project.now
+    layer_at(project, index)
     hidden, plan = now.network.layers[:-1], plans(now.network)
     layer = hidden[max(0, index - 1)] if hidden else Layer(NEW_LAYER_WIDTH)
     plan.insert(index, Plan(layer, NEW, [NEW] * layer.neurons, [NEW] * now.network.sizes[index]))
@@ -61,10 +63,18 @@ def insert_layer(project: Project, index: int) -> Project:
 
 def remove_layer(project: Project, index: int) -> Project:
     now = project.now
+    layer_at(project, index + 1)  # the output layer stays
     plan, sizes = plans(now.network), now.network.sizes
     del plan[index]
     plan[index] = plan[index]._replace(sources=_first(sizes[index], sizes[index + 1]))
     return project.edited(rebuilt(now, plan))
+
+
+def layer_at(project: Project, index: int) -> Layer:
+    """An edit may have waited behind one that took its layer away."""
+    if index >= len(project.network.layers):
+        raise InputError(_("That part of the network is gone."))
+    return project.network.layers[index]
 
 
 def with_loss_for(moment: Moment, output: Layer) -> Moment:

@@ -18,6 +18,7 @@ from neuralplay.text import InputError, _
 def set_weight(project: Project, index: int, value: float) -> Project:
     """Setting a weight that was cut connects it again."""
     _check_size(value)
+    _check_place(project, index)
     now = project.now
     if now.network.params[index] == value and np.isnan(now.cut[index]):
         return project
@@ -38,6 +39,7 @@ def set_neurons(project: Project, neurons: Sequence[Sequence[Sequence[float]]]) 
 
 
 def set_cut(project: Project, index: int, cut: bool) -> Project:
+    _check_place(project, index)
     now = project.now
     if cut == now.is_cut[index]:
         return project
@@ -46,6 +48,7 @@ def set_cut(project: Project, index: int, cut: bool) -> Project:
 
 
 def set_frozen(project: Project, index: int | slice, frozen: bool) -> Project:
+    _check_place(project, index if isinstance(index, int) else 0)
     mask = project.now.frozen.copy()
     mask[index] = frozen
     return project if np.array_equal(mask, project.now.frozen) else project.edited(replace(project.now, frozen=mask))
@@ -91,3 +94,9 @@ def _with_weight(moment: Moment, index: int, value: float, kept: float) -> Momen
 def _check_size(value: float) -> None:
     if not abs(value) <= MAX_VALUE:
         raise InputError(_("A weight must lie within ±{limit:g}.").format(limit=MAX_VALUE))
+
+
+def _check_place(project: Project, index: int) -> None:
+    """An edit may have waited behind one that made the network smaller."""
+    if index >= project.network.params.size:
+        raise InputError(_("That part of the network is gone."))

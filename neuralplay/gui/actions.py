@@ -28,9 +28,9 @@ class Actions:
     def __getitem__(self, name: str) -> QAction:
         return self._made[name][0]
 
-    def refresh(self) -> None:
-        for action, command in self._made.values():
-            action.setEnabled(bool(command.enabled()))
+    def refresh(self, withheld: frozenset[str]) -> None:
+        for name, (action, command) in self._made.items():
+            action.setEnabled(name not in withheld and bool(command.enabled()))
 
 
 def _action(menu: QMenu, command: Command) -> QAction:

@@ -14,7 +14,9 @@ from PySide6.QtWidgets import QApplication
 from neuralplay.analysis.obstacles import Advice
 from neuralplay.course.lessons import is_lesson, read_lesson
 from neuralplay.formats import nplay
+from neuralplay.gui import theme
 from neuralplay.gui.appearance import apply_preferences
+from neuralplay.gui.crashes import reporting_errors
 from neuralplay.gui.diagram.editor import DiagramEditor
 from neuralplay.gui.panel import Card, Panel
 from neuralplay.gui.panels.activation import ActivationPanel
@@ -102,7 +104,8 @@ def show(source: Project | str | None = None) -> Project:
             window.opener.open(table)
         if lesson:
             window.tutor.start(lesson)
-        app.exec()
+        with reporting_errors(window):
+            app.exec()
         window.close()
     return window.session.project
 
@@ -119,6 +122,7 @@ def export_figure(project: Project, name: str, path: Path, kind: str) -> None:
     session = Session(project)
     panel = PadPanel(session) if name == "output" and project.now.data.table.heading.picture else FIGURES[name](session)
     card = Card(panel)
+    card.setStyleSheet(theme.style_sheet())
     card.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     card.resize(
         *(

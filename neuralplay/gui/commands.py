@@ -12,6 +12,7 @@ from neuralplay.arithmetic import markdown
 from neuralplay.course.lessons import course, lesson_from
 from neuralplay.edits.settings import pin, set_look, unpin
 from neuralplay.edits.weights import new_weights, reset
+from neuralplay.gui.dialogs.help import show_about, show_shortcuts
 from neuralplay.gui.dialogs.lesson_export import LessonDialog
 from neuralplay.gui.exporting import file_exports, picture_exports
 from neuralplay.gui.files import Files
@@ -68,6 +69,13 @@ def commands(parts: Parts) -> dict[str, tuple[str, Menu]]:
         "view": (_("&View"), _view(parts)),
         "course": (_("&Course"), _course(parts)),
         "examples": (_("E&xamples"), _examples(parts.session)),
+        "help": (
+            _("&Help"),
+            {
+                "shortcuts": Command(_("&Keyboard shortcuts"), partial(show_shortcuts, parts.window), "F1"),
+                "about": Command(_("&About neuralplay"), partial(show_about, parts.window)),
+            },
+        ),
     }
 
 

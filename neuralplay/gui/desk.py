@@ -86,7 +86,7 @@ class Desk(QWidget):
         self._session.redraw()
 
     def display(self, frame: Frame) -> None:
-        self._actions.refresh()
+        self._actions.refresh(frame.withheld)
         self._make_room(in_lesson := frame.project.work is not None)
         for card in self._cards:
             card.arrange(frame)

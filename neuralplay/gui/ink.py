@@ -14,12 +14,12 @@ def rasterised(strokes: list[Array], samples: Array) -> Array:
     side, darkest = samples.shape[1], samples.max()
     inked = samples > darkest / 4
     height, width = (float(np.median(inked.any(axis=axis).sum(axis=1))) for axis in (2, 1))
-    thickness = max(height, 1) * 0.16
+    thickness = max(height, 1) * 0.21
     points = np.concatenate(strokes)
     extent = np.maximum(np.ptp(points, axis=0), 1e-6)
     zoom = np.full(2, (max(height, width) - thickness) / extent.max())
     zoom[0] = min(
-        zoom[0] * (1.3 if extent[0] > extent[1] / 3 else 1), max(width - thickness - 0.5, 1) / extent[0]
+        zoom[0] * (1.15 if extent[0] > extent[1] / 3 else 1), max(width - thickness, 1) / extent[0]
     )  # as wide as the data's
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 from neuralplay.core.settings import Array, Indices
 from neuralplay.data.dataset import Dataset
 from neuralplay.gui import shading, theme
-from neuralplay.gui.widgets.plot import Canvas
+from neuralplay.gui.widgets.canvas import Canvas
 
 SHAPES = ["o", "t1", "s", "d", "t", "p", "star", "+", "h", "x", "t2"]
 MOST = 1500  # points to draw

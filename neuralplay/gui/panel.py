@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from neuralplay.gui import theme
 from neuralplay.gui.figures import Figure
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.fields import Tabs
 from neuralplay.gui.widgets.layout import column, row, scrolling, set_shown
 from neuralplay.gui.widgets.text import Readout
 
@@ -114,13 +115,10 @@ class Card(QFrame):
             [*above, *below],
             [True] * (len(pages) + len(above) + len(below)),
         )
-        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.tabs.setFont(theme.font(13, bold=True))
-        self.tabs.setAccessibleName(", ".join(page.title for page in pages))
+        self.tabs = Tabs(*(page.title for page in pages))
         bodies, headers = QStackedWidget(), QStackedWidget()
         self._bodies, self._headers, self.offered = bodies, headers, list(pages)
         for page in pages:
-            self.tabs.addTab(page.title)
             bodies.addWidget(page)
             headers.addWidget(page.header)
         self.tabs.currentChanged.connect(self._open)

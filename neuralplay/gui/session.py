@@ -31,7 +31,7 @@ from neuralplay.text import InputError, _
 FRAME = 1 / 60
 PATIENCE = 0.04  # seconds for which drawing waits for a job
 QUICK = 1e-3  # seconds of scoring that the window does itself
-DRAG_JOB = 0.002  # seconds of training between two frames of a drag, which must answer at once
+DRAG_JOB = 0.0015  # seconds of training between two frames of a drag, which must answer at once
 HEAVY = 300_000  # parameters, or tens of cells, past which the worker makes the edits
 CHORE_GAP = 0.15  # seconds of training between two chores
 
@@ -228,15 +228,23 @@ class Session(QObject):
     def _commit(self, project: Project, gesture: object) -> None:
         """Advice that does not block is given once, and not again after it has gone."""
         known, shown = (advice and advice.text for advice in (obstacle(self.project), self.advice))
-        self.document.commit(project, gesture)
+        self._change(partial(self.document.commit, project, gesture))
         advice = obstacle(project)
         self.tell(None if advice and not advice.blocks and advice.text == known != shown else advice)
         if advice and advice.blocks:
             self.pace.rest()
 
+    def _change(self, change: Callable[[], None]) -> None:
+        """Controls stand for places in the network. When those move, the controls must follow before the next event."""
+        before = _outline(self.project)
+        change()
+        if _outline(self.project) != before:
+            self.held = None
+            self.drawn.emit(self.frame())
+
     def _travel(self, move: Callable[[], None]) -> None:
         self.pause()
-        move()
+        self._change(move)
         self.tell(obstacle(self.project))
 
     def _schedule(self) -> None:
@@ -348,3 +356,11 @@ def _run(move: Move, project: Project, walk: Walk | None) -> Stepped:
     stepped = move(project, walk)
     stepped.project.now.data.prepare()
     return stepped
+
+
+def _outline(project: Project) -> object:
+    return (
+        project.network.sizes,
+        project.now.data.table.columns,
+        project.work and (project.work.lesson, project.work.step),
+    )

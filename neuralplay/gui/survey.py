@@ -12,7 +12,7 @@ from neuralplay.data.dataset import Dataset
 from neuralplay.gui.view import View
 from neuralplay.moment import INPUTS, Moment, Node
 
-GRID_SECONDS = 1.2e-3
+GRID_SECONDS = 0.8e-3
 
 
 class Survey:

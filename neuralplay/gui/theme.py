@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from string import Template
 from typing import NamedTuple
@@ -79,8 +79,15 @@ def tint(color: str, alpha: float) -> QColor:
 
 def pen(color: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
     """On screen it is cosmetic, which Qt draws fastest. In a figure it must grow with the picture."""
+    return _pen(
+        color if isinstance(color, str) else color.name(QColor.NameFormat.HexArgb), width, style, not is_printing
+    )
+
+
+@lru_cache(maxsize=512)
+def _pen(color: str, width: float, style: Qt.PenStyle, cosmetic: bool) -> QPen:
     result = QPen(QColor(color), width, style, Qt.PenCapStyle.FlatCap)
-    result.setCosmetic(not is_printing)
+    result.setCosmetic(cosmetic)
     return result
 
 
@@ -141,5 +148,9 @@ def apply(app: QApplication, dark: bool, text_scale: float = 1.0) -> None:
     for each in role.WindowText, role.Text, role.ButtonText:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colors.faint))
     app.setPalette(palette)
+
+
+def style_sheet() -> str:
+    """Put it on a window once its widgets are made: under one, each move to a new parent restyles a widget."""
     sheet = Template(files("neuralplay.resources").joinpath("style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(colors._asdict()))
+    return sheet.substitute(colors._asdict())

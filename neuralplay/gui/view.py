@@ -53,6 +53,8 @@ class View:
         source = self.source if selected == self.selected and (self.source or 0) < sizes[layer] else None
         if hovered and (hovered.layer + 1 >= len(sizes) or hovered.neuron >= sizes[hovered.layer + 1]):
             hovered = None
+        if max(self.axes) >= max(2, len(moment.data.table.columns)):
+            return self.of_new(moment.data).within(moment)
         if (selected, source, hovered) == (self.selected, self.source, self.hovered):
             return self
         return replace(self, selected=selected, source=source, hovered=hovered)

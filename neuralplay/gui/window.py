@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenuBar
 
+from neuralplay.gui import theme
 from neuralplay.gui.actions import Actions
 from neuralplay.gui.appearance import apply_preferences
 from neuralplay.gui.commands import Parts
@@ -69,6 +70,7 @@ class Window(QMainWindow):
         )
         self.commands = Actions(parts)
         self.desk = Desk(self.session, self.commands, self.tutor)
+        self.setStyleSheet(theme.style_sheet())
         self.setCentralWidget(self.desk)
         for worker in self.session.worker, self.files.worker:
             worker.slow.connect(self.desk.show_work)

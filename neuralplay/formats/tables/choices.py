@@ -65,7 +65,12 @@ def why_left_out(sheet: Sheet, index: int) -> str:
     named_id = ID_NAME.fullmatch(text_key(column.name)) or re.search(r"[a-z](Id|ID)$", column.name)
     if named_id and len(np.unique(values)) > 0.9 * len(values):
         return _("it holds ids")
-    counts = (index == 0 or unnamed) and len(values) > 2 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    counts = (
+        (index == 0 or unnamed)
+        and len(values) > 2
+        and values[0] in (0, 1)
+        and (np.diff(values.astype(float)) == 1).all()
+    )
     return _("it holds row numbers") if counts and (unnamed or len(values) >= 30) and len(sheet.columns) > 2 else ""
 
 
@@ -79,7 +84,8 @@ def build(sheet: Sheet, choices: Choices) -> tuple[Table, list[str]]:
     categories = {place: column.labels for place, column in enumerate(inputs) if column.labels is not None}
     if len(inputs) + sum(len(labels) - 1 for labels in categories.values()) > MAX_INPUTS:
         raise InputError(_("These columns make more than the limit of {limit:,} inputs.").format(limit=MAX_INPUTS))
-    values = np.array([column.values if known.all() else column.values[known] for column in inputs], dtype=float).T
+    values = np.array([column.values if known.all() else column.values[known] for column in inputs]).T
+    values = values if values.dtype == np.uint8 else values.astype(float, copy=False)
     names = tuple(column.name for column in inputs)
     heading = Heading(
         names, (target.name,), target.labels or (), categories, sheet.name, 0 if categories else _picture_side(values)

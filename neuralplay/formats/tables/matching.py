@@ -31,7 +31,8 @@ def matched(sheet: Sheet, table: Table) -> tuple[Array, list[str]]:
         columns = [by_name[text_key(name)] for name in table.columns]
     notices += [column.notice for column in columns if column.notice]
     values = np.array(
-        [_coded(column, table.heading.categories.get(place), notices) for place, column in enumerate(columns)]
+        [_coded(column, table.heading.categories.get(place), notices) for place, column in enumerate(columns)],
+        dtype=float,
     ).T
     if not table.is_measured and np.isnan(values).any():
         raise InputError(_("Row {row} lacks a number.").format(row=np.isnan(values).any(axis=1).argmax() + 1))

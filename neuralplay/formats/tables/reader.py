@@ -23,6 +23,7 @@ from neuralplay.formats.tables.workbook import workbook_as_csv
 from neuralplay.text import InputError, _, ngettext, text_key, tidy
 
 MAX_BYTES = 256 * 2**20
+CHUNK_CELLS = 6_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SUMMARIES = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?|합계|총계|평균")
 Progress = Callable[[float], None]  # it may raise, to cancel
@@ -59,7 +60,7 @@ def read_bytes(
         raise InputError(_("It is not a table of text. Save it as CSV in UTF-8, or as xlsx."))
     encoding, lines = match.encoding, max(content.count(b"\n"), 1) + 1
     del match
-    text = _Reporting(content, encoding, progress)
+    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig" if encoding == "utf_8" else encoding)
     layout = find_layout([line.lstrip("\ufeff") for line in islice(text, 200)], header, known)
     if layout.width > 2 * MAX_INPUTS or layout.width * (lines - layout.first_line - 1) > MAX_CELLS:
         message = _("It is past the limit of {inputs:,} inputs or {cells:,} cells.")
@@ -69,7 +70,8 @@ def read_bytes(
             "{count} line above the rows is skipped.", "{count} lines above the rows are skipped.", layout.skipped
         )
         notices.append(skipped.format(count=layout.skipped))
-    frame = _trimmed(_parsed(_Reporting(content, encoding, progress), layout), layout, notices)
+    text.seek(0)
+    frame = _trimmed(_parsed(text, layout, lambda rows: progress(0.85 * min(1, rows / lines))), layout, notices)
     names, arrays = _unique(layout.names or [], layout.width), [cells.to_numpy() for _place, cells in frame.items()]
     del frame
 
@@ -91,18 +93,8 @@ def read_bytes(
     return Sheet(name, columns, layout.names is not None, notices)
 
 
-class _Reporting(io.TextIOWrapper):
-    def __init__(self, content: bytes, encoding: str, progress: Progress) -> None:
-        self._bytes = io.BytesIO(content)
-        super().__init__(self._bytes, encoding="utf-8-sig" if encoding == "utf_8" else encoding)
-        self._size, self._progress = max(1, len(content)), progress
-
-    def read(self, size: int | None = -1) -> str:
-        self._progress(0.85 * self._bytes.tell() / self._size)
-        return super().read(size)
-
-
-def _parsed(text: io.TextIOWrapper, layout: Layout) -> pd.DataFrame:
+def _parsed(text: io.TextIOWrapper, layout: Layout, progress: Callable[[int], None]) -> pd.DataFrame:
+    """`progress` gets the number of rows read so far."""
     for _line in range(layout.first_line):
         text.readline()
     spaced = layout.separator == " "
@@ -113,12 +105,16 @@ def _parsed(text: io.TextIOWrapper, layout: Layout) -> pd.DataFrame:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             warnings.simplefilter("error", pd.errors.ParserWarning)
-            frame: pd.DataFrame = pd.read_csv(
+            chunks = pd.read_csv(
                 text, header=None, names=range(layout.width), index_col=False, keep_default_na=False,
                 na_values=["NA", "NaN", "nan", "?", *[""] * (not spaced)],
                 dtype=object if layout.has_commas else None,  # there, 1.234 may not be what pandas takes it for
-                **options,
+                chunksize=max(100, CHUNK_CELLS // layout.width), **options,
             )  # fmt: skip
+            pieces: list[list[np.ndarray[Any, Any]]] = []
+            for chunk in chunks:
+                pieces.append(_narrow(chunk))
+                progress(sum(len(columns[0]) for columns in pieces))
     except (pd.errors.ParserError, pd.errors.ParserWarning, OverflowError) as error:
         if "EOF inside string" in str(error):
             raise InputError(_("A quotation mark is opened and never closed.")) from error
@@ -129,7 +125,16 @@ def _parsed(text: io.TextIOWrapper, layout: Layout) -> pd.DataFrame:
         raise InputError(
             message.format(line=layout.first_line + (int(line[1]) if line else 1), width=layout.width)
         ) from error
-    return frame
+    return pd.DataFrame(dict(enumerate(map(np.concatenate, zip(*pieces, strict=True)))), copy=False)
+
+
+def _narrow(chunk: pd.DataFrame) -> list[np.ndarray[Any, Any]]:
+    """Its columns. Pixels take a byte each, since fresh memory costs a large table more time than parsing does."""
+    columns = [cells.to_numpy(object if cells.dtype.kind == "b" else None) for _place, cells in chunk.items()]
+    return [
+        each.astype(np.uint8) if each.dtype.kind == "i" and len(each) and 0 <= each.min() <= each.max() < 256 else each
+        for each in columns
+    ]
 
 
 def _trimmed(frame: pd.DataFrame, layout: Layout, notices: list[str]) -> pd.DataFrame:

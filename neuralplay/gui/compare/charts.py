@@ -10,7 +10,8 @@ from PySide6.QtGui import QPolygonF
 
 from neuralplay.gui import shading, theme
 from neuralplay.gui.compare.report import Report, Tile
-from neuralplay.gui.widgets.plot import Canvas, Layer, Plot
+from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.gui.widgets.plot import Layer, Plot
 from neuralplay.gui.widgets.text import LEFT, RIGHT
 from neuralplay.text import _, percent
 
@@ -27,7 +28,7 @@ class Surfaces(Plot):
             _("The first runs of each variant"), _("Click a run to open it in the playground."), axes=False
         )
         self._layer, self._shape, self._opened = Layer(self), (0, 0), opened
-        self.on_click(self._click)
+        self.on_click(self._open)
 
     def show_report(self, report: Report) -> None:
         self._shape = rows, columns = len(report.tiles), len(report.tiles[0])
@@ -35,7 +36,7 @@ class Surfaces(Plot):
         self.setMinimumHeight(theme.px(34) * rows)
         self._layer.draw(partial(_paint_grid, report))
 
-    def _click(self, x: float, y: float) -> None:
+    def _open(self, x: float, y: float) -> None:
         if 0 <= -y < self._shape[0] and 0 <= x < self._shape[1]:
             self._opened(int(-y), int(x))
 

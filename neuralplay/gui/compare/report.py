@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.analysis.comparison import SHOWN, Comparison, Variant
+from neuralplay.analysis.comparison import Comparison
+from neuralplay.analysis.stacks import SHOWN, Variant
 from neuralplay.analysis.summaries import Row, run_rows, spread, variant_rows
 from neuralplay.core.settings import Array, Indices
 from neuralplay.gui import shading

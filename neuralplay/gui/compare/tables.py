@@ -50,7 +50,8 @@ class ResultsModel(QAbstractTableModel):
             rows = sorted(rows, key=lambda row: _rank(row[key], descending), reverse=descending)
         if (names, len(rows)) == (self.names, len(self.rows)):
             self.rows = rows
-            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(names) - 1))
+            if rows:
+                self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(names) - 1))
         else:
             self.beginResetModel()
             self.rows, self.names = rows, names

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QHeaderView, QProgressBar, QTabBar, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QProgressBar, QTableView, QWidget
 
 from neuralplay import runs
 from neuralplay.analysis.comparison import Comparison
@@ -23,6 +23,7 @@ from neuralplay.gui.exporting import save_picture
 from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.buttons import check, push
+from neuralplay.gui.widgets.fields import Tabs
 from neuralplay.gui.widgets.layout import column, row, scrolling
 from neuralplay.gui.widgets.text import RIGHT, Readout, tip
 from neuralplay.gui.worker import Worker
@@ -44,7 +45,7 @@ class CompareWindow(QDialog):
         self.report: Report | None = None
         self.running = False
 
-        self.form = CompareForm(self._start_or_stop, self._ask)
+        self.form = CompareForm(self._start_or_stop, self.ask)
         self.status, self.bar = Readout(color=theme.colors.muted), QProgressBar(textVisible=False)
         self.form.second_row.insertWidget(5, self.status, 99)
         self.subject, self.surfaces, self.curves = Readout(bold=True), Surfaces(self._open_run), Curves()
@@ -54,13 +55,10 @@ class CompareWindow(QDialog):
             lambda _on: self._redraw(),
         )
         self.tabs, self.model, self.table = (
-            QTabBar(drawBase=False, expanding=False),
+            Tabs(_("Medians"), _("Every run")),
             ResultsModel(),
             QTableView(showGrid=False),
         )
-        self.tabs.setAccessibleName(_("Results"))
-        for title in _("Medians"), _("Every run"):
-            self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self._refresh)
         self._set_up_table()
         self.save_table = push(_("Export the table…"), _("Save the table that is on show, as CSV."), self._export_table)
@@ -109,7 +107,7 @@ class CompareWindow(QDialog):
         table.clicked.connect(self._open_row)
         table.activated.connect(self._open_row)
 
-    def _ask(self, question: Question) -> None:
+    def ask(self, question: Question) -> None:
         self.form.fill({**question.vary}, question.runs, question.epochs)
         self._begin(with_options(examples()[question.example].project(), question.set), _(question.title))
 
@@ -123,6 +121,8 @@ class CompareWindow(QDialog):
     def _begin(self, project: Project, title: str) -> None:
         def started(reporter: Reporter) -> None:
             self._reporter, goal = reporter, reporter.comparison.variants[0].goal
+            self.report = None
+            self.model.show_rows([])
             self.subject.setText(title)
             success = (
                 _("Success is a training loss of {loss} or less.")

@@ -3,7 +3,16 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QMenu, QWidget
 
 from neuralplay.edits.layers import remove_neuron
@@ -41,7 +50,7 @@ class DiagramCanvas(QWidget):
         self._places: tuple[object, Geometry] | None = None
         self._hovered: Edge | None = None
         self._drag: Drag | None = None
-        self._moved = False
+        self._moved = self._has_keys = False
         self._flow = QVariantAnimation(self)
         self._flow.setStartValue(0.0)
         self._flow.setEndValue(1.0)
@@ -85,6 +94,10 @@ class DiagramCanvas(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colors.card))
             painting.paint(painter, self.frame, self.places, self._hovered, self._flow.currentValue())
+            if self._has_keys and self.hasFocus() and not theme.is_printing:
+                painter.setPen(theme.pen(theme.colors.positive))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()
@@ -112,6 +125,10 @@ class DiagramCanvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._drag = self.session.held = None
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._has_keys = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self.update()
+
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None, None)
 
@@ -125,13 +142,23 @@ class DiagramCanvas(QWidget):
         (layer, neuron), sizes = self.session.view.selected, self.frame.network.sizes[1:]
         moves = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
         moves |= {Key.Key_PageUp: (0, -8), Key.Key_PageDown: (0, 8)}
-        if move := moves.get(event.key()):  # type: ignore[call-overload]
+        source, inputs = self.session.view.source, self.frame.network.sizes[layer]
+        move = moves.get(event.key())  # type: ignore[call-overload]
+        if move and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.session.look(source=0 if source is None else (source + move[1]) % inputs)
+        elif event.text() in ("+", "=", "-"):
+            param, by = (
+                self.frame.network.index(layer, neuron, inputs if source is None else source),
+                -0.1 if event.text() == "-" else 0.1,
+            )
+            self.session.edit(lambda project: set_weight(project, param, round(project.network.params[param] + by, 9)))
+        elif move:
             layer = min(max(layer + move[0], 0), len(sizes) - 1)
             self.session.look(selected=Node(layer, min(max(neuron + move[1], 0), sizes[layer] - 1)), source=None)
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
-            if (source := self.session.view.source) is not None:
+            if source is not None:
                 self.session.edit(set_cut, self.frame.network.index(layer, neuron, source), True)
-            elif layer < len(sizes) - 1:
+            elif layer < len(sizes) - 1 and "neurons" not in self.frame.hidden:
                 self.session.edit(remove_neuron, layer, neuron)
         else:
             super().keyPressEvent(event)
@@ -140,7 +167,7 @@ class DiagramCanvas(QWidget):
         (node, edge), now, edit = self._under(QPointF(event.pos())), self.frame.now, self.session.edit
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if node and node.layer != INPUTS and not self.frame.now.is_output(node):
+        if node and node.layer != INPUTS and not self.frame.now.is_output(node) and "neurons" not in self.frame.hidden:
             menu.addAction(_("Remove this neuron"), lambda: edit(remove_neuron, *node))
         elif edge:
             cut, frozen = bool(now.is_cut[edge.param]), bool(now.frozen[edge.param])

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.settings import MAX_NEURONS, Layer
-from neuralplay.edits.layers import remove_layer, remove_neuron, set_layer
+from neuralplay.edits.layers import layer_at, remove_layer, remove_neuron, set_layer
 from neuralplay.gui import theme
 from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.buttons import MenuButton, tool
@@ -72,7 +72,7 @@ class LayerControl(QFrame):
     # These read the count when the edit is applied, so that quick clicks all count.
 
     def _more(self, project: Project) -> Project:
-        neurons = project.now.network.layers[self._index].neurons
+        neurons = layer_at(project, self._index).neurons
         return set_layer(project, self._index, neurons=min(neurons + 1, MAX_NEURONS))
 
     def _fewer(self, project: Project) -> Project:

@@ -101,8 +101,7 @@ def _paint_tiles(painter: QPainter, frame: Frame, column: Column) -> None:
     (_paint_weight_pictures if frame.data.table.heading.picture else _paint_heat_maps)(painter, frame, column, shown)
     painter.setPen(theme.pen(colors.faint))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for tile in column.tiles:
-        painter.drawRoundedRect(tile.adjusted(-0.5, -0.5, 0.5, 0.5), 2, 2)
+    painter.drawRects([tile.adjusted(-0.5, -0.5, 0.5, 0.5) for tile in column.tiles])
 
 
 def _paint_heat_maps(painter: QPainter, frame: Frame, column: Column, shown: slice) -> None:

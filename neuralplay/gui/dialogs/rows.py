@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QSpinBox, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from neuralplay.core.settings import MAX_INPUTS, MAX_NEURONS
 from neuralplay.data.dataset import Dataset
@@ -13,8 +13,9 @@ from neuralplay.data.gates import truth_table
 from neuralplay.data.table import Table
 from neuralplay.gui import theme
 from neuralplay.gui.widgets.buttons import check
+from neuralplay.gui.widgets.fields import Counter
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.text import label, tip
+from neuralplay.gui.widgets.text import label
 from neuralplay.text import InputError, _, brief, read_number, split_numbers, subscript
 
 
@@ -28,15 +29,13 @@ class RowsDialog(QDialog):
         self._use = use
         table = truth_table("and") if data.is_split or data.is_on_plane else data.table
         self._inputs = len(table.columns)
-        self.inputs = QSpinBox(minimum=1, maximum=MAX_INPUTS, value=self._inputs)
-        self.targets = QSpinBox(minimum=1, maximum=MAX_NEURONS, value=len(table.target_names))
-        for box, name, explanation in (
-            (self.inputs, _("Inputs"), _("How many numbers the network is given in each row.")),
-            (self.targets, _("Targets"), _("How many numbers it should answer with.")),
-        ):
-            box.setKeyboardTracking(False)
-            box.setAccessibleName(name)
-            box.setToolTip(tip(explanation))
+        self.inputs = Counter(
+            _("Inputs"), _("How many numbers the network is given in each row."), MAX_INPUTS, self._inputs
+        )
+        self.targets = Counter(
+            _("Targets"), _("How many numbers it should answer with."), MAX_NEURONS, len(table.target_names)
+        )
+        for box in self.inputs, self.targets:
             box.valueChanged.connect(self._set_columns)
         typed_classes = bool(table.classes) and data.settings.name == "typed"
         self.classes = check(

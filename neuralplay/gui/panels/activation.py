@@ -15,9 +15,11 @@ from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.axis import round_up
 from neuralplay.gui.widgets.buttons import MenuButton
+from neuralplay.gui.widgets.canvas import Canvas
 from neuralplay.gui.widgets.layout import column, holding, row
-from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, round_up
+from neuralplay.gui.widgets.plot import Layer, Plot
 from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, tip
 from neuralplay.text import _, fixed, subscript

@@ -12,8 +12,9 @@ from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.canvas import Canvas
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Canvas, Layer, Plot
+from neuralplay.gui.widgets.plot import Layer, Plot
 from neuralplay.gui.widgets.text import Readout
 from neuralplay.moment import Node
 from neuralplay.text import _

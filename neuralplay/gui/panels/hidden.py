@@ -13,9 +13,11 @@ from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
 from neuralplay.gui.survey import margins, zero_lines
+from neuralplay.gui.widgets.axis import round_span
+from neuralplay.gui.widgets.canvas import Canvas
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, round_span
+from neuralplay.gui.widgets.plot import Layer, Plot
 from neuralplay.gui.widgets.text import label
 from neuralplay.text import _
 

@@ -14,9 +14,11 @@ from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.axis import FINE_STEPS, epoch_span, round_up
 from neuralplay.gui.widgets.buttons import check, tool
+from neuralplay.gui.widgets.canvas import Canvas
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import FINE_STEPS, Canvas, Layer, Plot, epoch_span, round_up
+from neuralplay.gui.widgets.plot import Layer, Plot
 from neuralplay.gui.widgets.text import RIGHT
 from neuralplay.history import thin_curve
 from neuralplay.text import _

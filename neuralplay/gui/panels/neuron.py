@@ -13,10 +13,10 @@ from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
 from neuralplay.gui.weight_row import WeightRow
+from neuralplay.gui.widgets.axis import round_up
 from neuralplay.gui.widgets.buttons import check
 from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.layout import column, holding, row
-from neuralplay.gui.widgets.plot import round_up
 from neuralplay.gui.widgets.text import Working, html_style, label
 from neuralplay.text import InputError, _
 

@@ -20,9 +20,10 @@ from neuralplay.gui.session import Session
 from neuralplay.gui.survey import Survey
 from neuralplay.gui.view import View, swapped
 from neuralplay.gui.widgets.buttons import check, tool
+from neuralplay.gui.widgets.canvas import Canvas
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, holding, row
-from neuralplay.gui.widgets.plot import Canvas, Layer, Plot
+from neuralplay.gui.widgets.plot import Layer, Plot
 from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, label
 from neuralplay.moment import Moment, Node
 from neuralplay.text import _

@@ -14,8 +14,9 @@ from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.buttons import push
+from neuralplay.gui.widgets.canvas import Canvas
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Canvas, Layer, Plot
+from neuralplay.gui.widgets.plot import Layer, Plot
 from neuralplay.gui.widgets.text import RIGHT, Readout
 from neuralplay.text import _, brief, percent
 

@@ -1,5 +1,6 @@
 """The strip along the top: training, its speed, and undo."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from neuralplay.gui import theme
@@ -31,7 +32,8 @@ class Toolbar(Panel):
             _("How far one step goes. A stage is one layer's part in one sample's calculation."), units, self._set_unit
         )
         self.unit.setAccessibleName(_("Step size"))
-        self.unit.setFixedSize(theme.px(76), self.step.sizeHint().height())
+        self.unit.setFixedWidth(theme.px(76))
+        self.unit.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.timeline = Timeline(session)
         self.new_weights = button_for(actions["new_weights"], "dice", _("New weights"))
         self.compare = button_for(actions["compare"], "", _("Compare…"))
@@ -56,12 +58,13 @@ class Toolbar(Panel):
             style="link",
         )
         speed = holding(row(label(" "), self.speed, self._speed_text))
+        course = MenuButton(
+            _("Course"), _("Fifteen short lessons, from one neuron to reading digits."), actions.menus["course"]
+        )
+        examples = MenuButton(_("Examples"), _("Set-ups that work, to start from."), actions.menus["examples"])
         row(
-            MenuButton(
-                _("Course"), _("Fifteen short lessons, from one neuron to reading digits."), actions.menus["course"]
-            ),
-            MenuButton(_("Examples"), _("Set-ups that work, to start from."), actions.menus["examples"]),
-            label("  "),
+            course,
+            examples,
             self.new_weights,
             self.reset,
             self.play,
@@ -77,6 +80,8 @@ class Toolbar(Panel):
             button_for(actions["redo"], "redo"),
             parent=self,
         ).setContentsMargins(10, 4, 10, 8)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._worded = {button: button.text() for button in (self.new_weights, self.reset)}
         for group in speed, counter:
             group.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.controls = {
@@ -88,6 +93,8 @@ class Toolbar(Panel):
             "speed": [speed],
             "timeline": [self.timeline],
             "compare": [self.compare],
+            "menus": [course, examples],
+            "speed_text": [self._speed_text],
             "epoch": [counter],
             "show_all": [self.show_all],
         }
@@ -97,6 +104,8 @@ class Toolbar(Panel):
             "step_size": "step" in frame.hidden,
             "epoch": {"play", "step"} <= frame.hidden,
             "show_all": not frame.project.look.hidden,
+            "menus": self._squeeze(frame) > 1,
+            "speed_text": self._squeeze(frame) > 2,
         }
         return {name for name in idle if idle[name]}
 
@@ -104,6 +113,9 @@ class Toolbar(Panel):
         pace = self.session.pace
         self.epoch.setText(f"{frame.now.position.epoch:,}")
         self.timeline.display(frame)
+        if self.changed("worded", worded := self._squeeze(frame) == 0):
+            for button, text in self._worded.items():
+                button.setText(text * worded)
         self.unit.show_value(pace.unit)
         if self.changed("unit", named := pace.unit if "step_size" in frame.hidden else None):
             self.step.setText(f"{_('Step')}: {self.unit.currentText()}" if named else _("Step"))
@@ -115,6 +127,14 @@ class Toolbar(Panel):
             self.speed.show_value(SPEEDS.index(pace.speed))
             text = ngettext("{count} epoch/s", "{count} epochs/s", pace.speed) if pace.speed else _("flat out")
             self._speed_text.setText(text.format(count=pace.speed))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.redraw()
+
+    def _squeeze(self, frame: Frame) -> int:
+        """How short of room it is, from 0 to 3. What gives way is in the menus too."""
+        spare = 330 * ("compare" in frame.hidden) - 120 * bool(frame.hidden)
+        return sum(self.width() < theme.px(width - spare) for width in (1340, 1220, 1040))
 
     def _set_speed(self, index: int, gesture: object) -> None:
         self.session.pace.speed = SPEEDS[index]

@@ -11,8 +11,10 @@ from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.panel import Panel
 from neuralplay.gui.session import Session
+from neuralplay.gui.widgets.axis import epoch_span, round_span
+from neuralplay.gui.widgets.canvas import Canvas
 from neuralplay.gui.widgets.layout import column
-from neuralplay.gui.widgets.plot import Canvas, Layer, Plot, epoch_span, round_span
+from neuralplay.gui.widgets.plot import Layer, Plot
 from neuralplay.gui.widgets.text import RIGHT
 from neuralplay.text import _, subscript
 

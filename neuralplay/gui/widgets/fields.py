@@ -5,8 +5,18 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QStyle, QStyleOptionComboBox, QStylePainter
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QSizePolicy,
+    QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QTabBar,
+)
 
+from neuralplay.gui import theme
 from neuralplay.gui.widgets.buttons import paint_chevron
 from neuralplay.gui.widgets.text import tip
 
@@ -116,3 +126,27 @@ class Choice(QComboBox):
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
         paint_chevron(self)
+
+
+class Counter(QSpinBox):
+    def __init__(self, name: str, explanation: str, most: int, value: int) -> None:
+        super().__init__(minimum=1, maximum=most, value=value)
+        self.setAccessibleName(name)
+        self.setToolTip(tip(explanation))
+        self.setKeyboardTracking(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Tabs(QTabBar):
+    def __init__(self, *titles: str) -> None:
+        super().__init__(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.setFont(theme.font(13, bold=True))
+        self.setAccessibleName(", ".join(titles))
+        self.setElideMode(Qt.TextElideMode.ElideRight)
+        for title in titles:
+            self.addTab(title)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,142 +1,23 @@
 """pyqtgraph, in the look of this app."""
 
 import sys
-from collections.abc import Callable, Sequence
-from html import escape
-from math import ceil, floor, log10
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QImage, QMouseEvent, QPainter, QPolygonF, QTransform
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
-from neuralplay.core.settings import Array
 from neuralplay.gui import theme
+from neuralplay.gui.widgets.axis import Axis
+from neuralplay.gui.widgets.canvas import Canvas
 from neuralplay.gui.widgets.text import tip
-from neuralplay.text import brief
 
-FINE_STEPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
-Painting = Callable[["Canvas"], None]
-
-
-def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
-    """The next round number. A range made of these seldom moves, so its axis is seldom redrawn."""
-    power = 10.0 ** floor(log10(value))
-    return next((step * power for step in steps if step * power >= value), 10 * power)
-
-
-def round_span(low: float, high: float, room: float = 0.1) -> tuple[float, float]:
-    """Round numbers that hold a range with some room around it."""
-    width = max(high - low, 1e-3 * max(abs(low), abs(high))) or 1
-    step = round_up(width / 6)
-    return floor((low - room * width) / step) * step, ceil((high + room * width) / step) * step
-
-
-def epoch_span(last: float) -> tuple[float, float]:
-    return 0, round_up(max(10, 1.02 * last), FINE_STEPS)
-
-
-class Axis(pg.AxisItem):  # type: ignore[misc]
-    def __init__(self, side: str) -> None:
-        super().__init__(side, pen=theme.pen(theme.tint(theme.colors.line, 0)), textPen=theme.colors.muted)
-        self.setStyle(tickFont=theme.font(11), tickLength=0, maxTextLevel=0, hideOverlappingLabels=False)
-        self.setStyle(tickTextOffset=4)
-        self.enableAutoSIPrefix(False)
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self._labels: Sequence[str] = ()
-        self.powers_of_ten = self.whole_numbers = False
-        self.setWidth(theme.px(34)) if side == "left" else self.setHeight(theme.px(18))
-
-    def ticks(self, low: float, high: float, pixels: float) -> list[float]:
-        room = theme.px(32 if self.orientation == "left" else 44)
-        if self._labels:
-            room = theme.px(14)
-        step = round_up(max(abs(high - low), 1e-300) * room / max(pixels, room))
-        if self.powers_of_ten or self.whole_numbers:
-            step = max(step, 1)
-        return [index * step for index in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
-
-    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
-        return [(1, self.ticks(low, high, pixels))]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self._labels:
-            room = theme.px(58) if self.orientation == "left" else self.width() / max(1, len(values))
-            names = (self._labels[round(value)] if 0 <= value < len(self._labels) else "" for value in values)
-            return [
-                QFontMetrics(theme.font(11)).elidedText(name, Qt.TextElideMode.ElideMiddle, int(room)) for name in names
-            ]
-        if self.powers_of_ten:
-            return [brief(10.0**value) if -3 < value < 4 else "1e" + brief(value) for value in values]
-        return [_short(value) for value in values]
-
-    def describe(self, title: str = "", labels: Sequence[str] = ()) -> None:
-        """Give the axis a title, and perhaps labels to show in place of 0, 1, 2…"""
-        self._labels, self.whole_numbers, self.picture = labels, bool(labels), None
-        self.setLabel(escape(title) or None, color=theme.colors.muted)
-        self.label.setFont(theme.font(11))
-        if self.orientation == "left":
-            self.setWidth(theme.px(14 * bool(title) + (min(6.5 * max(map(len, labels)) + 12, 66) if labels else 32)))
-        else:
-            self.setHeight(theme.px(18 + 14 * bool(title)))
-        self.update()
-
-
-class Canvas:
-    """Draws in a plot's coordinates, with pens and sizes in pixels."""
-
-    def __init__(self, painter: QPainter, transform: QTransform, bounds: QRectF, kept: bool) -> None:
-        """A picture that is `kept` for many frames may take longer to draw."""
-        self.painter, self._transform, self.bounds, self._kept = painter, transform, bounds, kept
-
-    def point(self, x: float, y: float) -> QPointF:
-        return self._transform.map(QPointF(x, y))
-
-    def value_at(self, pixel: QPointF) -> QPointF:
-        return self._transform.inverted()[0].map(pixel)
-
-    def image(self, picture: QImage, x0: float, y0: float, x1: float, y1: float) -> None:
-        """A picture whose corner pixels have their centres at these corners."""
-        source = QRectF(picture.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-        self.painter.drawImage(self.rect(x0, y0, x1, y1), picture, source)
-
-    def rect(self, x0: float, y0: float, x1: float, y1: float) -> QRectF:
-        return QRectF(self.point(x0, y0), self.point(x1, y1)).normalized()
-
-    def pixels(self, xs: Any, ys: Any) -> tuple[Array, Array]:
-        """Qt cannot draw to places far off the screen, so those are brought nearer."""
-        t = self._transform
-        x, y = np.asarray(xs) * t.m11() + t.dx(), np.asarray(ys) * t.m22() + t.dy()
-        return np.fmax(np.fmin(x, 3e4), -3e4), np.fmax(np.fmin(y, 3e4), -3e4)
-
-    def line(self, xs: Any, ys: Any, color: Any, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
-        if len(xs) < 2:
-            return
-        polygon: QPolygonF = pg.functions.create_qpolygonf(len(xs))
-        points = pg.functions.ndarray_from_qpolygonf(polygon)
-        points[:, 0], points[:, 1] = self.pixels(xs, ys)
-        if style != Qt.PenStyle.SolidLine or width <= 1 or len(xs) == 2 or self._kept:
-            self.painter.setPen(theme.pen(color, width, style))
-            self.painter.drawPolyline(polygon)
-            return
-        # Qt strokes a wide, smooth line slowly. Hairlines side by side look the same.
-        self.painter.setPen(theme.pen(color))
-        reach = (width - 1) / 2
-        for dx, dy in (-reach, -reach), (reach, 0), (0, reach):
-            self.painter.drawPolyline(polygon.translated(dx, dy))
-
-    def dot(self, x: float, y: float, radius: float, fill: str | None, outline: str, width: float = 1) -> None:
-        self.painter.setPen(theme.pen(outline, width))
-        self.painter.setBrush(theme.tint(fill, 1) if fill else Qt.BrushStyle.NoBrush)
-        self.painter.drawEllipse(QPointF(*map(float, self.pixels(x, y))), radius, radius)
-
-    def text(self, at: QPointF, text: str, color: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter) -> None:
-        """`align` says which side of the text is at the point."""
-        self.painter.setPen(theme.pen(color))
-        self.painter.setFont(theme.font(11))
-        self.painter.drawText(QRectF(at, at), int(align) | int(Qt.TextFlag.TextDontClip), text)
+Painting = Callable[[Canvas], None]
+Key = Qt.Key
+KEY_STEP = 6  # pixels
 
 
 class Layer(pg.GraphicsObject):  # type: ignore[misc]
@@ -196,6 +77,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.box.disableAutoRange()
         self._range: object = None
         self._dragged: Callable[[float, float], object] | None = None
+        self._clicked: Callable[[float, float], object] | None = None
+        self._cursor: tuple[float, ...] = 0.5, 0.5  # the keyboard's, as shares of the width and the height
+        self._key_drag, self._key_gesture = False, object()
         self.gesture: object = None  # the same through one drag
 
     def show_range(self, xs: tuple[float, float], ys: tuple[float, float]) -> None:
@@ -204,16 +88,66 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.box.setRange(xRange=xs, yRange=ys, padding=0)
 
     def on_click(self, clicked: Callable[[float, float], object]) -> None:
-        def forward(event: Any) -> None:
-            if event.button() == Qt.MouseButton.LeftButton and self.box.sceneBoundingRect().contains(event.scenePos()):
-                at = self.box.mapSceneToView(event.scenePos())
-                clicked(at.x(), at.y())
-
-        self.scene().sigMouseClicked.connect(forward)
+        self._clicked = clicked
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.scene().sigMouseClicked.connect(self._click)
 
     def on_drag(self, dragged: Callable[[float, float], object] | None) -> None:
         """Call a function at the press and at each move of the left button, in place of panning."""
         self._dragged = dragged
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def _click(self, event: Any) -> None:
+        if (
+            self._clicked
+            and event.button() == Qt.MouseButton.LeftButton
+            and self.box.sceneBoundingRect().contains(event.scenePos())
+        ):
+            self._clicked(*self.box.mapSceneToView(event.scenePos()).toTuple())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keyboard has a cursor of its own, and can do there whatever the mouse can."""
+        key, act, inside = event.key(), self._dragged or self._clicked, self.box.sceneBoundingRect()
+        moves = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
+        places = [self._cursor]
+        if move := moves.get(key):  # type: ignore[call-overload]
+            shift = np.multiply(move, KEY_STEP) / (inside.width(), inside.height())
+            self._cursor = tuple(np.clip(self._cursor + shift, 0.01, 0.99).tolist())
+            places = [*places[self._key_drag :], self._cursor] * bool(
+                self._dragged and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            )
+        elif event.text() in ("+", "=", "-") and self.box.mouseEnabled()[0]:
+            self.box.scaleBy(
+                [1.25 if event.text() == "-" else 0.8] * 2, center=self.box.mapSceneToView(self._spot(self._cursor))
+            )
+            self.box.sigRangeChangedManually.emit([True, True])
+            places = []
+        elif key not in (Key.Key_Return, Key.Key_Enter, Key.Key_Space):
+            event.ignore()
+            return
+        self.gesture = self._key_gesture = self._key_gesture if self._key_drag and move else object()
+        self._key_drag = bool(move and places)
+        for place in places:
+            if act:
+                act(*self.box.mapSceneToView(self._spot(place)).toTuple())
+        self.gesture = None
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, _rect: QRectF) -> None:
+        if self.hasFocus() and not theme.is_printing:
+            x, y = (spot := self._spot(self._cursor)).x(), spot.y()
+            painter.setPen(theme.pen(theme.colors.gradient, 2))
+            painter.drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def _spot(self, shares: tuple[float, ...]) -> QPointF:
+        inside: QRectF = self.box.sceneBoundingRect()
+        return inside.topLeft() + QPointF(shares[0] * inside.width(), shares[1] * inside.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         inside = (
@@ -244,10 +178,3 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         xs, ys = self.box.viewRange()
         for y in self.left.ticks(ys[0], ys[1], self.box.height()):
             canvas.line(xs, (y, y), theme.colors.line)
-
-
-def _short(value: float) -> str:
-    for size, letter in (1e9, "G"), (1e6, "M"), (1e3, "k"):
-        if size <= abs(value) < 1000 * size and value % (size / 10) == 0:
-            return brief(value / size, 4) + letter
-    return brief(value, 5).replace("e−0", "e−").replace("e+", "e")

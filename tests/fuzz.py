@@ -1,0 +1,132 @@
+"""Mangled projects, lessons, tables and links: each must open and work, or get a clear refusal.
+
+For a long run: python -m tests.fuzz COUNT SEED
+"""
+
+import faulthandler
+import io
+import random
+import re
+import sys
+import traceback
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+import neuralplay as npl
+from neuralplay import runs, stepping
+from neuralplay.core.schedule import Position
+from neuralplay.course.lessons import course
+from neuralplay.course.marking import mark
+from neuralplay.edits.settings import pin
+from neuralplay.sources import open_source
+from tests.formats.samples import write_birds
+
+TOKENS = [
+    b"0",
+    b"1",
+    b"2",
+    b"-1",
+    b"513",
+    b"1e308",
+    b"1e-320",
+    b"nan",
+    b"inf",
+    b"99999999999999999999",
+    b"1000000000",
+    b"0.5",
+    b'""',
+    b"[]",
+    b"{}",
+    b"null",
+    b"true",
+    b"\0",
+    b"\xff",
+    b"\n",
+    b",",
+    b";",
+    b'"',
+    b"\t",
+    b" ",
+    b"softmax",
+    b"step",
+    "한".encode(),
+]
+LINK = b"https://playground.tensorflow.org/#activation=relu&batchSize=10&learningRate=0.03&noise=5&networkShape=4,2&percTrainData=50&regularization=L1&regularizationRate=0.1&x=true"
+MEMORY, SECONDS = 4 * 2**30, 30
+
+
+def mangled(content, rng):
+    for _change in range(rng.choice([1, 1, 2, 5])):
+        words = list(re.finditer(rb"-?[\d.]+" if rng.random() < 0.6 else rb"\w+", content))
+        start = rng.randrange(len(content) + 1)
+        start, end = (
+            rng.choice(words).span() if words and rng.random() < 0.7 else (start, start + rng.choice([0, 1, 9, 10**4]))
+        )
+        content = content[:start] + rng.choice([*TOKENS, b"", content[start:end] * 3]) + content[end:]
+    return content
+
+
+def mangled_zip(content, rng):
+    """Mostly within one entry, or the checksums would catch it all."""
+    if rng.random() < 0.2:
+        return mangled(content, rng)
+    with ZipFile(io.BytesIO(content)) as archive, ZipFile(out := io.BytesIO(), "w") as changed:
+        victim = rng.choice(
+            [name for name in archive.namelist() for _weight in range(9 if re.search("json|sheet1", name) else 1)]
+        )
+        for name in archive.namelist():
+            changed.writestr(name, mangled(archive.read(name), rng) if name == victim else archive.read(name))
+    return out.getvalue()
+
+
+def originals(folder):
+    import pandas as pd
+
+    table = write_birds(folder / "birds.csv", 15)
+    pd.read_csv(table).to_excel(folder / "birds.xlsx", index=False)
+    for index, source in enumerate([table, "xor", "lesson-3"]):
+        npl.save(pin(npl.resume(npl.load(source), 3)), folder / f"{index}.nplay")
+    found = [(path.suffix, path.read_bytes()) for path in sorted(folder.iterdir())]
+    found += [(".csv", table.read_bytes().replace(b",", separator)) for separator in (b";", b" ")]
+    return [*found, ("", LINK), *((".toml", course()[f"lesson-{n}"].encode()) for n in (1, 8, 10))]
+
+
+def use(source):
+    project = open_source(source).project
+    runs.rewind(project, Position(1))
+    stepping.forward(project, None, "batch")
+    if project.work:
+        mark(project.work.lesson, project)
+
+
+def main(count, seed):
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    rng, opened, problems = random.Random(seed), 0, 0
+    with TemporaryDirectory() as name:
+        with warnings.catch_warnings(action="ignore"):
+            samples = originals(Path(name))
+        warnings.simplefilter("error")
+        for _case in range(count):
+            ending, content = rng.choice(samples)
+            content = (mangled_zip if content.startswith(b"PK") else mangled)(content, rng)
+            (path := Path(name, f"case{ending}")).write_bytes(content)
+            faulthandler.dump_traceback_later(SECONDS, exit=True)
+            try:
+                use(str(path) if ending else content.decode(errors="replace"))
+                opened += 1
+            except npl.InputError:
+                pass
+            except BaseException:  # a panic in a compiled reader is no Exception
+                problems += 1
+                print(ending, traceback.format_exc(limit=-4))
+    print(f"{count} inputs, {opened} opened, {problems} problems")
+    return bool(problems)
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2])))

@@ -1,0 +1,237 @@
+"""Random use of the real window. For a long run: python -m tests.gui.monkey ACTIONS SEED"""
+
+import faulthandler
+import os
+import random
+import re
+import sys
+import traceback
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtGui import QContextMenuEvent, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QSplitterHandle,
+    QTabBar,
+    QTextEdit,
+    QWidget,
+)  # fmt: skip
+
+from neuralplay.gui.app import application, event_loop_settings
+from neuralplay.gui.diagram.canvas import DiagramCanvas
+from neuralplay.gui.widgets.plot import Plot
+from neuralplay.gui.widgets.text import Readout
+from neuralplay.gui.window import Window
+
+LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
+TEXTS = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "-1",
+    "0.5",
+    "7",
+    "40",
+    "1e-9",
+    "1e12",
+    "-1e12",
+    "1e300",
+    "",
+    "x",
+    "1, 1",
+    "0.3, -2",
+    "<b>",
+    "1e6",
+    "2, 3",
+]
+KEYS = [
+    Key.Key_Left,
+    Key.Key_Right,
+    Key.Key_Up,
+    Key.Key_Down,
+    Key.Key_Delete,
+    Key.Key_Return,
+    Key.Key_Plus,
+    Key.Key_Minus,
+    Key.Key_PageDown,
+    Key.Key_Tab,
+]
+PASTES = [
+    "a\tb\tc\n1\tx\tp\n2\ty\tq\n3\t\tp\n4\tx\tq\n",
+    "x,y\n1,2\n2,4.5\n3,7\n5,1\n",
+    "#dataset=spiral&playButton_hide=true",
+    "?",
+]
+TARGETS = (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QTabBar,
+    Plot,
+    DiagramCanvas,
+    QSplitterHandle,
+)
+
+
+class Monkey:
+    def __init__(self, window, seed, folder):
+        self.window, self.random, self.folder, self.log = window, random.Random(seed), folder, []
+
+    def act(self):
+        popup, modal = QApplication.activePopupWidget(), QApplication.activeModalWidget()
+        others = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+        if isinstance(modal, QFileDialog):
+            self._answer_file(modal)
+        elif popup:
+            self._use_popup(popup)
+        elif others and self.random.random() < 0.12:
+            (modal or others[0]).close()
+        elif not others and self.random.random() < 0.12:
+            self._command()
+        else:
+            self._use(modal or (others[-1] if others else self.window))
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        QTest.qWait(self.random.choice([0, 0, 1, 5, 18]))
+        assert not (bad := [text for text in self._texts() if re.search(r"\b(nan|inf)\b", text, re.I)]), bad
+
+    def _texts(self):
+        for widget in self.window.findChildren(QWidget):
+            if isinstance(widget, QLabel | QLineEdit | Readout | QTextEdit) and widget.isVisible():
+                yield widget.toPlainText() if isinstance(widget, QTextEdit) else widget.text()
+
+    def _command(self):
+        QApplication.clipboard().setText(self.random.choice(PASTES))
+        menus = self.window.commands.menus
+        if self.random.random() < 0.35:
+            self.window.commands[self.random.choice(["play", "play", "step", "undo"])].trigger()
+        else:
+            self.random.choice(list(menus.values())).popup(QPoint(50, 50))
+
+    def _use_popup(self, popup):
+        if isinstance(popup, QMenu):
+            quits = self.window.commands["quit"]
+            actions = [
+                each
+                for each in popup.actions()
+                if each.isEnabled() and each.isVisible() and not each.menu() and each is not quits
+            ]
+            popup.close()
+            if actions:
+                self.log.append((action := self.random.choice(actions)).text())
+                action.trigger()
+        else:
+            for key in [self.random.choice([Key.Key_Up, Key.Key_Down])] * self.random.randrange(4) + [Key.Key_Return]:
+                QTest.keyClick(popup.focusWidget() or popup, key)
+            popup.close()
+
+    def _answer_file(self, dialog):
+        files = sorted(self.folder.glob("f*"))
+        saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+        if saving or files:
+            path = self.folder / f"f{len(self.log)}" if saving else self.random.choice(files)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        self.log.append("file")
+        dialog.accept() if saving or files else dialog.reject()
+
+    def _use(self, root):
+        widgets = [
+            each
+            for each in root.findChildren(QWidget)
+            if isinstance(each, TARGETS) and each.isVisible() and each.isEnabled()
+        ]
+        if not widgets:
+            return
+        kind = (
+            type(self.random.choice(widgets))
+            if self.random.random() < 0.6
+            else self.random.choice(sorted({type(each) for each in widgets}, key=str))
+        )
+        widget, way = self.random.choice([each for each in widgets if type(each) is kind]), self.random.random()
+        self.log.append(f"{kind.__name__} {widget.accessibleName()} {way:.2f}")
+        surface = widget.viewport() if isinstance(widget, Plot | QAbstractItemView) else widget
+        start, end = (
+            QPoint(self.random.randrange(max(1, surface.width())), self.random.randrange(max(1, surface.height())))
+            for _ in range(2)
+        )
+        if isinstance(widget, QLineEdit):
+            widget.setFocus()
+            widget.selectAll()
+            QTest.keyClicks(widget, self.random.choice(TEXTS))
+            QTest.keyClick(widget, Key.Key_Return)
+        elif isinstance(widget, QAbstractButton):
+            widget.click()
+        elif way < 0.4:
+            QTest.mouseClick(surface, LEFT, pos=start)
+        elif way < 0.7:
+            QTest.mousePress(surface, LEFT, pos=start)
+            QTest.mouseMove(surface, end)
+            QTest.mouseRelease(surface, LEFT, pos=end)
+        elif way < 0.85:
+            QTest.keyClick(
+                widget,
+                self.random.choice(KEYS),
+                self.random.choice([Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier]),
+            )
+        elif way < 0.95:
+            turn = QPoint(0, self.random.choice([-120, 120, 1200]))
+            QApplication.sendEvent(
+                surface,
+                QWheelEvent(
+                    QPointF(start),
+                    QPointF(start),
+                    QPoint(),
+                    turn,
+                    Qt.MouseButton.NoButton,
+                    Qt.KeyboardModifier.NoModifier,
+                    Qt.ScrollPhase.NoScrollPhase,
+                    False,
+                ),
+            )
+        else:
+            QApplication.sendEvent(surface, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, start, start))
+
+
+def main(actions, seed):
+    problems = []
+
+    def complain(text):
+        problems.append(text)
+        print(f"action {done}, after {monkey.log[-4:]}:\n{text}", flush=True)
+
+    application()
+    with TemporaryDirectory() as folder, event_loop_settings():
+        os.environ["NEURALPLAY_HOME"] = folder
+        monkey, done = Monkey(Window(), seed, Path(folder)), 0
+        sys.excepthook = lambda *error: complain("".join(traceback.format_exception(error[1])))
+        warnings.showwarning = lambda message, _kind, file, line, *_rest: complain(f"{file}:{line}: {message}")
+        qInstallMessageHandler(lambda _kind, _context, text: "This plugin does not support" in text or complain(text))
+        monkey.window.show()
+        for done in range(actions):  # noqa: B007
+            faulthandler.dump_traceback_later(60, exit=True)  # a hang
+            try:
+                monkey.act()
+            except Exception as error:
+                sys.excepthook(type(error), error, None)
+        monkey.window.close()
+    print(f"{actions} actions, {len(problems)} problems")
+    return bool(problems)
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2])))
