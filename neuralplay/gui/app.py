@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtCore import QEvent, QEventLoop, Qt
 from PySide6.QtWidgets import QApplication
 
 from neuralplay.analysis.obstacles import Advice
@@ -16,7 +16,7 @@ from neuralplay.course.lessons import is_lesson, read_lesson
 from neuralplay.formats import nplay
 from neuralplay.gui import theme
 from neuralplay.gui.appearance import apply_preferences
-from neuralplay.gui.crashes import reporting_errors
+from neuralplay.gui.crashes import contain_overrides, reporting_errors
 from neuralplay.gui.diagram.editor import DiagramEditor
 from neuralplay.gui.panel import Card, Panel
 from neuralplay.gui.panels.activation import ActivationPanel
@@ -61,6 +61,7 @@ def application(*arguments: str) -> QApplication:
     if not isinstance(app, QApplication):
         app = QApplication(["neuralplay", *arguments])
     app.setApplicationName("neuralplay")
+    contain_overrides()
     apply_preferences(preferences())
     return app
 
@@ -68,14 +69,19 @@ def application(*arguments: str) -> QApplication:
 @contextmanager
 def event_loop_settings() -> Iterator[None]:
     """How Python itself must behave while a window and a worker share it."""
-    switch_interval = sys.getswitchinterval()
+    switch_interval, was_collecting = sys.getswitchinterval(), gc.isenabled()
     sys.setswitchinterval(0.0005)  # so that a click in the middle of a job gets Python's lock at once
     collector = GarbageCollector(interval=2)  # or else the worker's thread might destroy widgets
     try:
         yield
     finally:
+        # A collection that starts by itself, inside a call to Qt, can deadlock on a widget. So none is left for it.
         collector.timer.stop()
-        gc.enable()
+        del collector
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        if was_collecting:
+            gc.enable()
         sys.setswitchinterval(switch_interval)
 
 
@@ -107,7 +113,8 @@ def show(source: Project | str | None = None) -> Project:
         with reporting_errors(window):
             app.exec()
         window.close()
-    return window.session.project
+        window.deleteLater()
+        return window.session.project
 
 
 def export_figure(project: Project, name: str, path: Path, kind: str) -> None:
@@ -119,6 +126,11 @@ def export_figure(project: Project, name: str, path: Path, kind: str) -> None:
             )
         )
     app = application(*() if sys.platform in ("win32", "darwin") else ("-platform", "offscreen"))
+    with event_loop_settings():
+        _draw_figure(app, project, name, path, kind)
+
+
+def _draw_figure(app: QApplication, project: Project, name: str, path: Path, kind: str) -> None:
     session = Session(project)
     panel = PadPanel(session) if name == "output" and project.now.data.table.heading.picture else FIGURES[name](session)
     card = Card(panel)

@@ -3,17 +3,47 @@
 import platform
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, wraps
 from importlib.metadata import version
+from inspect import isfunction
 from types import TracebackType
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
 from neuralplay.gui.window import Window
 from neuralplay.text import _
+
+
+@cache
+def contain_overrides() -> None:
+    """Send an exception in any method that Qt calls straight to sys.excepthook.
+
+    PySide 6.12 crashes the process if one escapes while other Python code is waiting on Qt, as in show().
+    """
+
+    def contained(method: Callable[..., object]) -> Callable[..., object]:
+        @wraps(method)
+        def call(*arguments: object) -> object:
+            try:
+                return method(*arguments)
+            except Exception:
+                sys.excepthook(*sys.exc_info())
+                return None
+
+        return call
+
+    classes: list[type] = [QObject]
+    for each in classes:
+        classes += each.__subclasses__()
+        if each.__module__.startswith("neuralplay."):
+            qt_class = next(base for base in each.__mro__ if base.__module__.startswith("PySide6."))
+            for name, method in list(vars(each).items()):
+                if isfunction(method) and not name.startswith("_") and hasattr(qt_class, name):
+                    setattr(each, name, contained(method))
 
 
 @contextmanager

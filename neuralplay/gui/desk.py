@@ -1,6 +1,7 @@
 """Where each panel goes."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
 
 from neuralplay.gui import theme
@@ -45,6 +46,7 @@ class Desk(QWidget):
     def __init__(self, session: Session, actions: Actions, tutor: Tutor) -> None:
         super().__init__()
         self.setObjectName("desk")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # somewhere for the focus to rest that is no control
         self._session, self._actions, self._tutor = session, actions, tutor
         data = Stack(session, _("Data"), DataPanel(session, actions), DataSettingsPanel(session), TruthTable(session))
         first = Card(LessonPanel(session, tutor), data)
@@ -66,30 +68,27 @@ class Desk(QWidget):
         column(Toolbar(session, actions), column(self._columns, margin=8), spacing=0, parent=self).setStretch(1, 1)
 
         self.panels, self._cards, self.pointer = self.findChildren(Panel), self.findChildren(Card), Pointer(self)
-        self._free_sizes: list[list[int]] | None = None  # while a lesson has the room
+        self.sizes = list(self._defaults.values())  # the proportions of free play
+        self._laid_out: object = None
         self._learning_height = 0
         self._busy, self._slow = QProgressBar(self, maximum=0, textVisible=False), set[object]()
         self._busy.hide()
         session.drawn.connect(self.display)
 
-    @property
-    def sizes(self) -> list[list[int]]:
-        """Those of free play."""
-        return self._free_sizes or [splitter.sizes() for splitter in self._defaults]
-
     def set_sizes(self, sizes: list[list[int]]) -> None:
         """Sizes that do not fit give the defaults."""
         fits = [*map(len, sizes)] == [*map(len, self._defaults.values())] and all(map(all, sizes))
-        for splitter, each in zip(self._defaults, sizes if fits else self._defaults.values(), strict=True):
-            splitter.setSizes(each)
-        self._free_sizes, self._learning_height = None, 0
+        self.sizes, self._laid_out = sizes if fits else list(self._defaults.values()), None
         self._session.redraw()
 
     def display(self, frame: Frame) -> None:
         self._actions.refresh(frame.withheld)
-        self._make_room(in_lesson := frame.project.work is not None)
+        in_lesson = frame.project.work is not None
         for card in self._cards:
             card.arrange(frame)
+        if self._laid_out != (wanted := (in_lesson, self.size())):
+            self._laid_out = wanted
+            self._lay_out(in_lesson)
         while self._session.revealing:
             name = self._session.revealing.pop(0)
             for card in self._cards:
@@ -109,14 +108,24 @@ class Desk(QWidget):
             self._busy.setGeometry(8, self._columns.y() - 7, self.width() - 16, 5)
         self._busy.setVisible(bool(self._slow))
 
-    def _make_room(self, in_lesson: bool) -> None:
-        if in_lesson and self._free_sizes is None:
-            self._free_sizes = self.sizes
-            left, middle, right = self._columns.sizes()
-            wider = max(0, round(theme.px(LESSON_WIDTH) * max(1, self.width() / 1600)) - left)
-            self._columns.setSizes([left + wider, middle - wider, right])
-        elif not in_lesson and self._free_sizes:
-            self.set_sizes(self._free_sizes)
+    def _lay_out(self, in_lesson: bool) -> None:
+        for splitter, sizes in zip(self._defaults, self.sizes, strict=True):
+            splitter.setSizes(sizes)
+        left, middle, right = self._columns.sizes()
+        if in_lesson or self.sizes[-1] == self._defaults[self._columns]:
+            # The left column holds text and controls, so it follows the text size more than the window's.
+            wanted = round(
+                theme.px(LESSON_WIDTH if in_lesson else self.sizes[-1][0]) * max(1, self.width() / theme.px(1600))
+            )
+            self._columns.setSizes([wanted, middle + left - wanted, right])
+        self._learning_height = 0
+
+    def _note_sizes(self) -> None:
+        if self._session.project.work is None:
+            self.sizes = [splitter.sizes() for splitter in self._defaults]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._session.redraw()
 
     def _split(self, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
         """Widgets side by side, each with its size on a 1366×768 screen."""
@@ -125,4 +134,5 @@ class Desk(QWidget):
             splitter.addWidget(widget)
         self._defaults[splitter] = [size for _widget, size in parts]
         splitter.setSizes(self._defaults[splitter])
+        splitter.splitterMoved.connect(self._note_sizes)
         return splitter

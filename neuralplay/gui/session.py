@@ -56,7 +56,7 @@ class Session(QObject):
         self.held: int | None = None  # the weight under the mouse, which training leaves alone
         self.revealing: list[str] = []  # the panels whose tabs open in the next frame
         self.dress: Callable[[Frame], Frame] = lambda frame: frame  # a lesson's say in each frame
-        self._data = project.now.data
+        self._data, self._outline = project.now.data, _outline(project)
         self._scores: tuple[Moment | None, Scores] = None, Scores(nan, nan, nan, nan)
         self._waiting: list[Callable[[], None]] | None = None  # edits, while a job that changes the project is out
         self._moves: deque[Errand] = deque()  # steps, rewinds, scenes and heavy edits
@@ -117,6 +117,7 @@ class Session(QObject):
         if note:
             self.tell(Advice(note))
         self.view = replace(self.view, selected=Node(len(project.now.network.layers) - 1, 0), source=None)
+        self._catch_up()
 
     def undo(self) -> None:
         self._travel(self.document.undo)
@@ -224,28 +225,28 @@ class Session(QObject):
             self._commit(change(self.project), gesture)
         except InputError as error:
             self.refuse(error)
+        self._catch_up()
 
     def _commit(self, project: Project, gesture: object) -> None:
         """Advice that does not block is given once, and not again after it has gone."""
         known, shown = (advice and advice.text for advice in (obstacle(self.project), self.advice))
-        self._change(partial(self.document.commit, project, gesture))
+        self.document.commit(project, gesture)
         advice = obstacle(project)
         self.tell(None if advice and not advice.blocks and advice.text == known != shown else advice)
         if advice and advice.blocks:
             self.pace.rest()
 
-    def _change(self, change: Callable[[], None]) -> None:
+    def _catch_up(self) -> None:
         """Controls stand for places in the network. When those move, the controls must follow before the next event."""
-        before = _outline(self.project)
-        change()
-        if _outline(self.project) != before:
-            self.held = None
+        if (outline := _outline(self.project)) != self._outline:
+            self._outline, self.held = outline, None
             self.drawn.emit(self.frame())
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.pause()
-        self._change(move)
+        move()
         self.tell(obstacle(self.project))
+        self._catch_up()
 
     def _schedule(self) -> None:
         if not self._closed:
@@ -321,8 +322,9 @@ class Session(QObject):
             self.advice = Advice(
                 _("This part of the run cannot be replayed exactly here, so only its stored epochs are offered.")
             )
-        self._apply_waiting()
         errand.then()
+        self._apply_waiting()
+        self._catch_up()
 
     def _trained(self, outcome: runs.Outcome) -> None:
         (self.document.amend if self._run_is_a_step else self.document.commit)(outcome.project)

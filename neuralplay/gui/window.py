@@ -75,15 +75,13 @@ class Window(QMainWindow):
         for worker in self.session.worker, self.files.worker:
             worker.slow.connect(self.desk.show_work)
         self.desk.set_sizes(sizes)
-        self.desk.setFocus()
+        QTimer.singleShot(0, self.desk, self.desk.setFocus)
 
     def _refurnish(self) -> None:
         self.session.drawn.disconnect(self.desk.display)
         self.session.forget_requests()
         sizes = self.desk.sizes
         self._drop_comparison()
-        self.takeCentralWidget()
-        self.desk.deleteLater()
         apply_preferences(self._chosen)
         self._furnish(sizes)
 

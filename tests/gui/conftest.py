@@ -1,8 +1,6 @@
-import gc
-
 import pytest
 
-from neuralplay.gui.app import application
+from neuralplay.gui.app import application, event_loop_settings
 from neuralplay.gui.preferences import prefer
 from neuralplay.gui.window import Window
 from neuralplay.setups import examples
@@ -32,10 +30,8 @@ def launch(qtbot, themed):
         driver.settle()
         return driver
 
-    gc.disable()  # as in the app: the worker's thread must not be the one to collect widgets
-    yield open_window
-    for window in windows:
-        window.close()
-        window.deleteLater()
-    gc.collect(1)
-    gc.enable()
+    with event_loop_settings():
+        yield open_window
+        for window in windows:
+            window.close()
+            window.deleteLater()

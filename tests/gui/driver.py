@@ -161,6 +161,7 @@ class Driver:
         self.settle()
 
     def entry(self, submenu, text):
+        self.qtbot.wait(1)  # a change of language makes the menus anew
         self.window.commands.menus[submenu].popup(QPoint())
         self.pick(None, text)
 

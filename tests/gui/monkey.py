@@ -229,6 +229,7 @@ def main(actions, seed):
             except Exception as error:
                 sys.excepthook(type(error), error, None)
         monkey.window.close()
+        monkey.window.deleteLater()
     print(f"{actions} actions, {len(problems)} problems")
     return bool(problems)
 

@@ -65,7 +65,7 @@ def test_stop_keeps_what_there_is_and_bad_values_are_named(launch):
     ui = launch("circle")
     window = compare(ui)
     ui.type(window.form.epochs, "1000000")
-    ui.until(lambda: window.report.marks[-1] == 1_000_000)
+    ui.until(lambda: window.report and window.report.marks[-1] == 1_000_000)
     ui.click(window.form.start)
     assert not finished(ui).report.finished
     ui.type(window.form.values[0], "0.1, quick")

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QScrollBar,
+    QSplitterHandle,
     QTabBar,
     QWidget,
 )
@@ -142,10 +143,16 @@ def test_language_theme_and_text_size_change_without_losing_work(launch):
 
 def test_the_layout_is_remembered_and_can_be_reset(launch):
     ui = launch()
-    default = ui.window.desk.sizes
-    ui.window.desk.set_sizes(moved := [*default[:-1], [400, default[-1][1] - 400 + default[-1][0], default[-1][2]]])
+    width = ui.output.width()
+    handle = next(
+        each
+        for each in ui.window.desk.findChildren(QSplitterHandle)
+        if each.isVisible() and each.height() > 600 and each.x() > 800
+    )
+    ui.drag(handle, QPointF(3, 100), QPointF(-40, 100))
+    assert (wider := ui.output.width()) > width + 30
     ui.window.close()
     again = launch()
-    assert again.window.desk.sizes[-1] == pytest.approx(moved[-1], abs=40)
+    assert again.output.width() == pytest.approx(wider, abs=3)
     again.command("layout")
-    assert again.window.desk.sizes[-1] == pytest.approx(default[-1], abs=10)
+    assert again.output.width() == pytest.approx(width, abs=3)

@@ -169,7 +169,7 @@ class CompareWindow(QDialog):
 
     def _set_running(self, running: bool) -> None:
         self.running = running
-        self.form.start.setText(_("Stop") if running else _("Start"))
+        self.form.start.setText(_("Stop all") if running else _("Start"))
 
     def _refuse(self, error: InputError) -> None:
         self._set_running(False)

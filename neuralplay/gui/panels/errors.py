@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from neuralplay.core.settings import Array, Indices
+from neuralplay.data.dataset import Dataset
 from neuralplay.gui import theme
 from neuralplay.gui.figures import Figure, Part
 from neuralplay.gui.frame import Frame
@@ -60,20 +61,22 @@ class ErrorsPanel(Panel):
         self.plot.on_click(self._follow)
         self._picture, self.caption = Layer(self.plot, cached=True), label(muted=True, wraps=True)
         column(self.plot, self.caption, spacing=2, parent=self).setStretch(0, 1)
+        self._results_of: Dataset | None = None
         self.results = Results(np.empty(0, dtype=np.intp), np.empty(0), np.empty(0), ())
 
     def display(self, frame: Frame) -> None:
         has_test = len(frame.data.test.rows) > 0
         self.part.setVisible(has_test)
         if self.changed("results", frame.now, part := self.part.currentIndex() * has_test):
-            self.session.request(self, partial(results, frame.now, part), self._show)
+            self.session.request(self, partial(results, frame.now, part), partial(self._show, frame.data))
 
     def figure(self, frame: Frame) -> Figure:
         return Figure(
             _("Confusion matrix") if self.results.classes else _("Predicted against actual"), [Part.of(self.plot)]
         )
 
-    def _show(self, found: Results) -> None:
+    def _show(self, data: Dataset, found: Results) -> None:
+        self._results_of = data
         self.results, count = found, len(found.classes)
         if self.changed("classes", found.classes):
             self.caption.setText(
@@ -95,6 +98,8 @@ class ErrorsPanel(Panel):
     def _follow(self, x: float, y: float) -> None:
         rows, actual, predicted, classes = self.results
         values = self.session.project.now.data.values
+        if self._results_of is not self.session.project.now.data:
+            return  # the picture is about to change
         if not classes:
             self.session.look(probe=tuple(values[rows[np.hypot(predicted - x, actual - y).argmin()]].tolist()))
             return

@@ -1,6 +1,5 @@
 """pyqtgraph, in the look of this app."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -44,12 +43,9 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
     def paint(self, painter: QPainter, *options: object) -> None:
         if self._painting:
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            try:
-                self._painting(
-                    Canvas(painter, self._box.childTransform(), self.boundingRect(), self._cached or theme.is_printing)
-                )
-            except Exception:  # one that escaped from here would crash PySide
-                sys.excepthook(*sys.exc_info())
+            self._painting(
+                Canvas(painter, self._box.childTransform(), self.boundingRect(), self._cached or theme.is_printing)
+            )
 
     def _moved(self) -> None:
         self.prepareGeometryChange()
