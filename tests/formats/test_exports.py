@@ -1,9 +1,9 @@
 import csv
 import runpy
+import sys
 from importlib.util import find_spec
 
 import numpy as np
-import onnxruntime
 import pytest
 from numpy.testing import assert_allclose
 
@@ -69,8 +69,11 @@ def test_scripts_agree_with_the_app(name, kind, tmp_path):
     assert_agrees(project, script["predict"](rows), script["outputs"](rows))
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="onnxruntime has no build for this Python")
 @pytest.mark.parametrize("name", PROJECTS)
 def test_onnx_agrees_with_the_app(name, tmp_path):
+    import onnxruntime
+
     project = PROJECTS[name](tmp_path)
     npl.export(project, path := tmp_path / "network.onnx")
     table, session = project.now.data.table, onnxruntime.InferenceSession(path)
