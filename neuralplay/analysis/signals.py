@@ -27,7 +27,7 @@ def sample_pass(moment: Moment) -> Trace:
 def gradient_sizes(trace: Trace) -> Array:
     """For each layer, the root mean square of δ. A weight's gradient is its input times this."""
     with np.errstate(all="ignore"):
-        return np.nan_to_num([np.sqrt(np.square(layer.delta).mean()) for layer in trace.layers])
+        return np.array([np.nan_to_num(np.sqrt(np.square(layer.delta).mean())) for layer in trace.layers])
 
 
 @lru_cache(maxsize=1)

@@ -125,11 +125,12 @@ class Monkey:
 
     def _use_popup(self, popup):
         if isinstance(popup, QMenu):
-            quits = self.window.commands["quit"]
+            avoided = [
+                self.window.commands["quit"],
+                *(menu.menuAction() for menu in self.window.commands.menus.values()),
+            ]
             actions = [
-                each
-                for each in popup.actions()
-                if each.isEnabled() and each.isVisible() and not each.menu() and each is not quits
+                each for each in popup.actions() if each.isEnabled() and each.isVisible() and each not in avoided
             ]
             popup.close()
             if actions:

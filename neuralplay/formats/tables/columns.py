@@ -39,7 +39,7 @@ def interpret(column: Texts, file_mark: Mark | None) -> Column:
     counts = np.bincount(column.codes, minlength=len(column.texts))
     is_number = ~np.isnan(column.numbers["."]) | ~np.isnan(column.numbers[","])
     is_word = ~is_number & np.array([text_key(text) not in MISSING_NUMBER for text in column.texts]) & (counts > 0)
-    words, numbers = counts[is_word].sum(), counts[is_number].sum()
+    words, numbers = int(counts[is_word].sum()), int(counts[is_number].sum())
     # 2, 3, 4 and "5 or more" are labels. One slip among many measurements is not.
     if words > numbers / 4 or (words > max(2, numbers / 20) and len(column.texts) <= FEW_LABELS):
         return _labelled(column, counts)

@@ -146,7 +146,7 @@ def _trimmed(frame: pd.DataFrame, layout: Layout, notices: list[str]) -> pd.Data
             named = {place: name for place, name in enumerate(layout.names) if name}
             keep &= ~frame[list(named)].eq(list(named.values())).all(axis=1).to_numpy()
     notes = 0
-    for row in np.flatnonzero(keep)[:0:-1][:20]:
+    for row in np.flatnonzero(keep)[:0:-1][:20].tolist():
         cells = [str(cell) for cell in frame.iloc[row].dropna() if str(cell).strip()]
         is_note = (
             len(cells) == 1 < layout.width
