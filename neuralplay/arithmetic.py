@@ -6,6 +6,7 @@ The lines take their look from a Style, so the neuron panel and "Copy working" s
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import exp
 from typing import NamedTuple
 
 from neuralplay.core.activations import ACTIVATIONS
@@ -71,7 +72,9 @@ class Writer:
         worked = f"{name}(z) = " * with_formula + f"{name}({number(z)})"
         if this.layer.activation == "softmax":
             top, total = this.z[:, self.column].max(), 1 / this.a[:, self.column].max()
-            worked = f"exp(z − max) / Σ exp(z − max) = exp({number(z - top)}) / {number(total)}"
+            worked = f"exp(z) / Σ exp(z) = exp({number(z)}) / {number(total * exp(min(top, 9)))}"
+            if not -3 < top < 9:  # the powers would be too large or too small to write out
+                worked = f"exp(z − max) / Σ exp(z − max) = exp({number(z - top)}) / {number(total)}"
         return [*lines, f"{self.moment.symbol(node)} = {worked} = {style.result(number(a))}"]
 
     def boundary(self, node: Node) -> list[str]:
@@ -87,7 +90,9 @@ class Writer:
             line = f"{first} = {self._number(-bias / w1)}"
         else:
             return [self.style.aside(_("Both weights are 0, so there is no boundary."))]
-        return [self.style.aside(_("Boundary, where z = 0: {line}").format(line=line))]
+        is_boundary = ACTIVATIONS[self.trace.layers[node.layer].layer.activation].high == 1 and not self.moment.by_class
+        text = _("Boundary, where z = 0: {line}") if is_boundary else _("z is 0 on the line {line}")
+        return [self.style.aside(text.format(line=line))]
 
     def at(self, walk: Walk, node: Node) -> list[str]:
         """The latest that the walk has found out about a neuron."""
@@ -181,7 +186,7 @@ class Writer:
             after = self.trace.layers[node.layer + 1]
             terms = self._terms(after.W[:, node.neuron].tolist(), after.delta[:, self.column].tolist(), self._fine)
             factor = self._fine(this.slope[at])
-            return [self._slope(slope, this.a[at], factor), f"δ = f′(z)·Σ wδ = ({factor})[{terms}] = {result}"]
+            return [self._slope(slope, node, factor), f"δ = f′(z)·Σ wδ = ({factor})[{terms}] = {result}"]
         errors = this.a[:, self.column] - walk.batch.targets[:, self.column]
         error = self._fine(errors[node.neuron])
         if loss != "squared":
@@ -190,12 +195,15 @@ class Writer:
             shared = self._fine(errors @ this.a[:, self.column])
             return [f"δ = y(e − Σ e·y) = ({self._fine(this.a[at])})({error} − ({shared})) = {result}"]
         factor = self._fine(this.slope[at])
-        return [self._slope(slope, this.a[at], factor), f"δ = e·f′(z) = ({error})({factor}) = {result}"]
+        return [self._slope(slope, node, factor), f"δ = e·f′(z) = ({error})({factor}) = {result}"]
 
-    def _slope(self, formula: str, a: float, value: str) -> str:
-        """The formula, then with the neuron's output in the place of a."""
-        worked = re.sub(r"(?<![a-z])a(?![a-z])", f"({self._number(a)})", right := formula.partition(" = ")[2])
-        return " = ".join([formula, *[worked] * (worked != right), *[value] * (value != right)])
+    def _slope(self, formula: str, node: Node, value: str) -> str:
+        """The formula with the neuron's name for a, then with its output."""
+        a, right = self.trace.layers[node.layer].a[node.neuron, self.column], formula.partition(" = ")[2]
+        named, worked = (
+            re.sub(r"(?<![a-z])a(?![a-z])", each, right) for each in (self.moment.symbol(node), f"({self._number(a)})")
+        )
+        return " = ".join(["f′(z)", *dict.fromkeys([named, worked, value])])
 
     def _terms(self, weights: list[float], values: list[float], write: Callable[[float], str]) -> str:
         most, pairs = self.style.most_terms, list(zip(weights, values, strict=True))

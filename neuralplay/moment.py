@@ -92,13 +92,16 @@ class Moment:
             return self.data.input_names[node.neuron]
         if not self.is_output(node):
             return subscript("h", node.neuron)
-        return subscript("y", node.neuron) if self.network.output.neurons > 1 else "y"
+        return subscript("y", node.neuron) if self.network.output.neurons > 1 and not self.by_class else "y"
 
     def title(self, node: Node) -> str:
         if node.layer == INPUTS:
             return _("Input {name}").format(name=self.symbol(node))
         if not self.is_output(node):
             return _("Neuron {neuron} of layer {layer}").format(neuron=node.neuron + 1, layer=node.layer + 1)
+        if self.by_class:
+            name = self.data.table.classes[node.neuron]
+            return _("Output for “{name}”").format(name=name if len(name) <= 14 else name[:13] + "…")
         if self.network.output.neurons > 1:
             return _("Output neuron {neuron}").format(neuron=node.neuron + 1)
         return _("Output neuron")

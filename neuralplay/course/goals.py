@@ -1,6 +1,8 @@
 """The kinds of goal that a step can set."""
 
-from math import isclose
+import re
+from contextlib import suppress
+from math import floor, isclose, log10
 from typing import Annotated, Literal
 
 import numpy as np
@@ -12,7 +14,7 @@ from neuralplay.course.moves import Move, Place, node_at
 from neuralplay.coursework import Fact, Number
 from neuralplay.moment import Moment
 from neuralplay.stepping import Batch, Walk
-from neuralplay.text import InputError, _, brief, read_number
+from neuralplay.text import InputError, _, read_number
 
 
 class Goal(Settings, frozen=True, kw_only=True, tag_field="kind"):
@@ -101,13 +103,19 @@ class Calculate(Goal, frozen=True, tag="number"):
 
     def accepts(self, typed: str, right: float) -> bool:
         """By default, allow for rounding along the way, or for an answer rounded to two digits."""
-        try:
-            given = read_number(typed)
-        except InputError:
-            return False
-        if self.within is not None:
-            return abs(given - right) <= self.within
-        return isclose(given, right, rel_tol=0.012, abs_tol=1e-9) or brief(given, 12) == brief(right, 2)
+        for given in _readings(typed):
+            if self.within is not None:
+                near = abs(given - right) <= self.within
+            else:
+                is_rounded = (
+                    right != 0
+                    and given == float(f"{given:.2g}")
+                    and abs(given - right) <= 0.06 * 10 ** floor(log10(abs(right)))
+                )
+                near = is_rounded or isclose(given, right, rel_tol=0.012, abs_tol=1e-9)
+            if near:
+                return True
+        return False
 
 
 class Choose(Goal, frozen=True, tag="choice"):
@@ -128,6 +136,18 @@ class Predict(Choose, frozen=True, tag="prediction"):
 
     def accepts(self, chosen: str) -> bool:
         return chosen in map(str, range(1, len(self.options) + 1))
+
+
+def _readings(typed: str) -> list[float]:
+    """What an answer may mean: 0.8, 4/5, 80%, or 2,080 with either kind of comma."""
+    found, (top, _slash, bottom) = [], typed.strip().removesuffix("%").partition("/")
+    for comma in ".", "":
+        with suppress(InputError, ZeroDivisionError):
+            if comma or re.search(r"[1-9]\d*,\d{3}\b", top):
+                found.append(
+                    read_number(top.replace(",", comma)) / read_number(bottom or "1") / (100 if "%" in typed else 1)
+                )
+    return found
 
 
 AnyGoal = Reach | Gives | Calculate | Choose | Predict

@@ -40,12 +40,13 @@ class Step(Settings, frozen=True):
     setup: Setup | None = None
     start: Move = Move()
     show: tuple[str, ...] = ()
+    hide: tuple[Literal["targets"], ...] = ()  # of what is otherwise always there
     goals: Annotated[tuple[AnyGoal, ...], Meta(max_length=20)] = ()
 
     @property
     def hidden(self) -> tuple[str, ...]:
         shown = {name for each in self.show for name in GROUPS.get(each, [each])}
-        return () if "all" in shown else tuple(sorted(OPTIONAL - shown))
+        return self.hide + (() if "all" in shown else tuple(sorted(OPTIONAL - shown)))
 
 
 class Lesson(Settings, frozen=True):

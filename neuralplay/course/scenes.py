@@ -8,7 +8,7 @@ from neuralplay.course.goals import AnyGoal, Calculate, Choose
 from neuralplay.course.lessons import lesson_from
 from neuralplay.coursework import Coursework, Evidence
 from neuralplay.project import Project
-from neuralplay.stepping import Stepped
+from neuralplay.stepping import Batch, Stepped, Walk
 
 
 class Scene:
@@ -35,6 +35,18 @@ class Scene:
         return self.start._replace(
             project=replace(project, look=look, work=work.but(step=self.index), identity=object())
         )
+
+    def resumed(self, project: Project) -> Stepped:
+        """A learner's project, back at the stage that the step asks about if it has not gone past it."""
+        walk = self.start.walk if self.step.start.step else None
+        alike = (
+            walk
+            and not walk.updated
+            and project.now.position == walk.batch.before.position
+            and project.network.sizes == walk.batch.before.network.sizes
+            and project.now.learning == walk.batch.before.learning
+        )
+        return Stepped(project, Walk(Batch(project.now), walk.step) if walk and alike else None)
 
     def secrets(self, goal: Calculate) -> list[float]:
         if goal.answer is not None:

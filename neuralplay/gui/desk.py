@@ -52,16 +52,19 @@ class Desk(QWidget):
         first = Card(LessonPanel(session, tutor), data)
         self._learning = Stack(session, _("Learning"), LearningPanel(session))
         views = DiagramEditor(session), MatricesPanel(session), GalleryPanel(session)
-        network = Card(*views, above=[StagesPanel(session, actions)], below=[Banner(session)])
+        curves = ActivationPanel(session), GradientsPanel(session)
+        # Large text on a small screen leaves no room for them beside the neuron.
+        self._is_tight = theme.scale > 1 and self.screen().availableSize().width() < theme.px(1170)
+        network = Card(*views, *curves * self._is_tight, above=[StagesPanel(session, actions)], below=[Banner(session)])
         output = Card(OutputPanel(session), PadPanel(session), HiddenPanel(session), ErrorsPanel(session))
         plots = LossPanel(session), TablePanel(session), WeightsPanel(session), LandscapePanel(session)
         progress = Card(*plots, above=[ScoresPanel(session)], below=[DiagnosisPanel(session)])
 
         self._defaults: dict[QSplitter, list[int]] = {}
         self._left = self._split(DOWN, (first, TOP), (Card(self._learning), BOTTOM))
-        details = self._split(
-            ACROSS, (Card(NeuronPanel(session)), 505), (Card(ActivationPanel(session), GradientsPanel(session)), 280)
-        )
+        details: QWidget = Card(NeuronPanel(session))
+        if not self._is_tight:
+            details = self._split(ACROSS, (details, 505), (Card(*curves), 280))
         middle = self._split(DOWN, (network, TOP), (details, BOTTOM))
         right = self._split(DOWN, (output, TOP), (progress, BOTTOM))
         self._columns = self._split(ACROSS, (self._left, 236), (middle, 786), (right, 312))
@@ -117,7 +120,8 @@ class Desk(QWidget):
             wanted = round(
                 theme.px(LESSON_WIDTH if in_lesson else self.sizes[-1][0]) * max(1, self.width() / theme.px(1600))
             )
-            self._columns.setSizes([wanted, middle + left - wanted, right])
+            plots = max(right, theme.px(295))
+            self._columns.setSizes([wanted, left + middle + right - wanted - plots, plots])
         self._learning_height = 0
 
     def _note_sizes(self) -> None:

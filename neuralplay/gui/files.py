@@ -7,7 +7,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from PySide6.QtCore import QDateTime, QLocale, QObject, QTimer
+from PySide6.QtCore import QDateTime, QLocale, QObject, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from neuralplay.analysis.obstacles import Advice
@@ -35,6 +35,8 @@ class Home(NamedTuple):
 
 
 class Files(QObject):
+    opened = Signal()
+
     def __init__(self, window: QMainWindow, session: Session, path: Path | None, restore: bool) -> None:
         super().__init__(window)
         self._window, self._session = window, session
@@ -139,6 +141,7 @@ class Files(QObject):
     def _opened(self, path: Path, project: Project) -> None:
         self._session.open(project)
         self._settle(path, project)
+        self.opened.emit()
 
     def _settle(self, path: Path, project: Project) -> None:
         self._homes[project.identity] = Home(path, project, _stamp(path))

@@ -54,15 +54,16 @@ class GoalRow(QWidget):
         )
         for widget in self.reply, self._hint_text, self._help:
             body.addWidget(widget)
-        row(self.tick, body, spacing=2, parent=self)
+        row(self.tick, body, spacing=2, parent=self).setStretch(1, 1)
         self._hint_text.hide()
         self.hint.setVisible(bool(goal.hint))
         self.show_me.setVisible(isinstance(goal, Calculate | Choose) or goal.solution is not None)
 
     def display(self, met: bool, is_next: bool, answer: str, all_met: bool) -> None:
         goal, colors, reply = self.goal, theme.colors, ""
-        self.tick.setText("✓" if met else "○")
-        self.tick.setStyleSheet(f"color: {colors.good if met else colors.muted}")
+        missed = all_met and isinstance(goal, Predict) and answer != str(goal.answer)
+        self.tick.setText("●" if missed else "✓" if met else "○")
+        self.tick.setStyleSheet(f"color: {colors.good if met and not missed else colors.muted}")
         self._help.setVisible(is_next)
         if met:
             self._hint_text.hide()

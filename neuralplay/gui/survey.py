@@ -75,8 +75,13 @@ def margins(moment: Moment, z: Array, a: Array, neuron: int = 0) -> Array:
 
 
 def zero_lines(xs: Array, ys: Array, pictures: Array) -> list[Array]:
-    """Each line is (points, 2)."""
-    return [np.asarray(line) for picture in pictures for line in contour_generator(xs, ys, picture).lines(0)]
+    """Each line is (points, 2). A picture that is flat but for rounding has none."""
+    return [
+        np.asarray(line)
+        for picture in pictures
+        if np.ptp(picture) > 1e-4
+        for line in contour_generator(xs, ys, picture).lines(0)
+    ]
 
 
 def whole_view(moment: Moment, axes: tuple[int, int]) -> tuple[Span, Span]:

@@ -9,7 +9,7 @@ from string import Template
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QIcon, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -54,9 +54,12 @@ DARK = Colors(
     others=("#3cc48d", "#ee6fa1", "#a888ea", "#d4bd2a", "#3cc3d8", "#bb8866", "#94a3b8", "#9bd435"),
 )  # fmt: skip
 
+KOREAN_FONTS = ["Noto Sans CJK KR", "NanumBarunGothic", "Malgun Gothic", "Apple SD Gothic Neo"]
+
 colors = LIGHT
 scale = 1.0
 is_printing = False
+_pixel_ratio = 1.0
 
 
 def px(size: float) -> int:
@@ -79,6 +82,8 @@ def tint(color: str, alpha: float) -> QColor:
 
 def pen(color: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
     """On screen it is cosmetic, which Qt draws fastest. In a figure it must grow with the picture."""
+    if width > 1 and not is_printing:
+        width *= _pixel_ratio  # a cosmetic pen counts the screen's own pixels
     return _pen(
         color if isinstance(color, str) else color.name(QColor.NameFormat.HexArgb), width, style, not is_printing
     )
@@ -128,12 +133,13 @@ def _paths() -> dict[str, str]:
 
 def apply(app: QApplication, dark: bool, text_scale: float = 1.0) -> None:
     """Set the look for the widgets that are made from now on."""
-    global colors, scale
+    global colors, scale, _pixel_ratio
+    _pixel_ratio = app.devicePixelRatio()
     colors, scale = DARK if dark else LIGHT, text_scale
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(files("neuralplay.resources").joinpath("icon.svg"))))
-    base = font(12)
-    base.setFamilies(list(dict.fromkeys(["Inter", *base.families()])))
+    base, system_family = font(12), QFontInfo(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)).family()
+    base.setFamilies(list(dict.fromkeys(["Inter", system_family, *KOREAN_FONTS])))
     app.setFont(base)
     palette, role = QPalette(QColor(colors.card), QColor(colors.card)), QPalette.ColorRole
     for color, roles in {

@@ -41,6 +41,8 @@ class Tutor(QObject):
         self.met: set[str] = set()
         self.target = ""  # the control to point at
         session.dress = self._dress
+        files.opened.connect(self.resume)
+        self.resume()
 
     @property
     def scene(self) -> Scene | None:
@@ -55,6 +57,11 @@ class Tutor(QObject):
             self._free_play = self._session.project
             self._files.stash()
         self._enter(work, work.step, keep=not afresh)
+
+    def resume(self) -> None:
+        """For a project that comes back from a file: arrange the window as its step wants it."""
+        if scene := self.scene:
+            self._session.move(lambda project, _walk: scene.resumed(project), then=partial(self._set_stage, scene))
 
     def start_again(self) -> None:
         if work := self._session.project.work:
@@ -103,22 +110,22 @@ class Tutor(QObject):
         left, same = self._left.get((work.lesson, index)), self._session.project.work
 
         def arrive(project: Project, _walk: Walk | None) -> Stepped:
-            opened = Stepped(replace(left, work=work.but(step=index))) if left else scene.opened(work)
+            opened = scene.resumed(replace(left, work=work.but(step=index))) if left else scene.opened(work)
             # One lesson is one piece of work, and so has one file.
             identity = project.identity if same and same.lesson == work.lesson else object()
             return opened._replace(project=replace(opened.project, identity=identity))
 
-        def arrange() -> None:
-            session, last = self._session, len(self._session.project.network.layers) - 1
-            session.view = View(Node(last, 0)).of_new(session.project.now.data).walking(session.view.walk)
-            session.pace.unit, session.pace.speed = "epoch", 30
-            for name in "lesson", "diagram", "activation_plot", "output", "pad", "table", "loss_plot":
-                session.reveal(name)
-            session.tell(None)
-            self._arrange(scene.step.start)
-
         self._session.pause()
-        self._session.move(arrive, then=arrange)
+        self._session.move(arrive, then=partial(self._set_stage, scene))
+
+    def _set_stage(self, scene: Scene) -> None:
+        session, last = self._session, len(self._session.project.network.layers) - 1
+        session.view = View(Node(last, 0)).of_new(session.project.now.data).walking(session.view.walk)
+        session.pace.unit, session.pace.speed = "epoch", 30
+        for name in "lesson", "activation_plot", "diagram", "output", "pad", "table", "loss_plot":
+            session.reveal(name)
+        session.tell(None)
+        self._arrange(scene.step.start)
 
     def _remember(self) -> None:
         if work := (project := self._session.project).work:

@@ -13,7 +13,7 @@ from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.layout import row
 from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import RIGHT, Readout
-from neuralplay.text import _, read_number, subscript
+from neuralplay.text import _, fixed, read_number, subscript
 
 STEPS = 200  # of the slider, on each side of 0
 
@@ -67,7 +67,15 @@ class WeightRow(QWidget):
         self.freeze.setChecked(bool(now.frozen[self._param]))
         self.cut.setChecked(not isnan(now.cut[self._param]))
         if self._shown != (
-            shown := ("locks" in frame.hidden, source, is_bias, self._sign, view.decimals, source == view.source)
+            shown := (
+                "locks" in frame.hidden,
+                source,
+                is_bias,
+                self._sign,
+                view.decimals,
+                source == view.source,
+                is_long := abs(value) >= 100,
+            )
         ):
             self._shown = shown
             for button in self.freeze, self.cut:
@@ -77,7 +85,9 @@ class WeightRow(QWidget):
             self.name.setFont(theme.font(12, bold=source == view.source))
             self.slider.setAccessibleName(name)
             self.box.setAccessibleName(name)
-            self.box.setFixedWidth(self.box.fontMetrics().horizontalAdvance(frame.number(-88.0)) + 16)
+            self.box.setFixedWidth(
+                self.box.fontMetrics().horizontalAdvance(fixed(-888_888.0 if is_long else -88.0, view.decimals)) + 16
+            )
 
     def _hold(self, param: int | None) -> None:
         self._session.held = param

@@ -12,9 +12,9 @@ from neuralplay.gui.preferences import prefer
 
 # Worked out apart from the app, so that a scene cannot drift away from its text.
 BY_HAND = {
-    "lesson-1": ["0.8"], "lesson-2": ["-1.25"], "lesson-4": ["0.953"], "lesson-5": ["0.1"], "lesson-6": ["0.099"],
-    "lesson-9": ["1.32", "0.789"], "lesson-10": ["-0.0216"], "lesson-11": ["-0.393"], "lesson-12": ["0.95"],
-    "lesson-15": ["2080"],
+    "lesson-1": ["0.8"], "lesson-2": ["-5/4"], "lesson-4": ["0.953"], "lesson-5": ["0.1"], "lesson-6": ["0.099"],
+    "lesson-9": ["1.32", "0.789"], "lesson-10": ["-0.022"], "lesson-11": ["-0.393"], "lesson-12": ["95%"],
+    "lesson-15": ["2,080"],
 }  # fmt: skip
 
 
@@ -96,6 +96,16 @@ def test_progress_and_free_play_both_survive(launch):
     recover()
     again.settle()
     assert again.params == trained
+
+
+def test_a_step_that_asks_about_a_stage_comes_back_at_that_stage(launch):
+    ui = launch()
+    start(ui, 10)
+    for button in ui.lesson.next, ui.lesson.previous, ui.lesson.next:
+        ui.click(button)
+    assert ui.stages.stage.text() == "Backward 1"
+    ui.window.close()
+    assert launch().stages.stage.text() == "Backward 1"
 
 
 def test_a_teacher_saves_a_lesson_and_marks_the_class(launch, tmp_path, capsys):

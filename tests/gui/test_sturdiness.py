@@ -1,10 +1,11 @@
 import errno
 import os
+import re
 import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -156,3 +157,32 @@ def test_the_layout_is_remembered_and_can_be_reset(launch):
     assert again.output.width() == pytest.approx(wider, abs=3)
     again.command("layout")
     assert again.output.width() == pytest.approx(width, abs=3)
+
+
+@pytest.mark.parametrize("source", ["circle", "digits"])
+def test_no_english_is_left_in_the_korean_window(launch, source):
+    ui = launch(source)
+    ui.window.choose(language="ko")
+    try:
+        ui.qtbot.wait(20)
+        for name in "matrices", "gallery", "hidden", "errors", "table", "weights", "landscape", "gradients":
+            ui.session.reveal(name)
+            ui.settle()
+        for name in "compare", "save_lesson", "shortcuts", "about":
+            ui.command(name)
+        texts = set()
+        for each in ui.window.findChildren(QObject):
+            texts |= {
+                getattr(each, name)()
+                for name in ("text", "toolTip", "accessibleName")
+                if hasattr(each, name) and not isinstance(each, QLineEdit)
+            }
+        assert len(texts) > 200
+        assert [
+            text
+            for text in texts
+            if re.search("[A-Za-z]{3,} [a-z]{2,}", re.sub("<.*?>", "", text)) and not re.search("[가-힣]", text)
+        ] == []
+    finally:
+        ui.window.choose(language="en")
+        ui.qtbot.wait(20)

@@ -69,7 +69,7 @@ class DiagramEditor(Panel):
         found: dict[str, Sequence[QWidget]] = {
             "diagram": [self.canvas],
             "layers": self.inserts,
-            "neurons": [layer.count for layer in self.layers],
+            "neurons": [layer for layer in self.layers if layer.count.isVisible()],
             "activation": [layer.activation for layer in self.layers],
         }
         return list(found.get(name, []))
@@ -81,7 +81,7 @@ class DiagramEditor(Panel):
         hidden = frame.hidden
         layers, top = frame.network.layers, theme.px(19)
         self._make_enough(len(layers))
-        self.canvas.setMinimumWidth(theme.px(88) * (len(layers) + 1))
+        self.canvas.setMinimumWidth(theme.px(84) * (len(layers) + 1))
         xs = centres(len(layers) + 1, max(self.width(), self.canvas.minimumWidth()), self.canvas.label_width)
         for index, layer in enumerate(layers):
             self.layers[index].display(layer, index == len(layers) - 1, hidden, stacked=False)

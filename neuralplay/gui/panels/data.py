@@ -34,7 +34,9 @@ class DataPanel(ControlPanel):
         shapes = QGridLayout()
         shapes.setSpacing(4)
         for index, (name, shape) in enumerate(SHAPES.items()):
-            explanation = f"{_(shape.label)}: {_('classes to tell apart') if shape.classes else _('numbers to fit')}"
+            explanation = (
+                _("{shape}: classes to tell apart") if shape.classes else _("{shape}: numbers to fit")
+            ).format(shape=_(shape.label))
             self.choices[name] = button = tool(
                 _(shape.label), explanation, partial(self._choose, name), style="thumbnail"
             )

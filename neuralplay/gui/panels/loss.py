@@ -122,4 +122,4 @@ class LossPanel(Panel):
 
 
 def _paint_invitation(canvas: Canvas) -> None:
-    canvas.text(canvas.bounds.center(), _("Press Train to draw the loss\nagainst the epoch."), theme.colors.muted)
+    canvas.text(canvas.bounds.center(), _("Training draws the loss here,\nagainst the epoch."), theme.colors.muted)

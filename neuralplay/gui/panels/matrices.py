@@ -52,7 +52,7 @@ class MatricesPanel(Panel):
         for layers, (W, b) in reversed(self.collapses.items()):
             text = _("Layers {first} to {last} collapse into this one matrix and bias:")
             title = Readout(text.format(first=layers.start + 1, last=layers.stop), bold=True, size=12)
-            parts.insert(layers.stop, holding(column(title, row(_captioned(W), _captioned(b), None), spacing=2)))
+            parts.insert(layers.start, holding(column(title, row(_captioned(W), _captioned(b), None), spacing=2)))
         # A small network gets large numbers.
         sizes = frame.network.sizes
         lines = sum(max(pair) + 2.5 for pair in pairwise(sizes)) + 5 * len(runs)

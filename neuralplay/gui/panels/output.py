@@ -90,7 +90,9 @@ class OutputPanel(Panel):
         self.hard_edge.setChecked(frame.project.look.hard_edge)
         self.plot.show_range(*survey.viewport)
         self.fit.setVisible(view.viewport is not None)
-        if self.changed("points", data, frame.network.output, view.axes, self.test_points.isChecked()):
+        if self.changed(
+            "points", data, frame.network.output, view.axes, self.test_points.isChecked(), "targets" in frame.hidden
+        ):
             self._points.draw(partial(_paint_points, frame, self.test_points.isChecked()))
 
         # Of several numeric outputs, the selected one is drawn.
@@ -221,7 +223,8 @@ def _places(frame: Frame, rows: np.typing.NDArray[np.intp]) -> Array:
 
 
 def _paint_points(frame: Frame, with_test: bool, canvas: Canvas) -> None:
-    for held_out, part in enumerate(frame.data.parts[: 1 + with_test]):
+    without_points = "targets" in frame.hidden and frame.data.settings.name == "typed"
+    for held_out, part in enumerate(() if without_points else frame.data.parts[: 1 + with_test]):
         rows = part.rows[:: len(part.rows) // marks.MOST + 1]
         marks.paint_rows(canvas, frame.data, rows, _places(frame, rows), bool(held_out))
     names, inset = frame.data.table.columns, theme.px(9)

@@ -15,12 +15,19 @@ from neuralplay.gui.session import Session
 from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.text import RIGHT, Readout, tip
+from neuralplay.moment import Node
 from neuralplay.text import _, brief, fixed, subscript
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 MOST_COLUMNS = 4  # of inputs; with more, the row's number stands for them
 BLOCK = 16  # rows are worked out when they are seen, so many at a time
+
+
+def hidden_column(frame: Frame) -> Node | None:
+    """In a truth table, the selected hidden neuron has a column too."""
+    node = frame.view.selected
+    return None if frame.data.is_split or frame.now.is_output(node) or frame.view.walk else node
 
 
 class RowsModel(QAbstractTableModel):
@@ -38,6 +45,15 @@ class RowsModel(QAbstractTableModel):
         if outputs > 1 and not self._by_class:
             answers = [*table.target_names, *(subscript("y", index) for index in range(outputs))]
         self._headers = [*(self._inputs or [_("row")]), *answers, *[""] * (not table.is_regression)]
+        self._hidden = hidden_column(frame)
+        if self._hidden:
+            self._headers.insert(len(self._inputs) or 1, frame.now.symbol(self._hidden))
+        # Which of the cells are on show: a lesson may keep back the targets and the marks.
+        self._places = list(range(len(self._headers)))
+        if "targets" in frame.hidden:
+            first, count = (len(self._inputs) or 1) + bool(self._hidden), len(answers) // 2
+            self._places = [*range(first), *range(first + count, first + 2 * count)]
+        self._headers = [self._headers[place] for place in self._places]
         self._blocks: dict[int, list[list[str]]] = {}
 
     def follow(self, frame: Frame) -> None:
@@ -76,7 +92,8 @@ class RowsModel(QAbstractTableModel):
 
     def _work_out(self, block: slice) -> list[list[str]]:
         data, network, rows = self.frame.data, self.frame.network, self.rows[block]
-        table, (z, a) = data.table, network.outputs(data.encode(data.values[rows]))
+        table, trace = data.table, network.trace(data.encode(data.values[rows]))
+        z, a = trace.output.z, trace.output.a
         t, answers = data.in_units(data.targets(rows, network.output).T), data.answers(network.output, z, a)
         is_whole = ACTIVATIONS[network.output.activation].flat
         lines, decimals = [], 0 if is_whole else max(self._decimals, self.frame.view.decimals)
@@ -87,6 +104,8 @@ class RowsModel(QAbstractTableModel):
             cells = [table.cell_text(*each, digits) for each in enumerate(data.values[index, : len(self._inputs)])] or [
                 str(index + 1)
             ]
+            if hidden := self._hidden:
+                cells.append(self.frame.number(trace.layers[hidden.layer].a[hidden.neuron, place]))
             if self._by_class:
                 said = int(answers[0, place])
                 sure = fixed(a[said * self.frame.now.by_class, place], 2)
@@ -97,7 +116,8 @@ class RowsModel(QAbstractTableModel):
                     brief(value) if table.is_measured else self.frame.conceal(value, fixed(value, decimals))
                     for value in data.in_units(a[:, place])
                 ]
-            lines.append([*cells, "✓" if right else "✗"])
+            cells.append("✓" if right else "✗")
+            lines.append([cells[each] for each in self._places])
         return lines
 
 
@@ -130,7 +150,14 @@ class TablePanel(Panel):
 
     def display(self, frame: Frame) -> None:
         if (
-            self.changed("rows", frame.data, frame.network.output.neurons, subset := frame.view.subset)
+            self.changed(
+                "rows",
+                frame.data,
+                frame.network.output.neurons,
+                subset := frame.view.subset,
+                hidden_column(frame),
+                "targets" in frame.hidden,
+            )
             or self.model is None
         ):
             self._subset_row.setVisible(subset is not None)

@@ -118,7 +118,7 @@ class Toolbar(Panel):
                 button.setText(text * worded)
         self.unit.show_value(pace.unit)
         if self.changed("unit", named := pace.unit if "step_size" in frame.hidden else None):
-            self.step.setText(f"{_('Step')}: {self.unit.currentText()}" if named else _("Step"))
+            self.step.setText(_("Step: {unit}").format(unit=self.unit.currentText()) if named else _("Step"))
         if self.changed("digits", digits := max(3, len(f"{self.timeline.maximum():,}"))):
             self.epoch.setFixedWidth(self.epoch.fontMetrics().horizontalAdvance("0" * digits) + 4)
         if self.changed("pace", pace.playing, pace.speed):
