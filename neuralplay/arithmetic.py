@@ -75,7 +75,16 @@ class Writer:
             worked = f"exp(z) / Σ exp(z) = exp({number(z)}) / {number(total * exp(min(top, 9)))}"
             if not -3 < top < 9:  # the powers would be too large or too small to write out
                 worked = f"exp(z − max) / Σ exp(z − max) = exp({number(z - top)}) / {number(total)}"
-        return [*lines, f"{self.moment.symbol(node)} = {worked} = {style.result(number(a))}"]
+        lines.append(f"{self.moment.symbol(node)} = {worked} = {style.result(number(a))}")
+        data, prepared = self.moment.data, self.moment.data.preparation
+        if data.table.is_measured and data.table.is_regression and self.moment.is_output(node):
+            unscaled = f"{brief(prepared.target_scale)}·y + ({brief(prepared.target_centre)})"
+            answer = style.result(brief(float(data.in_units(a))))
+            lines.append(
+                f"{style.text(data.table.target_names[0])} = {unscaled} = {answer}"
+                + style.aside(_("; the network works on scaled numbers"))
+            )
+        return lines
 
     def boundary(self, node: Node) -> list[str]:
         """For two inputs, the line on which z = 0."""
@@ -154,12 +163,14 @@ class Writer:
         rows, sources, frozen = ([["", *columns, _("new")]], network.sizes[node.layer] + 1, self.moment.task.frozen)
         for source in self._sources(sources):
             index = network.index(*node, source)
+            write = {name: fine if name in optimizer.remembers else fixed for name in columns}  # Adam's v is tiny
             cells = [
-                self.conceal(values[index], fixed(values[index], self.decimals + 2)) for values in columns.values()
+                self.conceal(values[index], write[name](values[index], self.decimals + 2))
+                for name, values in columns.items()
             ]
             new = _("held") if frozen[index] else self.style.result(fixed(batch.new[index], self.decimals + 2))
             rows.append([self._name(source, sources), *cells, new])
-        notes = [f"{optimizer.formula}, α = {brief(learning.rate)}."]
+        notes = [f"{optimizer.formula.format(n=batch.updater.count)}, α = {brief(learning.rate)}."]
         if count > 1:
             mean = ngettext(
                 "The gradient is the mean of {count} sample.", "The gradient is the mean of {count} samples.", count

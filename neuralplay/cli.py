@@ -25,6 +25,7 @@ from neuralplay.text import InputError, _, brief, percent, text_key, use_languag
 
 SOURCE = "A data set or example (xor, circle, spiral, iris, digits…), a .nplay project, a lesson, a table, or a Playground link."
 Source = Annotated[str, Argument(help=SOURCE, show_default=False)]
+Target = Annotated[list[str] | None, Option(help="A table's column to learn, by name or number. Default: guessed.")]
 ProjectFile = Annotated[str, Argument(help="A .nplay project.", metavar="PROJECT", show_default=False)]
 
 app = typer.Typer(
@@ -39,9 +40,7 @@ app = typer.Typer(
 @app.command()
 def train(
     source: Source,
-    target: Annotated[
-        str | None, Option(help="A table's column to learn, by name or number. Default: guessed.")
-    ] = None,
+    target: Target = None,
     classes: Annotated[
         bool | None,
         Option("--classes/--regression", help="What a table's target is. Default: guessed.", show_default=False),
@@ -65,7 +64,7 @@ def train(
         if out.suffix.lower() != nplay.SUFFIX:
             raise InputError(_("The name after --out must end in .nplay."))
         check_writable(out)
-    project, notices = open_source(source, target, classes)
+    project, notices = open_source(source, _only(target), classes)
     say(*notices)
     options = {
         "hidden": hidden,
@@ -137,12 +136,10 @@ def compare(
     ] = None,
     runs: Annotated[int, Option(help="How many seeds to try for each variant.")] = 10,
     epochs: Annotated[int | None, Option(help="For each run. Default: suited to the data.")] = None,
-    target: Annotated[
-        str | None, Option(help="A table's column to learn, by name or number. Default: guessed.")
-    ] = None,
+    target: Target = None,
 ) -> None:
     """Train many runs at once, and print a CSV with a line for each."""
-    project, notices = open_source(source, target)
+    project, notices = open_source(source, _only(target))
     say(*notices)
     settings = {
         name.strip(): split_values(values) for name, _equals, values in (each.partition("=") for each in vary or [])
@@ -166,6 +163,12 @@ def check(
     """Mark handed-in projects, and print a CSV with a line for each."""
     for row in mark_files(read_lesson(lesson), files):
         print(as_csv([row]), end="", flush=True)
+
+
+def _only(targets: list[str] | None) -> str | None:
+    if targets and len(targets) > 1:
+        raise InputError(_("A table file has one target. For several, type the rows in the window."))
+    return targets[0] if targets else None
 
 
 def _summary(project: Project) -> dict[str, object]:

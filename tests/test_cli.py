@@ -84,6 +84,18 @@ def test_regression_comes_back_in_the_tables_units(run, tmp_path):
     )
 
 
+def test_predict_answers_every_row_in_its_place(run, tmp_path):
+    run(
+        "train",
+        write(tmp_path / "t.csv", [["c", "f"], *([c, 1.8 * c + 32] for c in range(100))]),
+        "--out",
+        out := tmp_path / "t.nplay",
+    )
+    (path := tmp_path / "q.csv").write_text("c\n10\nNA\n\n90\n?\n\n")
+    answers = [float(each) for each in run("predict", out, path).out.split()[1:]]
+    assert answers == pytest.approx([50, 121, 121, 194, 121], abs=6)
+
+
 def test_digits_reach_95_percent(run):
     assert json.loads(run("train", "digits", "--json").out)["test_accuracy"] >= 0.95
 

@@ -4,7 +4,7 @@ import pytest
 from neuralplay import runs
 from neuralplay.analysis.obstacles import obstacle
 from neuralplay.core.schedule import Position
-from neuralplay.data.table import Table
+from neuralplay.data.table import Heading, Table
 from neuralplay.edits.layers import insert_layer, remove_layer, remove_neuron, set_layer
 from neuralplay.edits.settings import choose_data, set_data, set_learning, type_rows
 from neuralplay.edits.weights import new_weights, reset, set_cut, set_frozen, set_weight
@@ -71,6 +71,13 @@ def test_reset_returns_to_hand_set_weights():
 def test_choosing_data_fits_the_network(circle, name, sizes, output, loss):
     now = choose_data(circle, name).now
     assert (now.network.sizes, now.network.output.activation, now.learning.loss) == (sizes, output, loss)
+
+
+def test_other_inputs_start_from_random_weights_and_leave_the_users_file(circle):
+    own = trained(type_rows(circle, Table(Heading(("a",), ("t",)), np.array([[1.0], [2]]), np.array([[0.0], [1]]))))
+    other = choose_data(own, "xor")
+    assert other.network.weights[0].all()
+    assert other.identity is not own.identity
 
 
 def test_class_targets_follow_the_output():

@@ -51,14 +51,17 @@ class Optimizer(NamedTuple):
     label: str
     apply: Callable[[Array, Array, int, Array], Array]
     remembers: tuple[str, ...]  # the names of its numbers for each parameter
-    formula: str
+    formula: str  # {n} is the number of the update
 
 
 OPTIMIZERS: dict[OptimizerName, Optimizer] = {
     "sgd": Optimizer(N_("SGD"), sgd, (), "w ← w − α·g"),
     "momentum": Optimizer(N_("Momentum"), momentum, ("v",), "v ← 0.9·v + g, w ← w − α·v"),
     "adam": Optimizer(
-        N_("Adam"), adam, ("m", "v"), "m ← 0.9·m + 0.1·g, v ← 0.999·v + 0.001·g², w ← w − α·m̂ / (√v̂ + ε)"
+        N_("Adam"),
+        adam,
+        ("m", "v"),
+        "m ← 0.9·m + 0.1·g, v ← 0.999·v + 0.001·g², w ← w − α·m̂ / (√v̂ + 10⁻⁸), m̂ = m / (1 − 0.9^{n}), v̂ = v / (1 − 0.999^{n})",
     ),
 }
 

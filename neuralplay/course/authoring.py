@@ -1,5 +1,6 @@
 """From a project to the text of a lesson, for a teacher to hand out or to go on editing."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -22,12 +23,18 @@ def lesson_text(project: Project, title: str, text: str, goal: Reach) -> str:
         raise InputError(_("The data and the network are too large for a lesson, which holds 8 MB."))
     goal_table = {name: value for name, value in msgspec.to_builtins(goal).items() if value}
     step = {"text": text, "show": ["all"], "setup": _setup(project), "goals": [goal_table]}
-    written = tomli_w.dumps({"title": title, "steps": [step]}, multiline_strings=True)
+    written = _toml({"title": title, "steps": [step]})
     if now.position.epoch and scene_of(written, 0).meets("1.1", evidence_of(now)):
         goal_table["solution"] = {"weights": _neurons(project, network.params)}
-        written = tomli_w.dumps({"title": title, "steps": [step]}, multiline_strings=True)
+        written = _toml({"title": title, "steps": [step]})
     lesson_from(written)
     return written
+
+
+def _toml(lesson: dict[str, Any]) -> str:
+    """With each list of numbers on one line, so that the file can be edited by hand."""
+    text = tomli_w.dumps(lesson, multiline_strings=True)
+    return re.sub(r"\[\n((?: +[-+.\dena]+,\n)+) *\]", lambda found: f"[{' '.join(found[1].split()).rstrip(',')}]", text)
 
 
 def _setup(project: Project) -> dict[str, Any]:

@@ -14,16 +14,23 @@ from neuralplay.text import InputError, _
 
 
 def mark_files(kept: str, paths: Iterable[Path]) -> Iterator[list[object]]:
-    """A row of names, then a row for each file. A folder stands for the projects in it."""
+    """A row of names, then a row for each file. A folder stands for the files in it."""
     numbers = [number for scene in scenes(kept) for number in scene.goals]
-    yield ["file", "met", "goals", "shown", *(f"goal {number}" for number in numbers), "error"]
+    yield ["file", "met", "goals", "shown", *(f"goal {number}" for number in numbers), "error", "note"]
     for given in paths:
-        for path in sorted(given.rglob(f"*{nplay.SUFFIX}")) if given.is_dir() else [given]:
+        for path in _handed_in(given) if given.is_dir() else [given]:
             try:
-                marks, shown = mark(kept, nplay.load(path))
-                yield [str(path), sum(marks), len(marks), shown, *map(int, marks), ""]
+                marks, shown = mark(kept, project := nplay.load(path))
+                note = "" if project.work else _("It holds no work on a lesson, so only its network is marked.")
+                yield [str(path), sum(marks), len(marks), shown, *map(int, marks), "", note]
             except InputError as error:
-                yield [str(path), "", len(numbers), "", *[""] * len(numbers), str(error)]
+                yield [str(path), "", len(numbers), "", *[""] * len(numbers), str(error), ""]
+
+
+def _handed_in(folder: Path) -> list[Path]:
+    """Whatever its name, since a student may have renamed it; but not the teacher's lesson or marks."""
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and not path.name.startswith("."))
+    return [path for path in files if path.suffix.lower() not in (".toml", ".csv")]
 
 
 def mark(kept: str, project: Project) -> tuple[list[bool], int]:

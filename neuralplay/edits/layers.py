@@ -113,7 +113,8 @@ def rebuilt(moment: Moment, plan: list[Plan]) -> Moment:
     if moment.position != Position() and len(layers) == len(old.layers):
         # Old neurons give a newcomer a weight of 0, so that the network still answers as it did.
         for W, part in zip(Network(inputs, layers, drawn).split(params), plan, strict=True):
-            W[np.ix_(np.not_equal(part.neurons, NEW), np.equal([*part.sources, 0], NEW))] = 0
+            if any(source != NEW for source in part.sources):
+                W[np.ix_(np.not_equal(part.neurons, NEW), np.equal([*part.sources, 0], NEW))] = 0
     network, memory = Network(inputs, layers, params), carried(moment.snapshot.memory, 0.0)
     return replace(
         moment,

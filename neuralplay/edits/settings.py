@@ -75,8 +75,10 @@ def type_rows(project: Project, table: Table) -> Project:
 
 def use_data(project: Project, data: Dataset) -> Project:
     """Start a run on other data, from the present weights."""
-    moment = _fitted(project.now, data, refit=True)
-    return project.edited(restarted(moment, moment.network.params))
+    old = project.now
+    if not old.data.is_built_in and data.settings.name != old.data.settings.name and project.work is None:
+        project = replace(project, identity=object())  # so that Save does not write over the user's own data
+    return project.edited(_fitted(restarted(old, old.network.params), data, refit=True))
 
 
 def output_for(table: Table, present: ActivationName | None = None) -> ActivationName:

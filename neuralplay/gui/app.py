@@ -6,10 +6,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QEventLoop, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLayout
 
 from neuralplay.analysis.obstacles import Advice
 from neuralplay.course.lessons import is_lesson, read_lesson
@@ -135,6 +136,7 @@ def _draw_figure(app: QApplication, project: Project, name: str, path: Path, kin
     panel = PadPanel(session) if name == "output" and project.now.data.table.heading.picture else FIGURES[name](session)
     card = Card(panel)
     card.setStyleSheet(theme.style_sheet())
+    cast(QLayout, card.layout()).setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
     card.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     card.resize(
         *(

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
+from weakref import ref
 
 from PySide6.QtCore import QDateTime, QLocale, QObject, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
@@ -23,6 +24,7 @@ from neuralplay.sources import load_project
 from neuralplay.text import InputError, _
 
 AUTOSAVE_SECONDS = 1.5  # at the least. A slow save makes the wait longer.
+MOST_KEPT = 30  # unsaved projects that can be recovered
 Entries = Iterator[tuple[str, Callable[[], object]]]
 
 
@@ -30,7 +32,7 @@ class Home(NamedTuple):
     """Where a project came from, or last went."""
 
     path: Path | None = None
-    project: Project | None = None  # as it was then
+    project: Callable[[], Project | None] = lambda: None  # as it was then, if undo still holds it
     stamp: int = 0
 
 
@@ -41,23 +43,24 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._session = window, session
         # By identity, so that after undoing an Open, Save goes to the earlier project's file.
-        self._homes = {session.project.identity: Home(None, session.project)}
+        self._homes = {session.project.identity: Home(None, ref(session.project))}
         self._slot, self._autosaved, self._closed = Slot(), self._state(), False
-        self._stash: Slot | None = None
+        self._stashes: dict[object, Slot] = {}  # unsaved projects that this window has moved on from
         self.restored = False
         self.worker = Worker(self)
         self.worker.refused.connect(session.refuse)
         self._timer = QTimer(self, singleShot=True, interval=round(1000 * AUTOSAVE_SECONDS))
         self._timer.timeout.connect(self.autosave)
-        session.drawn.connect(self._follow)
         if path:
             self._settle(path.resolve(), session.project)
         slots = unused_slots()
-        for slot in slots[restore:]:
-            if not slot.standing.modified and slot.claim():
+        for age, slot in enumerate(slots[restore:]):
+            if (age >= MOST_KEPT or not slot.standing.modified) and slot.claim():
                 slot.remove()
         if restore and slots and slots[0].claim():
             self._restore(slots[0])
+        self._seen = self._state()
+        session.drawn.connect(self._follow)
 
     @property
     def home(self) -> Home:
@@ -65,7 +68,7 @@ class Files(QObject):
 
     @property
     def modified(self) -> bool:
-        return self._session.project is not self.home.project
+        return self._session.project is not self.home.project()
 
     def open(self, path: Path) -> None:
         self._session.tell(Advice(_("Opening “{name}”…").format(name=path.name)))
@@ -92,17 +95,6 @@ class Files(QObject):
         project = self._session.project
         self.worker.start(partial(nplay.save, project, path), lambda _none: self._settle(path.resolve(), project))
 
-    def stash(self) -> None:
-        """Keep unsaved work safe while a lesson has the window, even through a quit."""
-        if self.modified:
-            self._stash = Slot()
-            self.worker.start(partial(self._stash.save, *self._state()), lambda _none: None)
-
-    def unstash(self) -> None:
-        if self._stash:
-            self.worker.start(self._stash.remove, lambda _none: None)
-            self._stash = None
-
     def recent(self) -> Entries:
         for path in map(Path, preferences().recent):
             yield f"{path.name}  ({path.parent})", partial(self.open, path)
@@ -111,12 +103,13 @@ class Files(QObject):
         """Unsaved work of closed windows. Only the latest comes back by itself."""
         for slot in unused_slots():
             when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(slot.saved_at)), QLocale.FormatType.ShortFormat)
-            yield f"{slot.standing.title}  ({when})", partial(self.worker.start, slot.load, self._session.open)
+            yield f"{slot.standing.title}  ({when})", partial(self.worker.start, slot.load, self._recovered)
 
     def close(self) -> bool:
         """Autosave once more. If that fails and work would be lost, ask, and say not to close yet."""
         if not self._closed:
             self._timer.stop()
+            self._keep_replaced()
             self.worker.finish()
             try:
                 self._slot.save(self._session.project, self._standing())
@@ -135,8 +128,11 @@ class Files(QObject):
     def _shut(self) -> None:
         self._closed = True
         self.worker.close()
-        for slot in filter(None, (self._slot, self._stash)):
-            slot.release()
+        self._slot.release()
+
+    def _recovered(self, project: Project) -> None:
+        self._session.open(project)
+        self.opened.emit()
 
     def _opened(self, path: Path, project: Project) -> None:
         self._session.open(project)
@@ -144,7 +140,7 @@ class Files(QObject):
         self.opened.emit()
 
     def _settle(self, path: Path, project: Project) -> None:
-        self._homes[project.identity] = Home(path, project, _stamp(path))
+        self._homes[project.identity] = Home(path, ref(project), _stamp(path))
         prefer(recent=list(dict.fromkeys([str(path), *preferences().recent]))[:10])
         self._session.redraw()
 
@@ -161,7 +157,9 @@ class Files(QObject):
         self._session.document.past.clear()
         self._homes = {
             project.identity: Home(
-                Path(standing.path) if standing.path else None, None if standing.modified else project, standing.stamp
+                Path(standing.path) if standing.path else None,
+                Home().project if standing.modified else ref(project),
+                standing.stamp,
             )
         }
         self._session.look(selected=Node(*standing.selected), decimals=standing.decimals, threshold=standing.threshold)
@@ -179,7 +177,25 @@ class Files(QObject):
             title, str(path or ""), stamp, self.modified, (*view.selected,), view.probe, view.decimals, view.threshold
         )
 
+    def _keep_replaced(self) -> None:
+        """Undo brings a replaced project back, but not after a quit. So unsaved work gets a slot of its own."""
+        (old, standing), project = self._seen, self._session.project
+        if project.identity is not old.identity:
+            self._homes.setdefault(project.identity, Home(None, ref(project)))
+            if standing.modified and old.work is None:  # a lesson keeps its own progress
+                slot = self._stashes.setdefault(old.identity, Slot())
+                self.worker.start(partial(slot.save, old, standing), lambda _none: self._stashed(slot))
+            if returned_to := self._stashes.pop(project.identity, None):
+                self.worker.start(returned_to.remove, lambda _none: None)
+        self._seen = self._state()
+
+    def _stashed(self, slot: Slot) -> None:
+        slot.release()
+        self.autosave()  # the newest slot is the one that comes back, and that must be this window's
+
     def _follow(self) -> None:
+        if not self._closed:
+            self._keep_replaced()
         path = self.home.path
         title = f"{path.name}{' •' * self.modified} — neuralplay" if path else "neuralplay"
         if title != self._window.windowTitle():

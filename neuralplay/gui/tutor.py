@@ -55,7 +55,6 @@ class Tutor(QObject):
         self._left = {key: left for key, left in self._left.items() if not afresh or key[0] != kept}
         if self._session.project.work is None:
             self._free_play = self._session.project
-            self._files.stash()
         self._enter(work, work.step, keep=not afresh)
 
     def resume(self) -> None:
@@ -74,15 +73,16 @@ class Tutor(QObject):
                 self._enter(work, scene.index + by)
             elif following := next_lesson(work.lesson):
                 self.start(following)
-            else:
+            elif work.lesson in course():
                 self.leave()
+            else:
+                self._files.save()  # a teacher's lesson ends in a file to hand in
 
     def leave(self) -> None:
         self._remember()
         self._session.open(self._free_play or Setup().project())
         self._session.pace.unit, self._session.pace.speed = "epoch", 30
         self._session.look(threshold=False, overlays=(), decimals=3)
-        self._files.unstash()
 
     def answer(self, number: str, text: str) -> None:
         self._record(number, Evidence(answer=text))

@@ -68,6 +68,8 @@ FORMS = {
     "ids and notes": text(
         rows=[[str(i * 31 % 97) if i else "PlantId", *row[:2], f"note {i}", *row[2:]] for i, row in enumerate(ROWS)]
     ),
+    "units": text(",", changed(lambda i, r: [f"{r[0]} cm", f"{r[1]}g", *r[2:]])),
+    "student numbers": text(rows=[[str(20260000 + 977 * i) if i else "Matrikel", *row] for i, row in enumerate(ROWS)]),
     "xlsx": workbook(ROWS),
 }
 
@@ -91,6 +93,14 @@ def test_encodings(encoding, names):
 def test_a_first_row_of_data_is_kept_even_with_text_in_it():
     table, _ = read(text(rows=ROWS[1:]))
     assert (len(table.values), table.target_names, table.classes) == (30, ("column 4",), ("café", "tea"))
+
+
+def test_guesses_at_the_edges_of_a_table():
+    rows = [[f"{index}.5", str(index % 7), ["no", "yes"][index % 2]] for index in range(20)]
+    assert len(read(text(rows=[["a", "b", "c"], ["absent", "absent", "no"], *rows]))[0].values) == 21
+    assert len(read(text(rows=[["0", "1", "2"], *([a, b, b] for a, b, _c in rows)]))[0].values) == 20
+    remarked = [["hours", "score", "comment"], *([a, b, "late" * (c == "no")] for a, b, c in rows)]
+    assert read(text(rows=remarked))[0].target_names == ("score",)
 
 
 def test_the_user_is_told_of_each_change():

@@ -53,6 +53,20 @@ def test_comes_back_after_a_quit(launch):
     assert (again.params, again.neuron.heading.text()) == (ui.params, "Neuron 1 of layer 2")
 
 
+def test_replaced_work_can_be_recovered_after_a_quit(launch):
+    ui = launch()
+    ui.type(ui.neuron.rows[0].box, "7")
+    for title in "Circle", "Spiral":  # the untouched circle is not worth keeping
+        ui.entry("shapes", title)
+    ui.window.close()
+    again = launch()
+    assert again.now.data.title == "Spiral"
+    ((_title, recover),) = again.window.files.recoverable()
+    recover()
+    again.settle()
+    assert again.params[0] == 7
+
+
 def test_autosaves_without_a_quit(launch, monkeypatch):
     monkeypatch.setattr(files, "AUTOSAVE_SECONDS", 0.01)
     ui = launch()

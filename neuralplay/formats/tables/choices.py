@@ -13,6 +13,8 @@ from neuralplay.text import InputError, _, ngettext, text_key
 
 TARGET_NAMES = ["target", "label", "class", "species", "outcome", "diagnosis", "survived", "정답", "레이블", "품종"]
 ID_NAME = re.compile(r"(.*[\W_])?id|no\.?|n°|#|index|idx|rows?(names?| ?no\.?| number)?|unnamed.*|.*번호|순번|연번")
+REMARKS = re.compile("comment|note|remark|description|memo|비고|메모")
+NUMBER_NAME = re.compile(r"(number|no\.?|nr\.?|code|학번)$")
 DATE = re.compile(r"\d{1,4}[-./]\s?\d{1,2}[-./]\s?\d{1,4}")
 MOST_CATEGORIES = 60
 
@@ -59,11 +61,17 @@ def why_left_out(sheet: Sheet, index: int) -> str:
         if DATE.match(column.labels[0]) and DATE.match(column.labels[-1]):
             return _("it holds dates")
         if len(column.labels) == 1:
-            return _("it never varies")
+            return _("it has only one value")
         many = len(column.labels) > MOST_CATEGORIES or len(column.labels) > max(4, 0.6 * len(values))
         return _("it holds names or free text") if many else ""
     named_id = ID_NAME.fullmatch(text_key(column.name)) or re.search(r"[a-z](Id|ID)$", column.name)
-    if named_id and len(np.unique(values)) > 0.9 * len(values):
+    is_long_number = values[0] >= 1e4 and values.max() < 10 * values.min() and not (values % 1).any()
+    is_serial = is_long_number and (
+        NUMBER_NAME.search(text_key(column.name)) or (index == 0 and values[0] >= 1e5 and (values % 10).mean() > 2)
+    )
+    if (named_id and len(np.unique(values)) > 0.9 * len(values)) or (
+        is_serial and len(values) >= 10 and len(np.unique(values)) == len(values) and len(sheet.columns) > 2
+    ):
         return _("it holds ids")
     counts = (
         (index == 0 or unnamed)
@@ -136,7 +144,10 @@ def _guess_target(sheet: Sheet, usable: list[int]) -> int:
         return named[0]
     last, last_usable = sheet.columns[-1], sheet.columns[usable[-1]]
     has_labels = last_usable.labels is not None or len(np.unique(last_usable.values)) == 2
-    ends_in_names = last.labels is not None and usable[-1] != len(sheet.columns) - 1 and not has_labels
+    is_remark = REMARKS.search(text_key(last.name)) or np.isnan(last.values).mean() > 0.2
+    ends_in_names = (
+        last.labels is not None and not is_remark and usable[-1] != len(sheet.columns) - 1 and not has_labels
+    )
     ends_in_a_blank_pixel = len(usable) > 64 and last.labels is None and (last.values == 0).mean() > 0.9
     return usable[0] if ends_in_names or ends_in_a_blank_pixel or text_key(last.name) == "year" else usable[-1]
 

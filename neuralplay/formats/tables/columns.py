@@ -1,5 +1,6 @@
 """From a column of text to numbers or labels."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from neuralplay.formats.tables.sheet import Column
 from neuralplay.text import MISSING, InputError, _, ngettext, text_key, tidy
 
 FEW_LABELS = 12
+UNIT = re.compile(r"^([-−+]?[\d.,]+) ?([^\W\d_]+(?:/[^\W\d_]+)?|°[CF]?|℃)$")
 
 
 class Texts(NamedTuple):
@@ -24,14 +26,22 @@ class Texts(NamedTuple):
     @classmethod
     def of(cls, name: str, codes: Indices, texts: list[str]) -> "Texts":
         marks: tuple[Mark, ...] = ".", ","
+        bare = _without_unit(texts)
         return cls(
-            name, codes, texts, {mark: np.array([number(text, mark) for text in texts], dtype=float) for mark in marks}
+            name, codes, texts, {mark: np.array([number(text, mark) for text in bare], dtype=float) for mark in marks}
         )
 
     def only(self, mark: Mark) -> list[str]:
         """The texts that are numbers under this mark alone."""
         alone = ~np.isnan(self.numbers[mark]) & np.isnan(self.numbers["." if mark == "," else ","])
         return [self.texts[index] for index in np.flatnonzero(alone)]
+
+
+def _without_unit(texts: list[str]) -> list[str]:
+    """170 cm is 170, if every cell of the column is in cm."""
+    found = [UNIT.fullmatch(tidy(text)) for text in texts if text_key(text) not in MISSING_NUMBER]
+    units = {each and each[2].casefold() for each in found}
+    return [UNIT.sub(r"\1", tidy(text)) for text in texts] if len(units) == 1 and None not in units else texts
 
 
 def interpret(column: Texts, file_mark: Mark | None) -> Column:

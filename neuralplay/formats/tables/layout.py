@@ -110,12 +110,18 @@ def _count_names(body: list[list[str]], known: Collection[str]) -> int:
     numeric = [cells for cells in columns if sum(map(is_number, cells[1:])) > sum(map(is_word, cells[1:]))]
     for count in range(min(len(body), 4)):
         words, numbers = (sum(test(cells[count]) for cells in numeric) for test in (is_word, is_number))
-        if not words or (words < numbers and count):
+        has_a_label = any(
+            cells[count] and cells[count] in cells[count + 1 :] for cells in columns if cells not in numeric
+        )
+        if not words or (count and (numbers or has_a_label)):
             break
     if count or (len(body) == 1 and not known and all(map(is_word, body[0]))):
         return max(1, count)
     if len(body[0]) > 2 and [cell for cell in body[0] if cell] == [str(i) for i in range(sum(map(bool, body[0])))]:
-        return int(len(body[0]) > 3 and len(body) > 4)  # pandas numbers the columns that have no names
+        has_fractions = any(not cell.lstrip("-").isdigit() for cells in numeric for cell in cells)
+        return int(
+            len(body) > 4 and (len(body[0]) > 3 or has_fractions)
+        )  # pandas numbers the columns that have no names
     # Among labels that come again and again, a name comes once.
     labels = [[text_key(tidy(cell)) for cell in cells] for cells in columns if cells not in numeric]
     repeating = [cells for cells in labels if len(set(cells)) <= len(cells) / 2 and cells[0]]

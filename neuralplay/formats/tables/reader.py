@@ -71,7 +71,14 @@ def read_bytes(
         )
         notices.append(skipped.format(count=layout.skipped))
     text.seek(0)
-    frame = _trimmed(_parsed(text, layout, lambda rows: progress(0.85 * min(1, rows / lines))), layout, notices)
+    frame = _trimmed(
+        _parsed(text, layout, lambda rows: progress(0.85 * min(1, rows / lines)), bool(known)),
+        layout,
+        notices,
+        bool(known),
+    )
+    if layout.names is None and not known:
+        notices.append(_("The first row is taken for data, so the columns have no names."))
     names, arrays = _unique(layout.names or [], layout.width), [cells.to_numpy() for _place, cells in frame.items()]
     del frame
 
@@ -93,8 +100,8 @@ def read_bytes(
     return Sheet(name, columns, layout.names is not None, notices)
 
 
-def _parsed(text: io.TextIOWrapper, layout: Layout, progress: Callable[[int], None]) -> pd.DataFrame:
-    """`progress` gets the number of rows read so far."""
+def _parsed(text: io.TextIOWrapper, layout: Layout, progress: Callable[[int], None], every_row: bool) -> pd.DataFrame:
+    """`progress` gets the number of rows read so far. With `every_row`, blank cells stay apart from NA."""
     for _line in range(layout.first_line):
         text.readline()
     spaced = layout.separator == " "
@@ -107,7 +114,8 @@ def _parsed(text: io.TextIOWrapper, layout: Layout, progress: Callable[[int], No
             warnings.simplefilter("error", pd.errors.ParserWarning)
             chunks = pd.read_csv(
                 text, header=None, names=range(layout.width), index_col=False, keep_default_na=False,
-                na_values=["NA", "NaN", "nan", "?", *[""] * (not spaced)],
+                na_values=["NA", "NaN", "nan", "?", *[""] * (not spaced and not every_row)],
+                skip_blank_lines=not (every_row and layout.width == 1),
                 dtype=object if layout.has_commas else None,  # there, 1.234 may not be what pandas takes it for
                 chunksize=max(100, CHUNK_CELLS // layout.width), **options,
             )  # fmt: skip
@@ -137,16 +145,20 @@ def _narrow(chunk: pd.DataFrame) -> list[np.ndarray[Any, Any]]:
     ]
 
 
-def _trimmed(frame: pd.DataFrame, layout: Layout, notices: list[str]) -> pd.DataFrame:
-    """Without empty rows, the names over again, and notes or totals at the foot."""
+def _trimmed(frame: pd.DataFrame, layout: Layout, notices: list[str], every_row: bool) -> pd.DataFrame:
+    """Without empty rows, the names over again, and notes or totals at the foot.
+
+    Rows to be answered must keep their places, so with `every_row` only the blank ones at the end go.
+    """
     keep = np.ones(len(frame), dtype=bool)
     if not any(dtype.kind in "iu" for dtype in frame.dtypes):  # a column of whole numbers has none of these
-        keep &= ~(frame.isna() | frame.isin(["", " "])).all(axis=1).to_numpy()
-        if layout.names:
+        blank = (frame.isin(["", " "]) | (frame.isna() & (not every_row))).all(axis=1).to_numpy()
+        keep &= ~(np.logical_and.accumulate(blank[::-1])[::-1] if every_row else blank)
+        if layout.names and not every_row:
             named = {place: name for place, name in enumerate(layout.names) if name}
             keep &= ~frame[list(named)].eq(list(named.values())).all(axis=1).to_numpy()
     notes = 0
-    for row in np.flatnonzero(keep)[:0:-1][:20].tolist():
+    for row in np.flatnonzero(keep)[:0:-1][: 0 if every_row else 20].tolist():
         cells = [str(cell) for cell in frame.iloc[row].dropna() if str(cell).strip()]
         is_note = (
             len(cells) == 1 < layout.width

@@ -1,5 +1,6 @@
 """The Compare window. It and its worker take turns, as the playground's do."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -41,7 +42,6 @@ class CompareWindow(QDialog):
         self._session, self.worker = session, Worker(self)
         self.worker.refused.connect(self._refuse)
         self._reporter: Reporter | None = None
-        self._question: Question | None = None
         self.report: Report | None = None
         self.running = False
 
@@ -187,7 +187,9 @@ class CompareWindow(QDialog):
             comparison = self._reporter.comparison
             self.hide()
             self._set_running(False)
-            self._session.open(comparison.start_of(comparison.variants[index], seed))
+            self._session.open(
+                replace(comparison.start_of(comparison.variants[index], seed), pins=self._session.project.pins)
+            )
             self._session.train_to(Position(comparison.epochs))
 
     def _export_table(self) -> None:

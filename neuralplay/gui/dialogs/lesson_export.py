@@ -45,7 +45,8 @@ class LessonDialog(QDialog):
         self.buttons.accepted.connect(self._choose_file)
         self.buttons.rejected.connect(self.reject)
         note = _(
-            "Students start from the weights that your training began from. The file is plain text, so you can add steps and goals in any editor."
+            "Students start from the weights that your training began from. If your present weights meet the goal, they are its solution; "
+            "if not, it has none. You can add steps and goals in any text editor."
         )
         fields = (
             (_("Title"), self.title),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -157,6 +157,9 @@ class _Grid(QTableWidget):
             for item in self.selectedItems():
                 item.setText("")
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.setCurrentCell(min(self.currentRow() + 1, self.rowCount() - 1), 0)
+            QTimer.singleShot(0, self, self._next_row)  # once the cell that is being typed has ended
         else:
             super().keyPressEvent(event)
+
+    def _next_row(self) -> None:
+        self.setCurrentCell(min(self.currentRow() + 1, self.rowCount() - 1), 0)

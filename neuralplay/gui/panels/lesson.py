@@ -91,9 +91,8 @@ class LessonPanel(Panel):
             column(Readout(_("Your turn"), bold=True, size=12), *self.rows, margin=8, parent=well)
         self._area.setWidget(holding(column(*parts, None)))
         self.previous.setEnabled(scene.index > 0)
-        self.next.setText(
-            _("Next") if scene.index < count - 1 else _("Next lesson") if next_lesson(kept) else _("Finish")
-        )
+        ending = _("Next lesson") if next_lesson(kept) else _("Finish") if kept in names else _("Save")
+        self.next.setText(_("Next") if scene.index < count - 1 else ending)
 
 
 def _as_html(text: str) -> str:

@@ -105,9 +105,6 @@ class LossPanel(Panel):
             for series, shade, width in (2, theme.tint(color, 0.4), 1), (1, theme.tint(color, 1), 1.6):
                 known = points[np.isfinite(points[:, series])]
                 canvas.line(known[:, 0], known[:, series], shade, width)
-        for line, (name, color) in enumerate(legend):
-            name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(0.85 * canvas.bounds.width()))
-            canvas.text(canvas.bounds.topRight() + QPointF(-2, theme.px(32 + 13 * line)), f"{name} —", color, RIGHT)
         if len(self.points) and present[0] < self.points[-1, 0]:
             canvas.line(present[[0, 0]], (-1e99, 1e99), colors.positive)
         for series, color, width in (2, colors.faint, 1), (1, colors.ink, 1.6):
@@ -115,6 +112,11 @@ class LossPanel(Panel):
             canvas.line(known[:, 0], known[:, series], color, width)
             if np.isfinite(present[series]):
                 canvas.dot(present[0], present[series], 3, color, color)
+        for line, (name, color) in enumerate(legend):
+            name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(0.85 * canvas.bounds.width()))
+            canvas.text(
+                canvas.bounds.topRight() + QPointF(-2, theme.px(32 + 13 * line)), f"{name} —", color, RIGHT, backed=True
+            )
 
     def _set_scale(self, log: bool) -> None:
         self.plot.left.powers_of_ten = log

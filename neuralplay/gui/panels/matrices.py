@@ -22,6 +22,8 @@ from neuralplay.moment import Node
 from neuralplay.stepping import Stage
 from neuralplay.text import _, read_number
 
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 class MatricesPanel(Panel):
     name = "matrices"
@@ -71,12 +73,12 @@ class LayerSum(QWidget):
             frame.now.is_output(Node(index, 0)),
             _(ACTIVATIONS[frame.network.layers[index].activation].label),
         )
-        result, inputs = "y" if is_output else "h", frame.network.sizes[index]
+        source, result, inputs = _vector(index), "y" if is_output else _vector(index + 1), frame.network.sizes[index]
         self.W, self.b = (
             Matrix(symbol, partial(self._select, first), partial(self._set, first))
             for symbol, first in (("W", 0), ("b", inputs))
         )
-        self.inputs, self.z, self.a = Matrix("x"), Matrix("z"), Matrix(result)
+        self.inputs, self.z, self.a = Matrix(source), Matrix("z"), Matrix(result)
         for vector in self.b, self.z, self.a:
             vector.scroll_with(self.W)
         title = _("Output") if is_output else _("Layer {number}").format(number=index + 1)
@@ -92,7 +94,7 @@ class LayerSum(QWidget):
             _captioned(self.a),
         ]
         column(
-            Readout(f"{title}:  {result} = {name}(Wx + b)", bold=True, size=12),
+            Readout(f"{title}:  {result} = {name}(W{source} + b)", bold=True, size=12),
             row(*terms, None),
             spacing=2,
             parent=self,
@@ -130,3 +132,8 @@ def _concealed(frame: Frame, values: Array) -> Array:
         if frame.secrets
         else values
     )
+
+
+def _vector(layer: int) -> str:
+    """The name of what a layer gives, counting the inputs as layer 0."""
+    return f"h⁽{str(layer).translate(SUPERSCRIPTS)}⁾" if layer else "x"

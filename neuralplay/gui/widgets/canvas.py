@@ -59,8 +59,19 @@ class Canvas:
         self.painter.setBrush(theme.tint(fill, 1) if fill else Qt.BrushStyle.NoBrush)
         self.painter.drawEllipse(QPointF(*map(float, self.pixels(x, y))), radius, radius)
 
-    def text(self, at: QPointF, text: str, color: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter) -> None:
-        """`align` says which side of the text is at the point."""
+    def text(
+        self,
+        at: QPointF,
+        text: str,
+        color: str,
+        align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
+        backed: bool = False,
+    ) -> None:
+        """`align` says which side of the text is at the point. Text that may lie over lines is `backed`."""
         self.painter.setPen(theme.pen(color))
         self.painter.setFont(theme.font(11))
+        if backed:
+            self.painter.fillRect(
+                self.painter.boundingRect(QRectF(at, at), int(align), text), theme.tint(theme.colors.card, 0.8)
+            )
         self.painter.drawText(QRectF(at, at), int(align) | int(Qt.TextFlag.TextDontClip), text)
