@@ -19,7 +19,7 @@ from neuralplay.formats import nplay
 from neuralplay.formats.exports.results import as_csv, prediction_columns, rows_csv
 from neuralplay.formats.files import check_writable, reading
 from neuralplay.project import Project
-from neuralplay.sources import open_source
+from neuralplay.sources import is_table, open_source
 from neuralplay.terminal import progress, say
 from neuralplay.text import InputError, _, brief, percent, text_key, use_language
 
@@ -98,7 +98,13 @@ def predict(
     from neuralplay.formats.tables.matching import matched
     from neuralplay.formats.tables.reader import read_file
 
+    if is_table(project):
+        raise InputError(
+            _("The first argument must be a project. Make one with: neuralplay train TABLE --out FILE.nplay")
+        )
     now = open_source(project).project.now
+    if not any(now.position):
+        say(_("This network has not been trained."))
     sheet = read_file(table, known={text_key(name) for name in now.data.table.columns})
     with reading(table):
         values, notices = matched(sheet, now.data.table)

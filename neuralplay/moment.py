@@ -41,6 +41,7 @@ class Moment:
     frozen: Mask  # whether training leaves it alone
     cut: Array  # if it is cut, and so held at 0, the value that restoring gives back; otherwise NaN
     edited: bool = True  # whether a person made this moment, and not training
+    data_bytes: int = 0  # what its data adds to the memory, if the edit that made it changed that
 
     @classmethod
     def first(cls, data: Dataset, learning: Learning, network: Network) -> Self:
@@ -72,7 +73,7 @@ class Moment:
     @property
     def nbytes(self) -> int:
         """Roughly the memory that it adds to a history. Training shares all but the snapshot."""
-        return 2000 + self.origin.nbytes * (1 + len(self.snapshot.memory) + 3 * self.edited)
+        return 2000 + self.data_bytes + self.origin.nbytes * (1 + len(self.snapshot.memory) + 3 * self.edited)
 
     @property
     def by_class(self) -> bool:
@@ -106,8 +107,18 @@ class Moment:
             return _("Output neuron {neuron}").format(neuron=node.neuron + 1)
         return _("Output neuron")
 
+    def edited_from(self, before: "Moment") -> Self:
+        """A large table is counted only in part, so that it does not crowd out the whole history."""
+        if self.data is before.data:
+            data_bytes = before.data_bytes  # this moment takes the place of an edit just before it
+        else:
+            data_bytes = min(
+                8 * len(self.data.table.values) * (2 * self.network.inputs + self.network.output.neurons + 2), 2**25
+            )
+        return replace(self, edited=True, data_bytes=data_bytes)
+
     def trained_to(self, snapshot: Snapshot) -> Self:
-        return replace(self, snapshot=snapshot, edited=False)
+        return replace(self, snapshot=snapshot, edited=False, data_bytes=0)
 
     def answers(self, values: Array) -> Array:
         """For rows like the table's, (rows, columns), answers like its targets, (rows, targets)."""

@@ -78,7 +78,7 @@ class Project:
 
     def edited(self, moment: Moment) -> Self:
         """With `now` changed by hand. If it was in the past, a new future starts here."""
-        moment = replace(moment, edited=True)
+        moment = moment.edited_from(self.now)
         if moment.position == Position():
             moment = replace(moment, origin=moment.network.params)
             return replace(self, now=moment, history=History.of([moment]))

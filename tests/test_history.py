@@ -73,6 +73,13 @@ def test_at_the_limit_history_thins_and_old_undo_steps_go(monkeypatch):
     assert runs.rewind(held.project, Position(1925)).now.position == Position(1925)
 
 
+def test_data_that_only_old_steps_hold_counts_toward_the_limit():
+    held = Document(set_data(examples()["circle"].project(), points=100_000))
+    for noise in range(1, 50):
+        held.commit(set_data(held.project, noise=noise))
+    assert 10 < len(held.past) < 35
+
+
 class Anything(RuleBasedStateMachine):
     folder = None
 

@@ -44,6 +44,11 @@ def save(project: Project, path: Path, shelf: Path | None = None) -> None:
     """With a `shelf`, large tables go into that folder, and are written only if they are not there yet."""
     packer = Packer()
     record = packer.pack(project)
+    if (
+        8 * sum(each.size for each in [*packer.numbers, *(table.values for table in packer.tables)])
+        > MAX_BYTES - MAX_RECORD_BYTES
+    ):
+        raise InputError(_("It is too large: a project unpacks to 1 GB at most, with 32 MB of records."))
     tables = {f"table-{table.key}.f64": table for table in packer.tables}
     records = [TableRecord(table.heading, len(table.values), name) for name, table in tables.items()]
     with replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:

@@ -34,7 +34,8 @@ class Tutor(QObject):
         super().__init__(session)
         self._session, self._files = session, files
         self._free_play: Project | None = None
-        self._left: dict[tuple[str, int], Project] = {}  # each step as the learner left it
+        self._left: dict[str, dict[int, Project]] = {}  # each lesson's steps, as the learner left them
+        self._earned: tuple[object, dict[str, Evidence]] = None, {}  # for one project: what Undo must not take away
         self._helped = ""  # the goal whose solution is on show
         self._stored: Coursework | None = None
         self._judged: tuple[Coursework | None, set[str]] = None, set()
@@ -52,10 +53,9 @@ class Tutor(QObject):
     def start(self, kept: str, afresh: bool = False) -> None:
         """Open a lesson where it was left."""
         work = Coursework(kept) if afresh else progress(kept)
-        self._left = {key: left for key, left in self._left.items() if not afresh or key[0] != kept}
-        if self._session.project.work is None:
-            self._free_play = self._session.project
-        self._enter(work, work.step, keep=not afresh)
+        if afresh:
+            self._files.worker.start(partial(_write_progress, work, afresh), lambda _none: None)
+        self._enter(work, work.step, afresh)
 
     def resume(self) -> None:
         """For a project that comes back from a file: arrange the window as its step wants it."""
@@ -79,7 +79,6 @@ class Tutor(QObject):
                 self._files.save()  # a teacher's lesson ends in a file to hand in
 
     def leave(self) -> None:
-        self._remember()
         self._session.open(self._free_play or Setup().project())
         self._session.pace.unit, self._session.pace.speed = "epoch", 30
         self._session.look(threshold=False, overlays=(), decimals=3)
@@ -103,11 +102,9 @@ class Tutor(QObject):
             self._helped = number
             self._session.move(solve, then=partial(self._arrange, solution))
 
-    def _enter(self, work: Coursework, index: int, keep: bool = True) -> None:
-        if keep:
-            self._remember()
-        scene, self._helped = scene_of(work.lesson, index), ""
-        left, same = self._left.get((work.lesson, index)), self._session.project.work
+    def _enter(self, work: Coursework, index: int, afresh: bool = False) -> None:
+        scene, self._helped, same = scene_of(work.lesson, index), "", self._session.project.work
+        left = None if afresh else self._left.get(work.lesson, {}).get(index)
 
         def arrive(project: Project, _walk: Walk | None) -> Stepped:
             opened = scene.resumed(replace(left, work=work.but(step=index))) if left else scene.opened(work)
@@ -115,8 +112,13 @@ class Tutor(QObject):
             identity = project.identity if same and same.lesson == work.lesson else object()
             return opened._replace(project=replace(opened.project, identity=identity))
 
+        def arrived() -> None:
+            if afresh:
+                self._left[work.lesson], self._earned = {}, (None, {})
+            self._set_stage(scene)
+
         self._session.pause()
-        self._session.move(arrive, then=partial(self._set_stage, scene))
+        self._session.move(arrive, then=arrived)
 
     def _set_stage(self, scene: Scene) -> None:
         session, last = self._session, len(self._session.project.network.layers) - 1
@@ -126,10 +128,6 @@ class Tutor(QObject):
             session.reveal(name)
         session.tell(None)
         self._arrange(scene.step.start)
-
-    def _remember(self) -> None:
-        if work := (project := self._session.project).work:
-            self._left[work.lesson, work.step] = project
 
     def _arrange(self, move: Move) -> None:
         session = self._session
@@ -149,8 +147,10 @@ class Tutor(QObject):
         """Judge the goals, and keep out of the frame whatever would give an answer away."""
         work, view = frame.project.work, frame.view
         if work is None:
-            self.target = ""
+            self.target, self._free_play = "", frame.project
             return frame
+        self._left.setdefault(work.lesson, {})[work.step] = frame.project
+        self._keep_earned(frame.project.identity, work)
         scene = scene_of(work.lesson, work.step)
         if self._judged[0] is not work:
             self._judged = work, {number for number in scene.goals if scene.meets(number, work.evidence.get(number))}
@@ -174,6 +174,12 @@ class Tutor(QObject):
                         self._record(number, seen.but(helped=True) if self._helped else seen)
         self.target = next((goal.point for number, goal in scene.goals.items() if number not in self.met), "")
         return replace(frame, secrets=tuple(secrets), withheld=WAITING if waiting else frozenset())
+
+    def _keep_earned(self, identity: object, work: Coursework) -> None:
+        earned = self._earned[1] if self._earned[0] is identity else {}
+        for number in earned.keys() - work.evidence.keys():
+            self._record(number, earned[number])
+        self._earned = identity, earned | {number: each for number, each in work.evidence.items() if not each.helped}
 
     def _record(self, number: str, evidence: Evidence) -> None:
         def with_evidence(project: Project) -> Project:
@@ -210,8 +216,11 @@ def _progress_file(kept: str) -> Path:
     )
 
 
-def _write_progress(work: Coursework) -> None:
-    """The project has it too, and its autosave reports a disk that cannot be written."""
+def _write_progress(work: Coursework, afresh: bool = False) -> None:
+    """It adds to what is on record, which may be newer than an opened file, or come from another window."""
+    if not afresh:
+        work = structs.replace(work, evidence=progress(work.lesson).evidence | work.evidence)
+    # The project has it too, and its autosave reports a disk that cannot be written.
     with suppress(OSError, InputError):
         _progress_file(work.lesson).parent.mkdir(parents=True, exist_ok=True)
         preferences.write(_progress_file(work.lesson), work)

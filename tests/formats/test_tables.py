@@ -99,6 +99,11 @@ def test_guesses_at_the_edges_of_a_table():
     rows = [[f"{index}.5", str(index % 7), ["no", "yes"][index % 2]] for index in range(20)]
     assert len(read(text(rows=[["a", "b", "c"], ["absent", "absent", "no"], *rows]))[0].values) == 21
     assert len(read(text(rows=[["0", "1", "2"], *([a, b, b] for a, b, _c in rows)]))[0].values) == 20
+    assert len(read(text(rows=[["2019", "2020", "class"], *rows]))[0].values) == 20
+    assert (
+        read(text(rows=[["ticked", "ratio"], *(['"1,2"', f"1.{100 + i}"] for i in range(20))]))[0].targets.max()
+        == 1.119
+    )
     remarked = [["hours", "score", "comment"], *([a, b, "late" * (c == "no")] for a, b, c in rows)]
     assert read(text(rows=remarked))[0].target_names == ("score",)
 
@@ -128,6 +133,7 @@ def test_the_user_is_told_of_each_change():
         (text() + '1,2,"red,tea\n', "never closed"),
         ("a b c\n1 2 3\n4 6\n7 8 9\n1 1 1\n", "Row 2 has too few"),
         ("a;b\n1,234;1\n2,500;0\n3,750;1\n", "“1,234” could have"),
+        ("km;preis\n950;12.500\n1.200;9.800\n", "“1.200” could have"),
         ("a;b\n1,5;1\n2.5;0\n3,5;1\n", "both “2.5” and “1,5”"),
         ("a,b\n1,1\n1,1\n", "does not vary"),
         (workbook([["1"]], corner=(1_000_000, 16_000)), "limit"),

@@ -108,6 +108,24 @@ def test_a_step_that_asks_about_a_stage_comes_back_at_that_stage(launch):
     assert launch().stages.stage.text() == "Backward 1"
 
 
+def test_neither_undo_nor_an_older_file_takes_progress_away(launch, tmp_path):
+    ui = launch()
+    start(ui, 1)
+    ui.click(ui.lesson.next)
+    ui.window.files.save_to(tmp_path / "early.nplay")
+    ui.type(ui.neuron.rows[2].box, "0.1")
+    ui.type(ui.lesson.rows[0].box, "0.8")
+    ui.command("undo")
+    assert ticks(ui) == "✓"
+    ui.window.files.open(tmp_path / "early.nplay")
+    ui.settle()
+    start(ui, 1)
+    assert ticks(ui) == "✓"
+    ui.command("again")
+    ui.click(ui.lesson.next)
+    assert ticks(ui) == "○"
+
+
 def test_a_teacher_saves_a_lesson_and_marks_the_class(launch, tmp_path, capsys):
     teacher = launch("xor")
     teacher.command("save_lesson")

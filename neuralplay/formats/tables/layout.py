@@ -25,14 +25,15 @@ class Layout(NamedTuple):
     names: list[str] | None
     first_line: int  # of the rows
     skipped: int  # lines above the rows that are neither blank nor the names
-    has_commas: bool  # whether some number is written with a decimal comma
+    has_commas: bool  # whether the numbers may have decimal commas
 
 
 def find_layout(lines: list[str], header: bool | None = None, known: Collection[str] = ()) -> Layout:
     """`header` overrules the guess at whether there are names. `known` are keys of names to expect."""
     readings = {separator: _split(lines, separator) for separator in SEPARATORS}
     separator = max(readings, key=lambda each: _plausibility(readings[each]))
-    if _plausibility(readings[separator]) <= 0 or (len(known) == 1 and _is_one_column(readings["\t"])):
+    is_one_name = any(len(row.cells) == 1 and text_key(row.cells[0]) in known for row in readings["\t"][:1])
+    if _plausibility(readings[separator]) <= 0 or is_one_name:
         separator = "\t"  # one column
     rows = readings[separator]
     if not rows:
@@ -49,8 +50,10 @@ def find_layout(lines: list[str], header: bool | None = None, known: Collection[
         if len(names) == width - 1 and any(cells[-1] for cells in body[top:]):
             names = ["", *names]  # R leaves out the name of its row names
         width = max(width, len(names))
-    cells = (cell for row in body[top : top + 60] for cell in row if "," in cell)
-    has_commas = any(number(cell, ".") is None and number(cell, ",") is not None for cell in cells)
+    cells = [cell for row in body[top : top + 60] for cell in row if not cell.isdigit()]
+    has_commas = any("," in cell and number(cell, ".") is None and number(cell, ",") is not None for cell in cells)
+    # Where semicolons separate, commas are usual, and 12.500 may well be twelve and a half thousand.
+    has_commas |= separator == ";" and any(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell) for cell in cells)
     return Layout(separator, width, names, rows[first + top].start, first + max(0, top - 1), has_commas)
 
 
@@ -82,17 +85,6 @@ def _plausibility(rows: list[Line]) -> float:
     return round(2 * len(even) / len(rows) + quality, 1)
 
 
-def _is_one_column(rows: list[Line]) -> bool:
-    """A name over numbers with decimal commas."""
-    return (
-        len(rows) > 1
-        and all(len(row.cells) == 1 for row in rows)
-        and not re.search(r"[,;|]", rows[0].cells[0])
-        and is_word(rows[0].cells[0])
-        and all(is_number(row.cells[0]) for row in rows[1:])
-    )
-
-
 def _is_full(row: Line, width: int, usual: int) -> bool:
     """Titles and notes above a table have few cells."""
     filled = sum(map(bool, row.cells))
@@ -122,6 +114,9 @@ def _count_names(body: list[list[str]], known: Collection[str]) -> int:
         return int(
             len(body) > 4 and (len(body[0]) > 3 or has_fractions)
         )  # pandas numbers the columns that have no names
+    years = [int(cell) for cell in body[0] if re.fullmatch(r"(19|20)\d\d", cell)]
+    if len(years) == len(numeric) > 1 and years == list(range(years[0], years[0] + len(years))):
+        return 1
     # Among labels that come again and again, a name comes once.
     labels = [[text_key(tidy(cell)) for cell in cells] for cells in columns if cells not in numeric]
     repeating = [cells for cells in labels if len(set(cells)) <= len(cells) / 2 and cells[0]]

@@ -37,7 +37,7 @@ def read_file(
             content = b"" if (large := path.stat().st_size > MAX_BYTES) else file.read(MAX_BYTES + 1)
         if large or len(content) > MAX_BYTES:
             raise InputError(_("It is larger than the limit of 256 MB."))
-        return read_bytes(content, path.name, header, known, progress)
+        return read_bytes(content, path.name.encode(errors="replace").decode(), header, known, progress)
 
 
 def read_bytes(
@@ -87,8 +87,14 @@ def read_bytes(
     has_fractions = bool(texts) and any(
         np.modf(cells)[0].any(where=~np.isnan(cells)) for cells in arrays if cells.dtype.kind == "f"
     )
-    if has_fractions or (layout.separator == "," and not marks):
-        marks.add(".")
+    marks = {"."} if layout.separator == "," else marks | {"."} if has_fractions else marks
+    for each in texts.values():
+        if any("\n" in text and text.count(layout.separator) >= layout.width - 1 > 0 for text in each.texts):
+            notices.append(
+                _(
+                    "A cell of “{column}” runs over several lines. If it has swallowed rows, look for a stray quotation mark."
+                ).format(column=each.name)
+            )
     columns, file_mark = [], marks.pop() if len(marks) == 1 else None
     for place, (title, cells) in enumerate(zip(names, arrays, strict=True)):
         progress(0.85 + 0.15 * place / layout.width)
