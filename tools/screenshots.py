@@ -19,7 +19,9 @@ FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"
 
 def settle(window):
     QTest.qWait(100)
-    while not window.session.settled or window.files.worker.busy or (window.comparing and window.comparing.running):
+    while (
+        not window.session.turns.settled or window.files.worker.busy or (window.comparing and window.comparing.running)
+    ):
         QTest.qWait(20)
 
 

@@ -148,7 +148,7 @@ def _draw_figure(app: QApplication, project: Project, name: str, path: Path, kin
     session.drawn.connect(panel.present)
     card.show()
     try:
-        while not session.settled:
+        while not session.turns.settled:
             app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         if figure := panel.figure(session.frame()):
             figure.save(path, kind)

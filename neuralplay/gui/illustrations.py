@@ -136,7 +136,7 @@ class OutputsByEpoch(LiveTable):
         count = min(frame.now.position.epoch // EVERY + 1, LINES)
         if self._asked != (asked := (count, frame.project.history.checkpoints[0], len(frame.project.history.edits()))):
             self._asked = asked
-            self._session.request(self, partial(_outputs, frame.project, count), self.show_cells)
+            self._session.turns.request(self, partial(_outputs, frame.project, count), self.show_cells)
 
 
 class SoftmaxTwoWays(LiveTable):

@@ -1,18 +1,13 @@
-"""One window's state, and the loop in which the window and the worker take turns.
-
-They share Python's lock, so running both at once would slow both. Each frame the window draws,
-and then hands the worker one job, sized to fill the rest of the frame.
-"""
+"""One window's state, and all that can be done to it: editing, training, stepping and looking."""
 
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from math import nan
-from time import perf_counter
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from neuralplay import runs, stepping
 from neuralplay.analysis.obstacles import Advice, divergence, obstacle, stop_reached
@@ -21,19 +16,15 @@ from neuralplay.document import Document
 from neuralplay.edits import Edit
 from neuralplay.gui.frame import Frame
 from neuralplay.gui.pace import Pace
+from neuralplay.gui.turns import Turns
 from neuralplay.gui.view import View
-from neuralplay.gui.worker import Worker
 from neuralplay.moment import Moment, Node, Scores
 from neuralplay.project import Project
 from neuralplay.stepping import Stepped, Walk
 from neuralplay.text import InputError, _
 
-FRAME = 1 / 60
-PATIENCE = 0.04  # seconds for which drawing waits for a job
 QUICK = 1e-3  # seconds of scoring that the window does itself
-DRAG_JOB = 0.0015  # seconds of training between two frames of a drag, which must answer at once
 HEAVY = 300_000  # parameters, or tens of cells, past which the worker makes the edits
-CHORE_GAP = 0.15  # seconds of training between two chores
 
 Move = Callable[[Project, Walk | None], Stepped]
 
@@ -60,24 +51,18 @@ class Session(QObject):
         self._scores: tuple[Moment | None, Scores] = None, Scores(nan, nan, nan, nan)
         self._waiting: list[Callable[[], None]] | None = None  # edits, while a job that changes the project is out
         self._moves: deque[Errand] = deque()  # steps, rewinds, scenes and heavy edits
-        self._chores: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
-        self._run_is_a_step, self._doing_chore, self._chore_began = False, False, 0.0
-        self._dirty, self._closed, self._frame_began = True, False, 0.0
-        self.worker = Worker(self)
+        self._run_is_a_step = False
+        self.turns = Turns(self, lambda: self.held is not None)
+        self.turns.draw.connect(self._draw)
+        self.turns.work.connect(self._start_job)
+        self.worker = self.turns.worker
         self.worker.idle.connect(self._job_ended)
         self.worker.refused.connect(self.refuse)
-        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
         self.redraw()
 
     @property
     def project(self) -> Project:
         return self.document.project
-
-    @property
-    def settled(self) -> bool:
-        """Whether the window shows the last word: nothing to draw, and no work to come."""
-        return not (self._dirty or self.worker.busy or self._timer.isActive())
 
     def frame(self) -> Frame:
         self._follow_project()
@@ -94,7 +79,7 @@ class Session(QObject):
             if gesture is not None and len(self._moves) > 1 and self._moves[-1].gesture is gesture:
                 self._moves.pop()  # the drag has gone on since
             self._moves.append(Errand(lambda project, _walk: Stepped(edit(project)), gesture, lambda: None, edit))
-            self._schedule()
+            self.turns.schedule()
         else:
             self._edit_here(edit, gesture)
 
@@ -174,22 +159,11 @@ class Session(QObject):
         if self.pace.goal:
             self.pause()
         self._moves.append(Errand(move, gesture, then))
-        self._schedule()
+        self.turns.schedule()
 
     def reveal(self, name: str) -> None:
         self.revealing.append(name)
         self.redraw()
-
-    def forget_requests(self) -> None:
-        """For when those who asked are gone."""
-        self._chores.clear()
-        if self._waiting is None:
-            self.worker.discard()
-
-    def request(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
-        """Have the worker do a chore that changes nothing, in place of the asker's last one."""
-        self._chores[asker] = work, done
-        self._schedule()
 
     def pause(self) -> None:
         self.pace.rest()
@@ -203,14 +177,11 @@ class Session(QObject):
         self.redraw()
 
     def redraw(self) -> None:
-        self._dirty = True
-        self._schedule()
+        self.turns.redraw()
 
     def close(self) -> None:
         self.pause()
-        self._closed = True
-        self._timer.stop()
-        self.worker.close()
+        self.turns.close()
 
     def _may_train(self, *advice: Advice | None) -> bool:
         self._run_is_a_step = False
@@ -240,7 +211,7 @@ class Session(QObject):
         """Controls stand for places in the network. When those move, the controls must follow before the next event."""
         if (outline := _outline(self.project)) != self._outline:
             self._outline, self.held = outline, None
-            self.drawn.emit(self.frame())
+            self._draw()
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.pause()
@@ -248,22 +219,8 @@ class Session(QObject):
         self.tell(obstacle(self.project))
         self._catch_up()
 
-    def _schedule(self) -> None:
-        if not self._closed:
-            is_dragged = self.held is not None and self._dirty
-            wait = self._frame_began + (PATIENCE if self.worker.busy else 0 if is_dragged else FRAME) - perf_counter()
-            self._timer.start(max(0, round(1000 * wait)))
-
-    def _tick(self) -> None:
-        self._frame_began = perf_counter()
-        if self._dirty:
-            self._dirty = False
-            self.drawn.emit(self.frame())
-            # Paint now, while the worker rests. Plots ask for their repaint through a queued call.
-            for kind in QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest:
-                QCoreApplication.sendPostedEvents(None, kind)
-        if not self.worker.busy and not self._closed:
-            self._start_job()
+    def _draw(self) -> None:
+        self.drawn.emit(self.frame())
 
     def _follow_project(self) -> None:
         data, old = self.project.now.data, self._data
@@ -282,7 +239,7 @@ class Session(QObject):
         elif self.pace.goal and len(curve):
             self._scores = None, Scores(*curve[-1, 1:].tolist())
         elif self._scores[0] is not now:
-            self.request(self, lambda: (now, now.scores), self._scored)
+            self.turns.request(self, lambda: (now, now.scores), self._scored)
         return self._scores[1]
 
     def _start_job(self) -> None:
@@ -292,19 +249,15 @@ class Session(QObject):
             self._follow_project()
             self._waiting = []
             self.worker.start(partial(_run, errand.move, self.project, self.view.walk), partial(self._moved, errand))
-        elif self._chores and (self.pace.goal is None or self._frame_began - self._chore_began > CHORE_GAP):
-            self._chore_began = self._frame_began
-            self._doing_chore = True
-            self.worker.start(*self._chores.pop(next(iter(self._chores))))
-        elif self.pace.goal is None:
+        elif self.turns.start_chore(is_training=self.pace.goal is not None) or self.pace.goal is None:
             return
         elif (until := self.pace.reach(now.position)) > now.position:
-            drawing = perf_counter() - self._frame_began
-            seconds = max(FRAME - drawing, drawing / 3) if self.held is None else DRAG_JOB
             self._waiting = []
-            self.worker.start(partial(runs.train, self.project, until, seconds, self.held), self._trained)
+            self.worker.start(
+                partial(runs.train, self.project, until, self.turns.seconds_left, self.held), self._trained
+            )
         else:
-            self._schedule()
+            self.turns.schedule()
 
     def _scored(self, scores: tuple[Moment, Scores]) -> None:
         self._scores = scores
@@ -343,10 +296,7 @@ class Session(QObject):
             if self._moves:
                 self._moves.popleft()
             self.pause()
-        was_chore, self._doing_chore = self._doing_chore, False
-        if was_chore and self.pace.goal and not self._closed and perf_counter() - self._frame_began < FRAME:
-            self._start_job()  # the rest of this frame is for training
-        self.redraw()
+        self.turns.job_ended()
 
     def _apply_waiting(self) -> None:
         waiting, self._waiting = self._waiting or [], None

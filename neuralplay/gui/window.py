@@ -79,7 +79,7 @@ class Window(QMainWindow):
 
     def _refurnish(self) -> None:
         self.session.drawn.disconnect(self.desk.display)
-        self.session.forget_requests()
+        self.session.turns.forget_chores()
         sizes = self.desk.sizes
         self._drop_comparison()
         apply_preferences(self._chosen)

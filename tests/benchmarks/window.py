@@ -84,7 +84,7 @@ class Watched:
         return time.perf_counter() - start
 
     def settle(self):
-        return self.until(lambda: self.session.settled and not self.window.files.worker.busy)
+        return self.until(lambda: self.session.turns.settled and not self.window.files.worker.busy)
 
     def play(self):
         self.session.pace.speed = None

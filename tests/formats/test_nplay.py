@@ -9,6 +9,7 @@ import pytest
 
 from neuralplay import InputError, runs
 from neuralplay.core.schedule import Position
+from neuralplay.course.marking import mark
 from neuralplay.edits.settings import set_data
 from neuralplay.formats import nplay
 from neuralplay.setups import examples
@@ -96,3 +97,11 @@ def test_a_large_table_goes_to_the_shelf_once(tmp_path):
     assert table.stat().st_ino == written
     assert path.stat().st_size < 10_000
     assert_alike(nplay.load(path, shelf=tmp_path), project)
+
+
+def test_a_committed_version_1_file_with_a_table_pins_and_coursework_opens():
+    project = nplay.load(Path(__file__).with_name("version-1-table.nplay"))
+    assert project.scores == pytest.approx(project.history.curve[-1, 1:].tolist())  # so the preparation is as it was
+    assert project.now.data.table.heading.categories[4] == ("female", "male")
+    assert (project.pins[0].moment.position, project.look.hidden) == (Position(2), ("rate",))
+    assert mark("lesson-3", project)[0] == [True, False, False, False, False]

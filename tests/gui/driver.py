@@ -72,7 +72,7 @@ class Driver:
             self.until(lambda: len(frames) > 1 or not self.session.pace.playing)
             self.session.drawn.disconnect(note)
         if not self.session.pace.playing:
-            self.until(lambda: self.session.settled and not self.window.files.worker.busy)
+            self.until(lambda: self.session.turns.settled and not self.window.files.worker.busy)
 
     def click(self, widget, at=None):
         assert widget.isVisible()

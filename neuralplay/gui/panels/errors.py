@@ -68,7 +68,7 @@ class ErrorsPanel(Panel):
         has_test = len(frame.data.test.rows) > 0
         self.part.setVisible(has_test)
         if self.changed("results", frame.now, part := self.part.currentIndex() * has_test):
-            self.session.request(self, partial(results, frame.now, part), partial(self._show, frame.data))
+            self.session.turns.request(self, partial(results, frame.now, part), partial(self._show, frame.data))
 
     def figure(self, frame: Frame) -> Figure:
         return Figure(

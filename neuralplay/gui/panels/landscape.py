@@ -70,7 +70,7 @@ class LandscapePanel(Panel):
             self._spans = across, up
         self.plot.show_range(*self._spans)
         self._path.draw(partial(_paint_path, path, here))
-        self.session.request(
+        self.session.turns.request(
             self,
             partial(
                 landscape, now, self.params, self._spans, 0.006 if playing or self.session.held is not None else 0.04
