@@ -83,6 +83,8 @@ class Turns(QObject):
         self.worker.close()
 
     def _tick(self) -> None:
+        if self.worker.busy and not self._dirty:
+            return  # the frame goes on until its job ends, which asks for the next turn
         self._frame_began = perf_counter()
         if self._dirty:
             self._dirty = False
