@@ -87,9 +87,10 @@ class Watched:
         return self.until(lambda: self.session.turns.settled and not self.window.files.worker.busy)
 
     def play(self):
-        self.session.pace.speed = None
-        self.session.play()
-        wait(0.3)
+        if not self.session.pace.playing:  # each press of Train is a step of undo, which holds a history
+            self.session.pace.speed = None
+            self.session.play()
+            wait(0.3)
 
     def flat_out(self, seconds):
         """Frames a second, the 95th percentile of a frame in ms, and epochs a second."""
