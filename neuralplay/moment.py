@@ -85,6 +85,10 @@ class Moment:
         low, high = self.data.levels(self.network.output)
         return (outputs - (low + high) / 2) / ((high - low) / 2 or 1)
 
+    @property
+    def first_output(self) -> Node:
+        return Node(len(self.network.layers) - 1, 0)
+
     def is_output(self, node: Node) -> bool:
         return node.layer == len(self.network.layers) - 1
 

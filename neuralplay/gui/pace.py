@@ -9,11 +9,14 @@ from neuralplay.stepping import Unit
 
 class Pace:
     def __init__(self) -> None:
-        self.speed: int | None = 30  # epochs a second; None is flat out
+        self.use_defaults()
         self.playing = False
-        self.unit: Unit = "epoch"  # of a step
         self.goal: Position | None = None  # where to train to, and then rest
         self._due, self._clock = 0.0, 0.0  # the epoch that the speed allows by now
+
+    def use_defaults(self) -> None:
+        self.speed: int | None = 30  # epochs a second; None is flat out
+        self.unit: Unit = "epoch"  # of a step
 
     def play(self, position: Position) -> None:
         self.playing, self.goal = True, FOREVER

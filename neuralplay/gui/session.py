@@ -18,7 +18,7 @@ from neuralplay.gui.frame import Frame
 from neuralplay.gui.pace import Pace
 from neuralplay.gui.turns import Turns
 from neuralplay.gui.view import View
-from neuralplay.moment import Moment, Node, Scores
+from neuralplay.moment import Moment, Scores
 from neuralplay.project import Project
 from neuralplay.stepping import Stepped, Walk
 from neuralplay.text import InputError, _
@@ -42,7 +42,7 @@ class Session(QObject):
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document, self.pace = Document(project), Pace()
-        self.view = View(Node(len(project.now.network.layers) - 1, 0)).of_new(project.now.data)
+        self.view = View(project.now.first_output).of_new(project.now.data)
         self.advice: Advice | None = obstacle(project)
         self.held: int | None = None  # the weight under the mouse, which training leaves alone
         self.revealing: list[str] = []  # the panels whose tabs open in the next frame
@@ -101,7 +101,7 @@ class Session(QObject):
         self._commit(project, None)
         if note:
             self.tell(Advice(note))
-        self.view = replace(self.view, selected=Node(len(project.now.network.layers) - 1, 0), source=None)
+        self.view = replace(self.view, selected=project.now.first_output, source=None)
         self._catch_up()
 
     def undo(self) -> None:

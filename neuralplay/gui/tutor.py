@@ -80,7 +80,7 @@ class Tutor(QObject):
 
     def leave(self) -> None:
         self._session.open(self._free_play or Setup().project())
-        self._session.pace.unit, self._session.pace.speed = "epoch", 30
+        self._session.pace.use_defaults()
         self._session.look(threshold=False, overlays=(), decimals=3)
 
     def answer(self, number: str, text: str) -> None:
@@ -121,9 +121,9 @@ class Tutor(QObject):
         self._session.move(arrive, then=arrived)
 
     def _set_stage(self, scene: Scene) -> None:
-        session, last = self._session, len(self._session.project.network.layers) - 1
-        session.view = View(Node(last, 0)).of_new(session.project.now.data).walking(session.view.walk)
-        session.pace.unit, session.pace.speed = "epoch", 30
+        session, now = self._session, self._session.project.now
+        session.view = View(now.first_output).of_new(now.data).walking(session.view.walk)
+        session.pace.use_defaults()
         for name in "lesson", "activation_plot", "diagram", "output", "pad", "table", "loss_plot":
             session.reveal(name)
         session.tell(None)

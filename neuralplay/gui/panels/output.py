@@ -98,9 +98,7 @@ class OutputPanel(Panel):
         # Of several numeric outputs, the selected one is drawn.
         several = frame.network.output.neurons > 1 and not data.table.classes
         node = view.hovered or (
-            (view.selected if frame.now.is_output(view.selected) else Node(len(frame.network.layers) - 1, 0))
-            if several
-            else None
+            (view.selected if frame.now.is_output(view.selected) else frame.now.first_output) if several else None
         )
         self.subject.setText(frame.now.title(node) if node else data.title)
         layer = node.layer if node else len(frame.network.layers) - 1
