@@ -27,7 +27,7 @@ def template():
     catalog, resources = Catalog(), FOLDER.parent
     for file, _line, message, *_rest in extract_from_dir(resources.parent / "neuralplay", keywords=KEYWORDS):
         catalog.add(message, locations=[(file, None)])
-    for path in [*sorted(resources.glob("*.toml")), *sorted(resources.glob("lessons/*.toml"))]:
+    for path in [*sorted(resources.glob("[a-z]*.toml")), *sorted(resources.glob("lessons/??.toml"))]:
         for text in texts_in(tomllib.loads(path.read_text("utf-8"))):
             catalog.add(text, locations=[(path.relative_to(resources).as_posix(), None)])
     return catalog

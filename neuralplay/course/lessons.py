@@ -63,8 +63,9 @@ class Lesson(Settings, frozen=True):
 @cache
 def course() -> dict[str, str]:
     """The text of each of the course's own lessons, by its name."""
-    paths = sorted(files("neuralplay.resources").joinpath("lessons").iterdir(), key=lambda path: path.name)
-    return {f"lesson-{int(path.name[:2])}": path.read_text("utf-8") for path in paths}
+    folder = files("neuralplay.resources").joinpath("lessons")
+    names = sorted(path.name for path in folder.iterdir() if re.fullmatch(r"\d\d\.toml", path.name))
+    return {f"lesson-{int(name[:2])}": folder.joinpath(name).read_text("utf-8") for name in names}
 
 
 def is_lesson(source: str) -> bool:

@@ -28,9 +28,9 @@ def mark_files(kept: str, paths: Iterable[Path]) -> Iterator[list[object]]:
 
 
 def _handed_in(folder: Path) -> list[Path]:
-    """Whatever its name, since a student may have renamed it; but not the teacher's lesson or marks."""
+    """Whatever its name, since a student may have renamed it; but not the teacher's files, or the system's."""
     files = (path for path in sorted(folder.rglob("*")) if path.is_file() and not path.name.startswith("."))
-    return [path for path in files if path.suffix.lower() not in (".toml", ".csv")]
+    return [path for path in files if path.suffix.lower() not in (".toml", ".csv", ".db", ".ini")]
 
 
 def mark(kept: str, project: Project) -> tuple[list[bool], int]:

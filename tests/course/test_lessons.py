@@ -1,9 +1,12 @@
+import shutil
 from dataclasses import replace
+from importlib.resources import files
 
 import numpy as np
 import pytest
 
 import neuralplay as npl
+from neuralplay.course import lessons
 from neuralplay.course.attempts import evidence_of
 from neuralplay.course.authoring import lesson_text
 from neuralplay.course.goals import Reach
@@ -81,3 +84,12 @@ def test_any_project_becomes_a_lesson_that_trains_alike(make, tmp_path):
     scene = scene_of(lesson_text(trained, 'A "title"', "Two\n\nlines", Reach(text="Go", at_most={"train_loss": 9})), 0)
     assert np.array_equal(npl.resume(scene.start.project, 3).network.params, trained.network.params)
     assert np.array_equal(scene.solved("1.1").project.network.params, trained.network.params)
+
+
+def test_stray_files_among_the_lessons_are_passed_over(tmp_path, monkeypatch):
+    folder = shutil.copytree(files("neuralplay.resources") / "lessons", tmp_path / "lessons")
+    for name in ".DS_Store", "._01.toml", "01 2.toml", "Thumbs.db":
+        (folder / name).write_bytes(b"\xff\0")
+    course = lessons.course()
+    monkeypatch.setattr(lessons, "files", lambda _package: tmp_path)
+    assert lessons.course.__wrapped__() == course
