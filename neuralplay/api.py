@@ -13,14 +13,16 @@ from neuralplay.analysis.comparison import Comparison
 from neuralplay.analysis.obstacles import obstacle, stop_reached
 from neuralplay.analysis.summaries import run_rows
 from neuralplay.core.schedule import Position
+from neuralplay.core.settings import check_type
 from neuralplay.edits.options import with_options
+from neuralplay.figure_process import FIGURE_PROCESS
 from neuralplay.formats import exports, nplay
+from neuralplay.formats.overwriting import check_target
 from neuralplay.moment import Moment
 from neuralplay.project import Project, Stop
 from neuralplay.sources import open_source
 from neuralplay.text import InputError, _
 
-FIGURE_KINDS = ("svg", "png", "pdf")
 MOST_EPOCHS = 100_000  # of waiting for a loss or an accuracy that may never come
 
 
@@ -41,7 +43,11 @@ def load(
     return with_options(project, options)
 
 
-def save(project: Project, path: str | PathLike[str]) -> None:
+def save(project: Project, path: str | PathLike[str], force: bool = False) -> None:
+    """A file that is no project is replaced only with `force`."""
+    check_type(project, Project, "project")
+    check_type(path, str | PathLike, "path")
+    check_target(Path(path), "project", force)
     nplay.save(project, Path(path))
 
 
@@ -110,20 +116,22 @@ def predict(project: Project, rows: Iterable[Sequence[object] | Mapping[str, obj
     return list((answers[:, 0] if answers.shape[1] == 1 else answers).tolist())
 
 
-def export(project: Project, path: str | PathLike[str], format: str | None = None, figure: str = "diagram") -> None:
-    """`format` is numpy, torch, onnx, svg, png, pdf, csv or predictions. By default the path's ending says."""
-    path = Path(path)
-    kind = format or {".py": "numpy"}.get(path.suffix.lower(), path.suffix.lower()[1:])
-    if path.suffix.lower() == nplay.SUFFIX or kind not in (*exports.EXPORTS, *FIGURE_KINDS):
-        raise InputError(
-            _("An export's name ends in .py, .onnx, .svg, .png, .pdf or .csv, or else its format is named.")
-        )
-    if kind in exports.EXPORTS:
-        exports.export(project, path, kind)
-    else:
-        from neuralplay.gui.app import export_figure
+def export(
+    project: Project, path: str | PathLike[str], format: str | None = None, figure: str = "diagram", force: bool = False
+) -> None:
+    """`format` is numpy, torch, onnx, svg, png, pdf, csv or predictions. By default the path's ending says.
 
-        export_figure(project, figure, path, kind)
+    A file that is not an earlier export of this kind is replaced only with `force`.
+    """
+    check_type(project, Project, "project")
+    check_type(path, str | PathLike, "path")
+    check_type(format, str | None, "format")
+    check_type(figure, str, "figure")
+    format = exports.checked_format(Path(path), format, force)
+    if format in exports.EXPORTS:
+        exports.export(project, Path(path), format)
+    else:
+        FIGURE_PROCESS.export(project, figure, Path(path), format)
 
 
 def show(project: Project | str | PathLike[str] | None = None) -> Project:

@@ -15,11 +15,12 @@ from neuralplay import api
 from neuralplay.course.lessons import read_lesson
 from neuralplay.course.marking import mark_files
 from neuralplay.edits.options import OPTIONS, split_values, with_options
-from neuralplay.formats import nplay
+from neuralplay.formats import exports, nplay
 from neuralplay.formats.exports.results import as_csv, prediction_columns, rows_csv
-from neuralplay.formats.files import check_writable, reading
+from neuralplay.formats.files import reading
+from neuralplay.formats.overwriting import check_target
 from neuralplay.project import Project
-from neuralplay.sources import is_table, open_source
+from neuralplay.sources import is_project, is_table, open_source
 from neuralplay.terminal import progress, say
 from neuralplay.text import InputError, _, brief, percent, text_key, use_language
 
@@ -27,6 +28,7 @@ SOURCE = "A data set or example (xor, circle, spiral, iris, digits…), a .nplay
 Source = Annotated[str, Argument(help=SOURCE, show_default=False)]
 Target = Annotated[list[str] | None, Option(help="A table's column to learn, by name or number. Default: guessed.")]
 ProjectFile = Annotated[str, Argument(help="A .nplay project.", metavar="PROJECT", show_default=False)]
+Force = Annotated[bool, Option("--force", help="Replace a file that neuralplay did not write, or one of another kind.")]
 
 app = typer.Typer(
     help="A playground for learning neural networks. With no command, `neuralplay [SOURCE]` opens the window.",
@@ -58,12 +60,13 @@ def train(
     seed: Annotated[int | None, Option(help="For the data and the weights. Another seed starts again.")] = None,
     out: Annotated[Path | None, Option(help="Save the project to this .nplay file.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the result as one JSON object.")] = False,
+    force: Force = False,
 ) -> None:
     """Train without a window. Ctrl-C stops early, and keeps what was learned."""
     if out:
         if out.suffix.lower() != nplay.SUFFIX:
             raise InputError(_("The name after --out must end in .nplay."))
-        check_writable(out)
+        check_target(out, "project", force, inputs=[] if is_project(source) else [source])
     project, notices = open_source(source, _only(target), classes)
     say(*notices)
     options = {
@@ -82,8 +85,8 @@ def train(
             lambda share, now: bar.show(share, _("epoch {epoch:,}").format(epoch=now.position.epoch)),
             say,
         )
-    if out:
-        nplay.save(project, out)
+        if out:
+            nplay.save(project, out)  # here, where a second Ctrl-C cannot cut it short
     print(json.dumps(_summary(project), ensure_ascii=False) if as_json else _in_words(project))
     if bar.interrupted:
         raise typer.Exit(130)
@@ -125,9 +128,18 @@ def export(
         Literal["diagram", "output", "loss", "activation", "weights", "landscape", "hidden", "errors", "gradients"],
         Option(help="What a picture shows."),
     ] = "diagram",
+    force: Force = False,
 ) -> None:
     """Write the network as code or ONNX, a figure, or results as CSV."""
-    api.export(open_source(project).project, out, kind, figure)
+    kind_of_export = exports.checked_format(out, kind, force, inputs=[project])
+    opened, notices = open_source(project)
+    say(*notices)
+    if kind_of_export in exports.EXPORTS:
+        exports.export(opened, out, kind_of_export)
+    else:
+        from neuralplay.gui.app import export_figure
+
+        export_figure(opened, figure, out, kind_of_export)
 
 
 @app.command()
@@ -234,4 +246,7 @@ def main(arguments: list[str] | None = None) -> None:
             api.show(*arguments)
     except InputError as error:
         say(str(error))
+        sys.exit(2)
+    except MemoryError:
+        say(_("This computer has too little memory for that. Try fewer rows, a smaller network or a smaller batch."))
         sys.exit(2)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import isqrt
 from typing import Self
@@ -12,41 +12,81 @@ import numpy as np
 from neuralplay.core.schedule import Position
 from neuralplay.core.settings import Array
 from neuralplay.moment import Moment
+from neuralplay.setting_change import SettingChange
 
 MAX_BYTES = 96 * 2**20
 MAX_CHECKPOINTS = 4096
 MAX_CURVE = 4096
+THINNED_SHARE = 0.8  # of the limits, which thinning goes down to, so that it is not needed again at once
 NO_CURVE = np.empty((0, 5))
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Checkpoints are in order. Each edit is one, and comes right after the moment that it changed."""
+    """Checkpoints are in order. Each edit is one, and comes right after the moment that it changed.
+
+    When memory runs short, checkpoints that replay can do without are dropped. An edit of settings
+    alone then stays as one of the `changes`, which hold no weights.
+    """
 
     checkpoints: tuple[Moment, ...]
     curve: Array  # (epochs, 5): an epoch, then the Scores at its end
+    changes: tuple[SettingChange, ...]
+    has_gap: bool  # whether what lay between the first two checkpoints had to be forgotten
     nbytes: int
 
     @classmethod
-    def of(cls, checkpoints: Sequence[Moment], curve: Array = NO_CURVE) -> Self:
-        return cls(tuple(checkpoints), curve, sum(moment.nbytes for moment in checkpoints))
+    def of(
+        cls,
+        checkpoints: Sequence[Moment],
+        curve: Array = NO_CURVE,
+        changes: Sequence[SettingChange] = (),
+        has_gap: bool = False,
+    ) -> Self:
+        nbytes = _nbytes(checkpoints, None) + sum(change.nbytes for change in changes)
+        return cls(tuple(checkpoints), curve, tuple(changes), has_gap and len(checkpoints) > 1, nbytes)
+
+    @property
+    def end(self) -> Position:
+        return self.checkpoints[-1].position
 
     def count_to(self, position: Position, edits: bool = True) -> int:
         """How many checkpoints lie at or before a position, with or without an edit made right there."""
         return bisect_right(self.checkpoints, (position, edits), key=lambda moment: (moment.position, moment.edited))
 
-    def last_before(self, position: Position) -> Moment | None:
+    def changes_within(self, start: Position, end: Position) -> tuple[SettingChange, ...]:
+        """Those after `start`, up to and including `end`."""
+        first = bisect_right(self.changes, start, key=lambda change: change.position)
+        last = bisect_right(self.changes, end, key=lambda change: change.position)
+        return self.changes[first:last]
+
+    def settings_before(self, position: Position) -> Moment | SettingChange | None:
+        """The last record of the data and the learning with which training came up to a position."""
         count = bisect_left(self.checkpoints, position, key=lambda moment: moment.position)
-        return self.checkpoints[count - 1] if count else None
+        if count == 0:
+            return None
+        checkpoint = self.checkpoints[count - 1]
+        changes = [each for each in self.changes_within(checkpoint.position, position) if each.position < position]
+        return changes[-1] if changes else checkpoint
 
     def last_change(self, now: Moment) -> int:
         """The epoch of the last edit before a moment."""
         earlier = self.checkpoints[: self.count_to(now.position)]
-        return next((moment.position.epoch for moment in reversed(earlier) if moment.edited), 0)
+        edit = next((moment.position for moment in reversed(earlier) if moment.edited), Position())
+        changes = self.changes_within(edit, now.position)
+        return changes[-1].position.epoch if changes else edit.epoch
 
     def edits(self) -> list[tuple[Moment, Moment]]:
-        """Each edit, after the moment that it changed."""
-        return [pair for pair in pairwise(self.checkpoints) if pair[1].edited]
+        """Each edit, after the moment that it changed. For the `changes`, only the settings are those of the time."""
+        found = []
+        for before, following in pairwise(self.checkpoints):
+            for change in self.changes_within(before.position, following.position) if self.changes else ():
+                after = change.applied_to(before)
+                found.append((before, after))
+                before = after
+            if following.edited:
+                found.append((before, following))
+        return found
 
     def trail(self, now: Moment, params: Sequence[int], most: int) -> tuple[Array, Array]:
         """Some epochs, and these parameters at each, from the part of the run where the shape is now's."""
@@ -73,29 +113,69 @@ class History:
         # Two histories agree up to a point, and differ from there on.
         mine, theirs = self.checkpoints, other.checkpoints
         shared = bisect_right(range(min(len(mine), len(theirs))), False, key=lambda i: mine[i] is not theirs[i])
-        return own + (sum(moment.nbytes for moment in mine[shared:]) if shared else self.nbytes)
+        return own + _nbytes(mine[shared:], theirs[max(0, shared - 1)])
 
     def ending_at(self, now: Moment) -> "History":
         """Without what came after `now`."""
         if now is self.checkpoints[-1]:
             return self
         kept = self.checkpoints[: self.count_to(now.position, edits=now.edited)]
+        is_stored = bool(kept) and kept[-1].position == now.position
+        if not is_stored:
+            kept = (*kept, replace(now, edited=False) if kept and now.edited else now)  # its edit is among the changes
+        changes = self.changes_within(Position(), now.position)
+        if not is_stored and not now.edited:
+            changes = tuple(change for change in changes if change.position < now.position)
         curve = self.curve[self.curve[:, 0] <= now.position.epoch]
-        return self.of(kept if kept and kept[-1].position == now.position else (*kept, now), curve)
+        return self.of(kept, curve, changes, self.has_gap)
 
     def then(self, moment: Moment, scores: Array = NO_CURVE) -> "History":
         """With one more checkpoint, and the rows of the curve that lead to it."""
-        kept, last, nbytes = self.checkpoints, self.checkpoints[-1], self.nbytes + moment.nbytes
+        last, history = self.checkpoints[-1], self
         edited_again = last.edited and last.position == moment.position
-        passed_through = last.position.row and not last.edited and not moment.edited and len(kept) > 1
-        if edited_again or passed_through:
-            kept, nbytes = kept[:-1], nbytes - last.nbytes
+        passed_through = last.position.row > 0 and not last.edited and not moment.edited
+        if len(self.checkpoints) == 1 and edited_again:
+            return self.of([moment], self.curve)
+        if len(self.checkpoints) > 1 and (edited_again or passed_through):
+            history = self._without_last()
         curve = np.concatenate([self.curve, scores]) if len(scores) else self.curve
         if len(curve) > MAX_CURVE:
             curve = thin_curve(curve, MAX_CURVE // 8)
-        if nbytes > MAX_BYTES or len(kept) >= MAX_CHECKPOINTS:
-            return self.of(_thin((*kept, moment)), curve)
-        return History((*kept, moment), curve, nbytes)
+        nbytes = history.nbytes + moment.nbytes_after(history.checkpoints[-1])
+        history = replace(history, checkpoints=(*history.checkpoints, moment), curve=curve, nbytes=nbytes)
+        return history if history.fits(1.0) else _thinned(history)
+
+    def with_edit(self, moment: Moment) -> "History":
+        """With an edit of its last checkpoint. An edit that takes back the one before it leaves no trace of either."""
+        if self.checkpoints[-1].edited and len(self.checkpoints) > 1:
+            before = self.checkpoints[-2]
+            moment = moment.sharing(before)
+            same_state = (
+                moment.position == before.position
+                and moment.network.params is before.network.params
+                and moment.snapshot.memory is before.snapshot.memory
+                and moment.snapshot.updates == before.snapshot.updates
+            )
+            if same_state and moment.has_settings_of(before):
+                return self._without_last()
+        return self.then(moment)
+
+    def fits(self, share: float) -> bool:
+        """Whether it is within this share of its limits."""
+        records = len(self.checkpoints) + len(self.changes)
+        return self.nbytes <= share * MAX_BYTES and records <= share * MAX_CHECKPOINTS
+
+    def _without_last(self) -> "History":
+        *kept, last = self.checkpoints
+        return replace(self, checkpoints=tuple(kept), nbytes=self.nbytes - last.nbytes_after(kept[-1]))
+
+
+def _nbytes(moments: Sequence[Moment], previous: Moment | None) -> int:
+    total = 0
+    for moment in moments:
+        total += moment.nbytes_after(previous)
+        previous = moment
+    return total
 
 
 def thin_curve(curve: Array, buckets: int) -> Array:
@@ -113,19 +193,55 @@ def thin_curve(curve: Array, buckets: int) -> Array:
     return curve[keep]
 
 
-def _thin(checkpoints: Sequence[Moment]) -> Sequence[Moment]:
-    """Halve the checkpoints that replay can do without. If that is not enough, forget the oldest.
+def _thinned(history: History) -> History:
+    """Drop checkpoints that replay can do without. If that is not enough, forget the oldest, but never the first."""
+    state_bytes = history.checkpoints[-1].network.params.nbytes + history.checkpoints[-1].snapshot.memory.nbytes
+    fewest = min(4, MAX_BYTES // (4 * state_bytes))
+    spare = len(history.checkpoints)
+    while spare > fewest and not history.fits(THINNED_SHARE):
+        spare = max(spare // 2, fewest)
+        history = _spaced_out(history, spare)
+    while not history.fits(THINNED_SHARE) and (shorter := _without_oldest(history)):
+        history = shorter
+    return history
 
-    They are spaced evenly in √epoch, because the weights move fastest at the start.
-    """
-    buckets, end = len(checkpoints) // 2, checkpoints[-1].position.epoch + 1
-    kept, taken = [checkpoints[0]], 0
-    for moment, following in pairwise(checkpoints[1:]):
-        bucket = isqrt(moment.position.epoch * buckets**2 // end)
-        if moment.edited or following.edited or bucket > taken:
-            kept.append(moment)
+
+def _spaced_out(history: History, spare: int) -> History:
+    """With so many spare checkpoints at most. They are even in √epoch, as the weights move fastest at the start."""
+    first, *stops, last = _stops(history)
+    kept, changes, taken = [*first], list(history.changes), 0
+    if history.has_gap and stops:
+        kept += stops.pop(0)
+    for stop in stops:
+        change = SettingChange.between(*stop) if len(stop) == 2 else None
+        is_needed = stop[0].edited or (stop[-1].edited and change is None)
+        bucket = isqrt(stop[0].position.epoch * (spare + 1) ** 2 // (history.end.epoch + 1))
+        if is_needed or bucket > taken:
+            kept += stop
             taken = bucket
-    kept.append(checkpoints[-1])
-    newest_first = np.cumsum([moment.nbytes for moment in reversed(kept)])
-    fit = min(int(np.searchsorted(newest_first, 0.8 * MAX_BYTES)), int(0.8 * MAX_CHECKPOINTS))
-    return kept[-max(2, fit) :]
+        elif change:
+            changes.append(change)
+    changes.sort(key=lambda change: change.position)
+    return History.of([*kept, *last], history.curve, changes, history.has_gap)
+
+
+def _without_oldest(history: History) -> History | None:
+    """With a gap in place of its oldest tenth, or None if it holds nothing that could be forgotten."""
+    first, *stops = _stops(history)
+    if len(stops) == 1 and not history.changes:
+        return None
+    kept = [moment for stop in stops[min(len(stops) // 10 + 1, len(stops) - 1) :] for moment in stop]
+    changes = history.changes_within(kept[0].position, history.end)
+    return History.of([*first, *kept], history.curve, changes, has_gap=True)
+
+
+def _stops(history: History) -> list[list[Moment]]:
+    """The checkpoints in groups: the first alone, then each that training made, with the edits that follow it."""
+    first, second, *rest = history.checkpoints
+    stops = [[first], [second]]
+    for moment in rest:
+        if moment.edited:
+            stops[-1].append(moment)
+        else:
+            stops.append([moment])
+    return stops

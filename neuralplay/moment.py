@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
+from neuralplay.core.inputs import Inputs
 from neuralplay.core.losses import LOSSES
 from neuralplay.core.network import ROOM, Network
 from neuralplay.core.schedule import Position
@@ -15,6 +16,9 @@ from neuralplay.data.dataset import Dataset
 from neuralplay.text import _, subscript
 
 INPUTS = -1  # the "layer" of an input
+OVERHEAD_BYTES = 2000  # of a moment, beside its arrays
+MOST_DATA_BYTES = 2**25  # a large table counts only this much, so that it does not crowd out a whole history
+ArrayName = Literal["origin", "frozen", "cut", "params", "memory"]
 
 
 class Node(NamedTuple):
@@ -41,7 +45,6 @@ class Moment:
     frozen: Mask  # whether training leaves it alone
     cut: Array  # if it is cut, and so held at 0, the value that restoring gives back; otherwise NaN
     edited: bool = True  # whether a person made this moment, and not training
-    data_bytes: int = 0  # what its data adds to the memory, if the edit that made it changed that
 
     @classmethod
     def first(cls, data: Dataset, learning: Learning, network: Network) -> Self:
@@ -71,9 +74,26 @@ class Moment:
         return Task(self.data.train.X, T, self.learning, self.frozen | self.is_cut, self.learning.seed)
 
     @property
-    def nbytes(self) -> int:
-        """Roughly the memory that it adds to a history. Training shares all but the snapshot."""
-        return 2000 + self.data_bytes + self.origin.nbytes * (1 + len(self.snapshot.memory) + 3 * self.edited)
+    def arrays(self) -> dict[ArrayName, np.ndarray[Any, Any]]:
+        """Everything that has a value for each parameter."""
+        return {
+            "origin": self.origin,
+            "frozen": self.frozen,
+            "cut": self.cut,
+            "params": self.network.params,
+            "memory": self.snapshot.memory,
+        }
+
+    def nbytes_after(self, previous: "Moment | None") -> int:
+        """Roughly the memory that it adds to that of another moment. What the two share costs nothing."""
+        if previous is None:
+            return OVERHEAD_BYTES + sum(array.nbytes for array in self.arrays.values())
+        theirs = previous.arrays
+        own = sum(array.nbytes for name, array in self.arrays.items() if array is not theirs[name])
+        if self.data is not previous.data:
+            numbers = len(self.data.table.values) * (2 * self.network.inputs + self.network.output.neurons + 2)
+            own += min(8 * numbers, MOST_DATA_BYTES)
+        return OVERHEAD_BYTES + own
 
     @property
     def by_class(self) -> bool:
@@ -111,18 +131,29 @@ class Moment:
             return _("Output neuron {neuron}").format(neuron=node.neuron + 1)
         return _("Output neuron")
 
-    def edited_from(self, before: "Moment") -> Self:
-        """A large table is counted only in part, so that it does not crowd out the whole history."""
-        if self.data is before.data:
-            data_bytes = before.data_bytes  # this moment takes the place of an edit just before it
-        else:
-            data_bytes = min(
-                8 * len(self.data.table.values) * (2 * self.network.inputs + self.network.output.neurons + 2), 2**25
-            )
-        return replace(self, edited=True, data_bytes=data_bytes)
+    def sharing(self, other: "Moment") -> Self:
+        """With each array that equals the other moment's replaced by that one, so that it is held only once."""
+        arrays = self.arrays
+        for name, theirs in other.arrays.items():
+            if arrays[name] is not theirs and np.array_equal(arrays[name], theirs, equal_nan=name == "cut"):
+                arrays[name] = theirs
+        network = self.network.with_params(arrays["params"])
+        snapshot = replace(self.snapshot, network=network, memory=arrays["memory"])
+        return replace(self, snapshot=snapshot, origin=arrays["origin"], frozen=arrays["frozen"], cut=arrays["cut"])
+
+    def has_settings_of(self, other: "Moment") -> bool:
+        """Whether the two differ by training alone."""
+        return (
+            self.data is other.data
+            and self.learning == other.learning
+            and self.network.layers == other.network.layers
+            and self.origin is other.origin
+            and self.frozen is other.frozen
+            and self.cut is other.cut
+        )
 
     def trained_to(self, snapshot: Snapshot) -> Self:
-        return replace(self, snapshot=snapshot, edited=False, data_bytes=0)
+        return replace(self, snapshot=snapshot, edited=False)
 
     def answers(self, values: Array) -> Array:
         """For rows like the table's, (rows, columns), answers like its targets, (rows, targets)."""
@@ -148,12 +179,12 @@ class Moment:
         )
         return np.stack([train_loss, test_loss, train_accuracy, test_accuracy], axis=-1)
 
-    def rows(self, part: int) -> tuple[Array, Array, Array]:
+    def rows(self, part: int) -> tuple[Inputs, Array, Array]:
         """The inputs, the targets and the right answers of the training rows (0) or the test rows (1)."""
         rows, X = self.data.parts[part]
         return X, self.data.part_targets(self.network.output)[part], self.data.table.targets[rows]
 
-    def score_rows(self, params: Array, X: Array, T: Array, truth: Array) -> tuple[Array, Array]:
+    def score_rows(self, params: Array, X: Inputs, T: Array, truth: Array) -> tuple[Array, Array]:
         """The loss and the accuracy on some rows, for each set of parameters."""
         output, loss = self.network.output, LOSSES[self.learning.loss]
         losses = accuracies = np.full(params.shape[:-1], np.nan)

@@ -10,6 +10,7 @@ from neuralplay.core.network import Network
 from neuralplay.core.schedule import Position
 from neuralplay.core.settings import Array, Mask, Settings
 from neuralplay.coursework import Coursework
+from neuralplay.data.dataset import DataSettings, merged_draws
 from neuralplay.history import History
 from neuralplay.moment import Moment, Scores
 
@@ -60,6 +61,7 @@ class Project:
     pins: tuple[Pin, ...] = ()
     work: Coursework | None = None  # while it is a step of a lesson
     identity: object = field(default_factory=object)  # shared by all its edits, so that each knows its file
+    run: object = field(default_factory=object)  # new whenever training is begun again
 
     @classmethod
     def starting_at(cls, moment: Moment) -> Self:
@@ -73,13 +75,32 @@ class Project:
     def scores(self) -> Scores:
         return self.now.scores
 
+    @property
+    def trained_on(self) -> tuple[DataSettings, ...]:
+        """Every draw of the data whose training rows have trained the present weights."""
+        draws = list(self.now.data.trained_on)
+        last = self.history.settings_before(self.now.position)
+        if last and last.data.is_split:
+            draws.append(last.data.settings)
+        return merged_draws(*draws)
+
     def __repr__(self) -> str:
         return f"<Project {self.now.data.title} at epoch {self.now.position.epoch}: {self.network!r}>"
 
     def edited(self, moment: Moment) -> Self:
         """With `now` changed by hand. If it was in the past, a new future starts here."""
-        moment = moment.edited_from(self.now)
+        moment = replace(moment.sharing(self.now), edited=True)
         if moment.position == Position():
             moment = replace(moment, origin=moment.network.params)
             return replace(self, now=moment, history=History.of([moment]))
-        return replace(self, now=moment, history=self.history.ending_at(self.now).then(moment))
+        history = self.history.ending_at(self.now).with_edit(moment)
+        return replace(self, now=history.checkpoints[-1], history=history)
+
+    def begun_again(self, moment: Moment) -> Self:
+        """With another run in place of this one. The moment is at epoch 0."""
+        return replace(self.edited(moment), run=object())
+
+    def continues(self, earlier: "Project") -> bool:
+        """Whether it still holds the work that an earlier project held, but for part of an epoch."""
+        same_run = self.identity is earlier.identity and self.run is earlier.run
+        return same_run and self.history.end.epoch >= earlier.history.end.epoch

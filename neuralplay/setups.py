@@ -18,6 +18,7 @@ from neuralplay.edits.settings import output_for
 from neuralplay.edits.weights import set_neurons
 from neuralplay.moment import Moment
 from neuralplay.project import Look, Project, Stop
+from neuralplay.text import InputError, _
 
 
 class NetworkSetup(Settings, frozen=True):
@@ -27,8 +28,8 @@ class NetworkSetup(Settings, frozen=True):
     # For each layer, a row for each neuron: its weights, then its bias. By default they are random.
     neurons: tuple[tuple[tuple[float, ...], ...], ...] | None = None
     frozen: tuple[Annotated[int, Meta(ge=0)], ...] = ()  # places among those numbers, counted from 0
-    leak: float = Layer().leak
-    scale: float = Layer().scale
+    leak: float | tuple[float, ...] = Layer().leak  # of all the layers, or of each, the output included
+    scale: float | tuple[float, ...] = Layer().scale
 
 
 class Setup(Settings, frozen=True):
@@ -67,7 +68,18 @@ class Setup(Settings, frozen=True):
         sizes = [len(data.input_names), *shape.hidden, data.outputs_for(output)]
         hidden = [shape.activation] * len(shape.hidden) if isinstance(shape.activation, str) else shape.activation
         network = Network.random(sizes, [*hidden, output], self.learning.seed, self.learning.start)
-        return replace(network, layers=tuple(layer.but(leak=shape.leak, scale=shape.scale) for layer in network.layers))
+        leaks = _for_each_layer(shape.leak, network, "leak")
+        scales = _for_each_layer(shape.scale, network, "scale")
+        layers = (layer.but(leak=leaks[i], scale=scales[i]) for i, layer in enumerate(network.layers))
+        return replace(network, layers=tuple(layers))
+
+
+def _for_each_layer(values: float | tuple[float, ...], network: Network, name: str) -> tuple[float, ...]:
+    if not isinstance(values, tuple):
+        return (values,) * len(network.layers)
+    if len(values) != len(network.layers):
+        raise InputError(_("“{name}” is one number, or one for each layer, the output included.").format(name=name))
+    return values
 
 
 def table_project(table: Table) -> Project:

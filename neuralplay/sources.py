@@ -1,13 +1,15 @@
 """From whatever names an experiment to a project: an example, a link, or a file."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from neuralplay.course.lessons import is_lesson, lesson_from, read_lesson
+from neuralplay.course.lessons import course, is_lesson, lesson_from, read_lesson
 from neuralplay.course.scenes import scene_of
 from neuralplay.coursework import Coursework
 from neuralplay.formats import links, nplay
 from neuralplay.formats.files import reading
+from neuralplay.formats.overwriting import is_ours
 from neuralplay.formats.tables import choices
 from neuralplay.project import Project
 from neuralplay.setups import examples, table_project
@@ -19,14 +21,19 @@ class Opened(NamedTuple):
     notices: list[str]
 
 
+def is_project(source: str) -> bool:
+    """A project is known by its content too, since it may have been saved under any name."""
+    if links.is_link(source):
+        return False
+    path = Path(source)
+    with suppress(InputError):  # whichever reader gets the file will say why it cannot be read
+        return path.suffix.lower() == nplay.SUFFIX or is_ours(path, "project")
+    return False
+
+
 def is_table(source: str) -> bool:
-    return (
-        source not in examples()
-        and not links.is_link(source)
-        and not is_lesson(source)
-        and Path(source).suffix.lower() != nplay.SUFFIX
-        and _exists(source)
-    )
+    is_other = source in examples() or links.is_link(source) or is_lesson(source) or is_project(source)
+    return not is_other and _exists(source)
 
 
 def open_source(source: str, target: str | None = None, classes: bool | None = None) -> Opened:
@@ -47,6 +54,13 @@ def open_source(source: str, target: str | None = None, classes: bool | None = N
 
 
 def _open_other(source: str) -> Opened:
+    if is_project(source):
+        notices = []
+        if source in examples() or source in course():
+            notices.append(
+                _("“{name}” is a project file here, so that is opened in place of the example.").format(name=source)
+            )
+        return Opened(load_project(Path(source)), notices)
     if source in examples():
         return Opened(examples()[source].project(), [])
     if links.is_link(source):

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from neuralplay import runs
+from neuralplay.core.blas import BLAS_THREADS
 from neuralplay.core.optimizers import Updater
 from neuralplay.core.schedule import Position
 from neuralplay.core.settings import Array
@@ -54,7 +55,7 @@ class Batch:
         ]
         self.last = len(order) * len(self.stages)  # the step that is the update
 
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), BLAS_THREADS.fixed_at(1):  # as in training, to the last digit
             self.trace = network.trace(task.X[order])
             self.trace.backward(self.targets, task.learning.loss)
             # The update turns the gradient into the amount to subtract, in place.
@@ -158,7 +159,7 @@ def _stops(batch: Batch, unit: Unit) -> list[int] | range:
 def _arrival(project: Project) -> Walk | None:
     """The update that led to where the project is, if the history can replay it."""
     position = project.now.position
-    base = project.history.last_before(position)
+    base = project.history.settings_before(position)
     if base is None:
         return None
     rows = len(base.data.train.rows)

@@ -6,6 +6,7 @@ import sys
 import time
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import neuralplay as npl
@@ -135,3 +136,54 @@ def test_with_no_display_figures_export_and_the_window_says_so(tmp_path):
     assert 'say "hi" now' in "".join(ElementTree.parse(out).getroot().itertext())
     refused = subprocess.run(COMMAND, env=NO_DISPLAY, capture_output=True, text=True, check=False)
     assert (refused.returncode, "no display" in refused.stderr) == (2, True)
+
+
+def test_no_command_replaces_its_input_and_a_strangers_file_needs_force(run, tmp_path):
+    table, project = write_birds(tmp_path / "t.csv"), tmp_path / "t.nplay"
+    content = table.read_bytes()
+    for source in table, project:
+        run("train", source, "--epochs", 1, "--out", project)
+    assert "input" in run("export", table, tmp_path / "." / "t.csv", "--force", status=2).err
+    assert "--force" in run("export", project, table, status=2).err
+    assert table.read_bytes() == content
+    run("export", project, table, "--force")
+    assert table.read_text("utf-8-sig").startswith("epoch,")
+
+    project.write_text("my notes")
+    assert "--force" in run("train", "xor", "--out", project, status=2).err
+
+
+def test_figures_from_any_thread_leave_python_able_to_open_a_window(tmp_path):
+    code = """if True:
+        import sys, threading, neuralplay as npl
+        for name in "a.png", "b.png":
+            thread = threading.Thread(target=npl.export, args=(npl.load("xor"), name))
+            thread.start()
+            thread.join()
+        npl.export(npl.load("xor"), "c.png")
+        print("PySide6" in sys.modules)"""
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=NO_DISPLAY, timeout=30, text=True)
+    assert (printed, len(list(tmp_path.glob("*.png")))) == ("False\n", 3)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak memory from /proc")
+def test_many_columns_of_text_are_not_all_made_one_hot_at_once(tmp_path):
+    codes = np.random.default_rng(0).integers(60, size=(100_000, 30))
+    labels = np.array([first + second for first in "bcdfghjklp" for second in "aeiouy"])
+    rows = np.column_stack([labels[codes], np.where(codes[:, 0] < 30, "low", "high")]).tolist()
+    path = write(tmp_path / "t.csv", [[*(f"q{index}" for index in range(30)), "label"], *rows])
+    code = """if True:
+        import sys, neuralplay as npl
+        project = npl.resume(npl.load(sys.argv[1]), 1)
+        peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
+        print(project.scores.test_accuracy, int(peak.split()[1]) / 1024)"""
+    accuracy, megabytes = map(
+        float, subprocess.check_output([sys.executable, "-W", "ignore", "-c", code, path]).split()
+    )
+    assert accuracy > 0.99
+    assert megabytes < 600
+
+
+def test_a_batch_that_cannot_fit_in_memory_is_refused(run, tmp_path):
+    npl.save(npl.load("circle", points=100_000, hidden="512-512-512-512"), path := tmp_path / "large.nplay")
+    assert "2 GB" in run("train", path, "--batch", "all", "--epochs", 1, status=2).err

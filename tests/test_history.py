@@ -1,10 +1,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from threadpoolctl import threadpool_limits
 
+import neuralplay as npl
 from neuralplay import document, history, runs, stepping
 from neuralplay.core.schedule import Position
 from neuralplay.document import Document
@@ -68,9 +71,68 @@ def test_at_the_limit_history_thins_and_old_undo_steps_go(monkeypatch):
         held.commit(runs.train(set_weight(held.project, 0, round_), Position(50 * round_)).project)
         assert held.project.history.nbytes <= 60_000
     moments = {moment for project in held.past for moment in project.history.checkpoints}
-    assert sum(moment.nbytes for moment in moments) <= 900_000
+    assert sum(moment.nbytes_after(None) for moment in moments) <= 900_000
     assert 1 < len(held.past) < 39
     assert runs.rewind(held.project, Position(1925)).now.position == Position(1925)
+    assert runs.rewind(held.project, Position(0)).now is held.project.history.checkpoints[0]
+    ((start, end),) = runs.gaps(held.project.history)
+    assert (start, runs.rewind(held.project, Position(int(end) - 3)).now.epoch) == (0, end)
+
+
+def test_holding_a_weight_still_is_one_edit_at_the_press_and_one_at_the_release():
+    project = runs.train(examples()["xor"].project(), Position(5)).project
+    held_at = project.network.params[0]
+    for epoch in range(6, 300):
+        project = runs.train(project, Position(epoch), held=0).project
+    assert [after.position.epoch for _before, after in project.history.edits()] == [5, 299]
+    assert runs.rewind(project, Position(150)).network.params[0] == held_at
+    assert not project.now.frozen.any()
+
+
+SETTINGS = [
+    lambda p: set_learning(p, rate=0.001 * (1 + p.now.position.epoch % 7)),
+    lambda p: set_learning(p, optimizer="momentum", batch=7),
+    lambda p: set_frozen(p, 3, not p.now.frozen[3]),
+    lambda p: set_data(p, noise=p.now.position.epoch),
+    lambda p: set_learning(p, optimizer="adam", batch=9),
+    lambda p: set_layer(p, 0, activation=["elu", "tanh"][p.now.position.epoch % 4 // 2]),
+]
+
+
+def test_changes_of_setting_cost_no_weights_and_every_epoch_replays_through_them(monkeypatch, tmp_path):
+    monkeypatch.setattr(history, "MAX_BYTES", 1_200_000)  # room for eleven copies of the weights and Adam's means
+    project = npl.load("spiral", hidden="64-64", points=40)
+    seen = {}
+    for epoch in range(1, 60):
+        project = runs.train(project, Position(epoch)).project
+        seen[epoch] = project.now
+        if epoch % 5 == 0:
+            project = runs.train(project, project.now.after(1)).project
+        project = SETTINGS[epoch % 6](project)
+    nplay.save(project, tmp_path / "run.nplay")
+    for each in project, nplay.load(tmp_path / "run.nplay"):
+        assert each.history.nbytes <= 1_200_000
+        assert (len(each.history.edits()), runs.gaps(each.history)) == (len(project.history.edits()), [])
+        for epoch, then in seen.items():
+            rewound = runs.rewind(each, Position(epoch), before_edit=True).now
+            assert np.array_equal(rewound.network.params, then.network.params), epoch
+            assert np.array_equal(rewound.snapshot.memory, then.snapshot.memory), epoch
+    assert len(project.history.edits()) > 50
+
+
+def test_a_file_holds_no_second_copy_of_the_weights_for_a_change_of_rate(tmp_path):
+    project = runs.train(npl.load("spiral", hidden="64-64"), Position(1)).project
+    nplay.save(project, before := tmp_path / "before")
+    nplay.save(set_learning(project, rate=0.5), after := tmp_path / "after")
+    assert after.stat().st_size < before.stat().st_size + 1000
+
+
+@pytest.mark.parametrize(("training", "rewinding"), [(1, 2), (2, 1)])
+def test_replay_does_not_depend_on_the_number_of_blas_threads(training, rewinding):
+    with threadpool_limits(training):
+        project = runs.train(npl.load("digits", batch=512), Position(60)).project
+    with threadpool_limits(rewinding):
+        assert [runs.rewind(project, Position(epoch)).now.epoch for epoch in range(60)] == list(range(60))
 
 
 def test_data_that_only_old_steps_hold_counts_toward_the_limit():
@@ -152,12 +214,23 @@ class Anything(RuleBasedStateMachine):
         assert_alike(nplay.load(self.folder / "work.nplay"), self.document.project)
         assert not self.now.network.params[self.now.is_cut].any()
 
+    @invariant()
+    def reaches_every_epoch_outside_its_gaps(self):
+        project = self.document.project
+        assert project.history.checkpoints[0].position == Position(0)
+        gaps = runs.gaps(project.history)
+        for epoch in range(0, project.history.end.epoch, 3):
+            if not any(start < epoch < end for start, end in gaps):
+                assert runs.rewind(project, Position(epoch)).now.position == Position(epoch)
+
     def teardown(self):
         while self.document.past:
             self.document.undo()
         assert self.document.project is self.start
 
 
-def test_any_sequence_keeps_the_project_valid_and_can_be_undone(tmp_path):
+@pytest.mark.parametrize("most_checkpoints", [4096, 8])
+def test_any_sequence_keeps_the_project_valid_and_can_be_undone(tmp_path, monkeypatch, most_checkpoints):
+    monkeypatch.setattr(history, "MAX_CHECKPOINTS", most_checkpoints)
     Anything.folder = tmp_path
     run_state_machine_as_test(Anything, settings=settings(max_examples=40, stateful_step_count=25))

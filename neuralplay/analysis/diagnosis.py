@@ -10,7 +10,7 @@ import numpy as np
 
 from neuralplay import runs
 from neuralplay.analysis.obstacles import Advice, smooth_steps
-from neuralplay.analysis.signals import curves_would_help, gradient_sizes, sample_pass
+from neuralplay.analysis.signals import curves_would_help, gradient_sizes, neighbour_score, sample_pass
 from neuralplay.core.activations import ACTIVATIONS, slope_at
 from neuralplay.core.backprop import Trace
 from neuralplay.core.losses import can_teach
@@ -24,6 +24,7 @@ from neuralplay.project import Project
 from neuralplay.text import _, brief
 
 RECENT = 20  # epochs
+STALLED = 60  # epochs. A healthy run may rest for fewer.
 
 
 class Case:
@@ -115,10 +116,15 @@ def _too_straight(case: Case) -> Advice | None:
     is_linear = all(name == "identity" for name in case.network.activations[:-1])
     if not (is_linear and case.accuracy < 1 and case.now.position.epoch >= RECENT and curves_would_help(case.now.data)):
         return None
+    is_straight = set(case.now.data.features) <= {"x1", "x2"}  # an input such as x₁² bends the boundary
     if case.hidden:
-        text = _("Identity layers collapse into one, and no straight line separates these classes.")
+        text = _("Identity layers collapse into one, and no weighted sum of these inputs separates the classes.")
+        if is_straight:
+            text = _("Identity layers collapse into one, and no straight line separates these classes.")
         return Advice(text, _("Use tanh"), partial(_with_activation, name="tanh"), marks=case.nodes(*case.hidden))
-    text = _("The output alone draws straight lines, and none separates these classes.")
+    text = _("The output alone only weighs and adds its inputs, and no such sum separates these classes.")
+    if is_straight:
+        text = _("The output alone draws straight lines, and none separates these classes.")
     return Advice(
         text,
         _("Add a hidden layer"),
@@ -208,6 +214,27 @@ def _overfitting(case: Case) -> Advice | None:
     )
 
 
+def _stalled(case: Case) -> Advice | None:
+    """When no other cause is found. Noisy data stalls too, but then its neighbours do no better."""
+    if not case.is_stuck or np.ptp(case.curve[:, 0]) < STALLED:
+        return None
+    score = 1 - case.loss / case.variance if np.isnan(case.accuracy) else case.accuracy
+    if neighbour_score(case.now.data) < score + 0.2:
+        return None
+    text = _(
+        "The loss has stalled, though nearby rows show a pattern to learn. The network may be too small, or held back by its settings."
+    )
+    return Advice(text, _("Try a deeper one, with Adam"), _strengthened)
+
+
+def _strengthened(project: Project) -> Project:
+    if len(project.network.layers) < 4:
+        project = insert_layer(project, len(project.network.layers) - 1)
+    for index, layer in enumerate(project.network.layers[:-1]):
+        project = set_layer(project, index, neurons=max(layer.neurons, 8))
+    return _afresh(set_learning(smooth_steps(project), optimizer="adam", rate=0.01, penalty="none"))
+
+
 def _afresh(project: Project) -> Project:
     return new_weights(project, seed=project.now.learning.seed)
 
@@ -233,4 +260,5 @@ def _shrunk(project: Project, layer: int, by: float) -> Project:
 # The surest first.
 CAUSES: list[Callable[[Case], Advice | None]] = [
     _blocking_step, _short_range, _twins, _too_straight, _overshooting, _dead_relus, _saturation, _vanishing, _overfitting,
+    _stalled,
 ]  # fmt: skip

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.core.losses import LOSSES, natural_loss
+from neuralplay.core.losses import LOSSES, natural_loss, target_problem
 from neuralplay.edits import Edit
 from neuralplay.edits.layers import set_layer
 from neuralplay.edits.settings import output_for, set_learning, set_stop
 from neuralplay.edits.weights import new_weights, reset, set_frozen
-from neuralplay.moment import Node
+from neuralplay.moment import Moment, Node
 from neuralplay.project import Project
-from neuralplay.text import _, brief
+from neuralplay.text import _, brief, ngettext
 
 
 class Advice(NamedTuple):
@@ -48,6 +48,11 @@ def obstacle(project: Project) -> Advice | None:
     if (now.frozen[0] or not np.isnan(now.cut[0])) and now.task.frozen.all():
         text = _("Every weight is frozen or cut, so training has nothing to change.")
         return Advice(text, _("Unfreeze them"), partial(set_frozen, index=slice(None), frozen=False), blocks=True)
+    if problem := _target_problem(project.now):
+        return Advice(problem, _("Use squared error"), _with_squared_error, blocks=True)
+    if network.largest_batch < now.learning.batch_size(now.data.train_count):
+        text = _("A batch of this size would take more than 2 GB of memory.")
+        return Advice(text, _("Use batches of 100"), partial(set_learning, batch=100), blocks=True)
     if last and any(ACTIVATIONS[layer.activation].flat for layer in network.layers):
         text = _("A step has no slope, so no gradient reaches the layers before it. They cannot learn.")
         return Advice(text, _("Use sigmoids"), smooth_steps)
@@ -57,7 +62,26 @@ def obstacle(project: Project) -> Advice | None:
     if project.stop.when == "accuracy" and now.data.table.is_regression:
         text = _("Fitting numbers has no accuracy, so this run will not stop by itself.")
         return Advice(text, _("Stop at a loss"), partial(set_stop, when="loss"))
+    if spent := now.data.spent_count:
+        text = ngettext(
+            "{count:,} held-out row has trained these weights, so it is not scored as a test row.",
+            "{count:,} held-out rows have trained these weights, so they are not scored as test rows.",
+            spent,
+        )
+        return Advice(text.format(count=spent), _("Use new weights"), new_weights)
     return None
+
+
+def _target_problem(now: Moment) -> str:
+    """The targets of classes are made to fit the output. Others are as they were given."""
+    if now.data.table.classes:
+        return ""
+    return target_problem(now.learning.loss, now.network.output.activation, now.task.T)
+
+
+def _with_squared_error(project: Project) -> Project:
+    output = output_for(project.now.data.table)
+    return set_learning(set_layer(project, len(project.network.layers) - 1, activation=output), loss="squared")
 
 
 def smooth_steps(project: Project) -> Project:

@@ -1,6 +1,8 @@
 """Runs that differ only in seed, trained together on the core's run axis and measured as they go."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +50,7 @@ class Stack:
         self.numbers = len(seeds) * numbers_per_run(self._first)
         # For the training rows and the test rows: inputs, targets and right answers, each with a run axis.
         self._parts = [
-            [np.stack(arrays) for arrays in zip(*(each.rows(part) for each in moments), strict=True)] for part in (0, 1)
+            [_stacked(arrays) for arrays in zip(*(each.rows(part) for each in moments), strict=True)] for part in (0, 1)
         ]
         task = self._first.task._replace(X=self._parts[0][0], T=self._parts[0][1], seeds=np.array(seeds))
         network = self._first.network.with_params(np.stack([each.network.params for each in moments]))
@@ -108,6 +110,11 @@ class Stack:
                 self._variant.shown[seed] = moment.trained_to(
                     replace(moment.snapshot, network=moment.network.with_params(own.copy()))
                 )
+
+
+def _stacked(arrays: Sequence[Any]) -> Any:
+    """With a run axis. A table so large that each run is a stack of its own is not copied."""
+    return arrays[0][np.newaxis] if len(arrays) == 1 else np.stack(arrays)
 
 
 def numbers_per_run(moment: Moment) -> int:

@@ -10,6 +10,10 @@ import numpy as np
 from neuralplay.analysis.comparison import Comparison
 from neuralplay.analysis.stacks import FIGURES, Variant
 from neuralplay.core.settings import Array, Settings
+from neuralplay.edits.options import with_options
+from neuralplay.edits.settings import set_data
+from neuralplay.project import Project
+from neuralplay.setups import examples
 
 Row = dict[str, str | float]
 
@@ -21,6 +25,11 @@ class Question(Settings, frozen=True):
     runs: int
     epochs: int
     set: dict[str, str] = {}  # noqa: RUF012
+    held_out: int | None = None  # per cent, if it is not the example's
+
+    def project(self) -> Project:
+        project = with_options(examples()[self.example].project(), self.set)
+        return project if self.held_out is None else set_data(project, held_out=self.held_out)
 
 
 @cache

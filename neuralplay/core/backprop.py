@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.inputs import Inputs
 from neuralplay.core.settings import Array, Layer, LossName
 
 
@@ -57,7 +58,7 @@ class Trace:
         # Both are the matrix product. dot is quicker to call; matmul knows the run axis.
         self._product: Callable[..., Any] = np.ndarray.dot if params.ndim == 1 else np.matmul
 
-    def forward(self, X: Array) -> None:
+    def forward(self, X: Inputs) -> None:
         """Send X, (..., rows, inputs), through the layers."""
         product = self._product
         self.inputs[...] = X

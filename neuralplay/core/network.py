@@ -1,6 +1,6 @@
 """A multi-layer perceptron: its shape, and all of its parameters in one flat vector."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
@@ -10,10 +10,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralplay.core.backprop import Trace, matrices
-from neuralplay.core.settings import MAX_HIDDEN_LAYERS, MAX_INPUTS, Array, Layer, Learning, Mask, Scheme
+from neuralplay.core.inputs import Inputs
+from neuralplay.core.settings import (
+    MAX_HIDDEN_LAYERS,
+    MAX_INPUTS,
+    Array,
+    Layer,
+    Learning,
+    Mask,
+    Scheme,
+    T,
+    whole_number,
+)
 from neuralplay.text import InputError, _
 
 ROOM = 2**18  # how many numbers to work on at a time: few enough for the processor's cache
+MAX_PASS_NUMBERS = 2**28  # 2 GB
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,13 +42,16 @@ class Network:
     @classmethod
     def random(cls, sizes: Sequence[int], activations: Sequence[str], seed: int = 0, start: str = "xavier") -> Self:
         """A network of these sizes, input to output. `start` is uniform, xavier, he or zero."""
-        layers, learning = _layers(sizes, activations), Learning().but(start=start, seed=seed)
-        return cls(int(sizes[0]), layers, starting_params(sizes, learning.start, learning.seed))
+        sizes = [whole_number(size, "sizes") for size in _listed(sizes, "sizes")]
+        layers = _layers(sizes, activations)
+        learning = Learning().but(start=start, seed=seed)
+        return cls(sizes[0], layers, starting_params(sizes, learning.start, learning.seed))
 
     @classmethod
     def from_arrays(cls, weights: Sequence[ArrayLike], biases: Sequence[ArrayLike], activations: Sequence[str]) -> Self:
         """For each layer: weights of shape (inputs, neurons), biases (neurons,), and an activation's name."""
-        Ws, bs = [numbers(W, "weights") for W in weights], [numbers(b, "biases").ravel() for b in biases]
+        Ws = [numbers(W, "weights") for W in _listed(weights, "weights")]
+        bs = [numbers(b, "biases").ravel() for b in _listed(biases, "biases")]
         if not Ws or len(Ws) != len(bs) or any(W.ndim != 2 for W in Ws):
             raise InputError(_("Each layer needs a matrix of weights, (inputs, neurons), and its biases."))
         sizes = [len(Ws[0]), *map(len, bs)]
@@ -77,6 +92,11 @@ class Network:
         """A rough guess at the seconds that one row takes to pass, to size work that must fit a frame."""
         return 5e-11 * self.params.size + 5e-9 * sum(self.sizes)
 
+    @property
+    def largest_batch(self) -> int:
+        """How many rows one pass can take. It holds each input twice, and five numbers for each neuron."""
+        return MAX_PASS_NUMBERS // (2 * self.inputs + 5 * sum(self.sizes[1:]))
+
     def split(self, flat: np.ndarray[Any, Any]) -> list[np.ndarray[Any, Any]]:
         """Anything with a value for each parameter, viewed as (neurons, inputs + 1) for each layer."""
         return matrices(flat, self.inputs, self.layers)
@@ -97,13 +117,13 @@ class Network:
     def with_params(self, params: Array) -> Self:
         return replace(self, params=params)
 
-    def trace(self, X: Array) -> Trace:
+    def trace(self, X: Inputs) -> Trace:
         """The forward pass over X, (rows, inputs), with every number on the way."""
         trace = Trace(self.params, self.inputs, self.layers, X.shape[-2])
         trace.forward(X)
         return trace
 
-    def outputs(self, X: Array) -> tuple[Array, Array]:
+    def outputs(self, X: Inputs) -> tuple[Array, Array]:
         """The output layer's z and a, each (..., outputs, rows), for any number of rows."""
         runs = self.params.shape[:-1]
         z, a = np.empty((2, *runs, self.output.neurons, X.shape[-2]))
@@ -162,7 +182,14 @@ def as_rows(values: ArrayLike, columns: int, name: str) -> Array:
     return rows
 
 
+def _listed(values: Iterable[T], name: str) -> list[T]:
+    if isinstance(values, str) or not np.iterable(values):
+        raise InputError(_("“{name}” must be a list, with an item for each layer.").format(name=name))
+    return list(values)
+
+
 def _layers(sizes: Sequence[int], activations: Sequence[str]) -> tuple[Layer, ...]:
+    activations = _listed(activations, "activations")
     if len(sizes) < 2 or len(activations) != len(sizes) - 1:
         raise InputError(_("Give one activation for each layer after the inputs."))
     layers = tuple(Layer().but(neurons=n, activation=f) for n, f in zip(sizes[1:], activations, strict=True))

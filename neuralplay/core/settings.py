@@ -1,7 +1,8 @@
 """What can be chosen about a network and its training, declared once with its ranges."""
 
 import re
-from typing import Annotated, Any, Literal, Self, TypeVar, get_type_hints
+from types import UnionType
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_type_hints
 
 import msgspec
 import numpy as np
@@ -45,7 +46,7 @@ _PROBLEMS = {
 def checked(values: object, kind: type[T]) -> T:
     """Plain values as settings of the given kind, or an error that names the one at fault."""
     try:
-        return msgspec.convert(msgspec.to_builtins(values, enc_hook=lambda array: array.tolist()), kind, str_keys=True)
+        return msgspec.convert(msgspec.to_builtins(values, enc_hook=_as_plain), kind, str_keys=True)
     except msgspec.ValidationError as error:
         problem, _at, place = str(error).replace("`", "").partition(" - at $.")
         for pattern, sentence in _PROBLEMS.items():
@@ -53,6 +54,27 @@ def checked(values: object, kind: type[T]) -> T:
                 problem = _(sentence).format(value=found[1].removesuffix(".0"))
                 break
         raise InputError(f"{place}: {problem}" if place else problem) from None
+
+
+def _as_plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise InputError(_("A setting cannot be of the type {kind}.").format(kind=type(value).__name__))
+
+
+def check_type(value: object, kind: type | UnionType, name: str) -> None:
+    """For an argument that a user's program passes."""
+    if not isinstance(value, kind):
+        kinds = " | ".join(getattr(each, "__name__", "") for each in get_args(kind) or [kind])
+        message = _("“{name}” must be of the type {kinds}, not {found}.")
+        raise InputError(message.format(name=name, kinds=kinds, found=type(value).__name__))
+
+
+def whole_number(value: object, name: str) -> int:
+    """A count that a user's program passes, such as 100 or 1e2."""
+    if not isinstance(value, int | float | np.integer | np.floating) or not (value >= 0 and float(value).is_integer()):
+        raise InputError(_("“{name}” must be a whole number, 0 or more, not {value!r}.").format(name=name, value=value))
+    return int(value)
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

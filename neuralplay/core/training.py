@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralplay.core.backprop import Trace
-from neuralplay.core.losses import LOSSES, can_teach, natural_loss
+from neuralplay.core.inputs import Inputs
+from neuralplay.core.losses import LOSSES, can_teach, natural_loss, target_problem
 from neuralplay.core.network import ROOM, Network, as_rows
 from neuralplay.core.optimizers import OPTIMIZERS, Updater
 from neuralplay.core.schedule import Position, sample_order
-from neuralplay.core.settings import MAX_VALUE, Array, Indices, Learning, Mask, OptimizerName
+from neuralplay.core.settings import MAX_VALUE, Array, Indices, Learning, Mask, OptimizerName, check_type, whole_number
 from neuralplay.text import InputError, _
 
 
@@ -35,7 +36,7 @@ class Snapshot:
 class Task(NamedTuple):
     """All that training reads."""
 
-    X: Array  # (rows, inputs), or (runs, rows, inputs): each run of a stack has its own
+    X: Inputs  # (rows, inputs), or (runs, rows, inputs): each run of a stack has its own
     T: Array  # (..., rows, outputs)
     learning: Learning
     frozen: Mask  # (parameters,)
@@ -121,7 +122,8 @@ class Training:
         order = self._order[1][..., first:last]
         if order.ndim > 2:  # with the runs' rows laid end to end, each run starts further on
             order = order + self._rows * np.arange(order.shape[1])[:, None]
-        X, T = (each.reshape(-1, each.shape[-1]) for each in self.task[:2])
+        X = self.task.X.reshape(-1, self.task.X.shape[-1])
+        T = self.task.T.reshape(-1, self.task.T.shape[-1])
         Ts = T.take(order, axis=0).mT
         Zs, ends = np.empty(Ts.shape), np.empty((len(epochs), *self._updater.params.shape))
         batches = [self._batch(row, min(self._size, last - first - row)) for row in range(0, last - first, self._size)]
@@ -185,21 +187,25 @@ def train(
 
     `batch=None` is all rows. A run that diverges warns, and ends at its last finite weights.
     """
+    check_type(network, Network, "network")
     learning = Learning().but(rate=rate, batch=batch, loss=loss, optimizer=optimizer, reduction=reduction)
     learning = learning.but(penalty=penalty, strength=strength, shuffle=shuffle, seed=seed)
     X, T = as_rows(X, network.inputs, "X"), as_rows(y, network.output.neurons, "y")
     if len(X) != len(T) or len(X) == 0:
         message = _("X has {inputs} rows and y has {targets}. They need the same number, at least one.")
         raise InputError(message.format(inputs=len(X), targets=len(T)))
-    if not isinstance(epochs, int | np.integer) or epochs < 0:
-        raise InputError(_("The number of epochs must be a whole number, 0 or more."))
+    epochs = whole_number(epochs, "epochs")
     if not can_teach(learning.loss, output := network.output.activation):
         message = _("A {output} output cannot learn from the loss “{loss}”. Use “{better}”.")
         raise InputError(message.format(output=output, loss=loss, better=natural_loss(output)))
+    if problem := target_problem(learning.loss, output, T):
+        raise InputError(problem)
+    if learning.batch_size(len(X)) > network.largest_batch:
+        raise InputError(_("A batch of this size would take more than 2 GB of memory."))
 
     task = Task(np.ascontiguousarray(X), T, learning, np.zeros(network.params.shape, dtype=bool), learning.seed)
     training = Training(task, Snapshot.fresh(network, learning.optimizer, Position()))
-    losses = training.run_to(Position(int(epochs)))
+    losses = training.run_to(Position(epochs))
     if training.diverged:
         message = _("Training diverged in epoch {epoch}. Try a smaller learning rate.")
         warnings.warn(message.format(epoch=len(losses) + 1), RuntimeWarning, stacklevel=2)

@@ -9,9 +9,9 @@ from math import nan
 import numpy as np
 
 from neuralplay.core.network import Network
-from neuralplay.core.settings import Array
+from neuralplay.core.settings import MAX_VALUE, Array
 from neuralplay.coursework import Evidence, Fact
-from neuralplay.data.dataset import Dataset
+from neuralplay.data.dataset import Dataset, DataSettings, merged_draws
 from neuralplay.moment import Moment
 from neuralplay.stepping import Walk
 
@@ -39,7 +39,16 @@ def evidence_of(moment: Moment, probe: Sequence[float] = (), walk: Walk | None =
     facts |= {"epoch": moment.epoch, "batch": learning.batch_size(moment.data.train_count), **seen}
     if walk:
         facts |= {"stage": walk.stage.kind, "sample": walk.sample + 1}
-    return Evidence(network.layers, tuple(network.params.tolist()), tuple(moment.data.features), tuple(probe), facts)
+    data = moment.data
+    trained_on = merged_draws(*data.trained_on, data.settings) if any(moment.position) else data.trained_on
+    return Evidence(
+        layers=network.layers,
+        params=tuple(network.params.tolist()),
+        features=tuple(data.features),
+        probe=tuple(np.clip(probe, -MAX_VALUE, MAX_VALUE).tolist()),
+        facts=facts,
+        trained_on=trained_on,
+    )
 
 
 class Attempt:
@@ -47,8 +56,8 @@ class Attempt:
         """With `free_features`, the learner may have chosen other inputs than the scene's."""
         self.scene, self.evidence = scene, evidence
         data, layers = scene.data, evidence.layers
-        if free_features and evidence.features and data.features:
-            data = _with_features(data, evidence.features)
+        may_differ = free_features and evidence.features and data.features
+        data = _as_learned(data, evidence.features if may_differ else data.settings.features, evidence.trained_on)
         sizes = [len(data.input_names), *(layer.neurons for layer in layers)]
         fits = (
             layers
@@ -70,6 +79,9 @@ class Attempt:
             return self.evidence.facts.get(name, nan)
         if self.moment is None or (name in AT_PROBE and self.probe is None):
             return nan
+        data = self.moment.data
+        if name.startswith("test_") and data.spent_count > len(data.test.rows):
+            return nan  # most of the lesson's test rows have trained, and the few that are left prove little
         if name in AT_PROBE and (probe := self.probe) is not None:
             return AT_PROBE[name](self.moment, probe)
         return OF_NETWORK[name](self.moment)
@@ -101,5 +113,9 @@ MEASURES: Mapping[str, object] = {**OF_NETWORK, **AT_PROBE}
 
 
 @lru_cache(maxsize=4)
-def _with_features(data: Dataset, features: tuple[str, ...]) -> Dataset:
-    return Dataset(data.settings.but(features=features), data.table)
+def _as_learned(data: Dataset, features: tuple[str, ...], trained_on: tuple[DataSettings, ...]) -> Dataset:
+    """The lesson's data, with the learner's inputs, and without test rows that trained the learner's weights."""
+    if features != data.settings.features:
+        data = Dataset(data.settings.but(features=features), data.table)
+    learned = data.after_training_on(trained_on)
+    return learned if learned.spent_count else data

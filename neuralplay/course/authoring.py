@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 import tomli_w
 
-from neuralplay.core.settings import Array
+from neuralplay.core.settings import Array, Layer
 from neuralplay.course.attempts import evidence_of
 from neuralplay.course.goals import Reach
 from neuralplay.course.lessons import MAX_BYTES, lesson_from
@@ -27,6 +27,8 @@ def lesson_text(project: Project, title: str, text: str, goal: Reach) -> str:
     if now.position.epoch and scene_of(written, 0).meets("1.1", evidence_of(now)):
         goal_table["solution"] = {"weights": _neurons(project, network.params)}
         written = _toml({"title": title, "steps": [step]})
+    if len(written.encode()) > MAX_BYTES:
+        raise InputError(_("The data and the network are too large for a lesson, which holds 8 MB."))
     lesson_from(written)
     return written
 
@@ -39,20 +41,17 @@ def _toml(lesson: dict[str, Any]) -> str:
 
 def _setup(project: Project) -> dict[str, Any]:
     now, data, (*hidden, output) = project.now, project.now.data, project.network.layers
-    knobs = {"leak": "leaky_relu", "scale": "elu"}
-    network = {
+    network: dict[str, object] = {
         "hidden": [layer.neurons for layer in hidden],
         "activation": [layer.activation for layer in hidden],
         "output": output.activation,
-        **{
-            knob: getattr(layer, knob)
-            for knob in knobs
-            for layer in (*hidden, output)
-            if layer.activation == knobs[knob]
-        },
         "neurons": _neurons(project, np.where(now.is_cut, 0, now.origin)),
         "frozen": np.flatnonzero(now.task.frozen).tolist(),
     }
+    for knob in "leak", "scale":
+        values = [getattr(layer, knob) for layer in project.network.layers]
+        if set(values) != {getattr(Layer(), knob)}:
+            network[knob] = values
     learning = now.learning.but(batch=now.learning.batch or data.train_count)  # TOML has no None
     setup = {"data": data.settings, "network": network, "learning": learning, "stop": project.stop}
     if not data.is_built_in:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from msgspec import structs
+
 from neuralplay.course.attempts import Attempt
 from neuralplay.course.goals import AnyGoal, Calculate, Choose
 from neuralplay.course.lessons import lesson_from
@@ -33,7 +35,7 @@ class Scene:
         project = self.start.project
         look = project.look.but(hidden=self.step.hidden)
         return self.start._replace(
-            project=replace(project, look=look, work=work.but(step=self.index), identity=object())
+            project=replace(project, look=look, work=structs.replace(work, step=self.index), identity=object())
         )
 
     def resumed(self, project: Project) -> Stepped:

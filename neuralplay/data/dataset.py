@@ -6,8 +6,10 @@ from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.inputs import CodedRows, Inputs
 from neuralplay.core.network import ROOM
 from neuralplay.core.schedule import sample_order
 from neuralplay.core.settings import ActivationName, Array, Indices, Layer, Mask, Seed, Settings, Span
@@ -18,6 +20,8 @@ from neuralplay.data.shapes import SHAPES
 from neuralplay.data.shipped import SHIPPED, shipped_table
 from neuralplay.data.table import Table
 from neuralplay.text import InputError, _
+
+MOST_ENCODED = 2**23  # inputs in all. Past this, one-hot inputs are made only for the rows in use.
 
 
 class DataSettings(Settings, frozen=True):
@@ -33,13 +37,23 @@ class Part(NamedTuple):
     """The training rows, or the test rows."""
 
     rows: Indices
-    X: Array  # (rows, inputs)
+    X: Inputs  # (rows, inputs)
+
+
+def merged_draws(*draws: DataSettings) -> tuple[DataSettings, ...]:
+    """Without those whose training rows are all among another's, which holds out fewer of the same rows."""
+    widest: dict[tuple[str, int, int, int], DataSettings] = {}
+    for draw in sorted(draws, key=lambda draw: draw.held_out):
+        widest.setdefault((draw.name, draw.seed, draw.points, draw.noise), draw)
+    return tuple(widest.values())
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     settings: DataSettings
     table: Table
+    # Earlier draws whose training rows have trained the present weights. Those rows can test nothing.
+    trained_on: tuple[DataSettings, ...] = ()
     _targets: dict[tuple[int, float], tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -56,6 +70,9 @@ class Dataset:
     def but(self, **changes: object) -> Self:
         settings = self.settings.but(**changes)
         return self.built_in(settings) if self.is_generated else type(self)(settings, self.table)
+
+    def after_training_on(self, draws: tuple[DataSettings, ...]) -> Self:
+        return self if draws == self.trained_on else type(self)(self.settings, self.table, draws)
 
     @property
     def title(self) -> str:
@@ -117,7 +134,32 @@ class Dataset:
 
     @cached_property
     def split(self) -> tuple[Indices, Indices]:
-        """The training rows and the test rows. A measured table holds out the same share of each class."""
+        """The training rows and the test rows."""
+        train, test = self._dealt
+        for draw in self.trained_on:
+            test = test[~self._were_training_rows(test, draw)]
+        return train, test
+
+    @property
+    def spent_count(self) -> int:
+        """How many held-out rows are no test rows, because they have trained."""
+        return len(self._dealt[1]) - len(self.split[1])
+
+    def _were_training_rows(self, rows: Indices, draw: DataSettings) -> Mask:
+        ours = self.settings
+        same_rows = not self.is_generated or (draw.seed, draw.points) == (ours.seed, ours.points)
+        still_held_out = same_rows and draw.seed == ours.seed and draw.held_out >= ours.held_out
+        if draw.name != ours.name or still_held_out:
+            return np.zeros(len(rows), dtype=bool)
+        if same_rows:
+            return np.isin(rows, Dataset(draw, self.table).split[0])
+        # Another draw may have some of the same points: a spiral without noise always has them all.
+        other = self.built_in(draw)
+        return np.isin(_as_points(self.table.values[rows]), _as_points(other.table.values[other.split[0]]))
+
+    @cached_property
+    def _dealt(self) -> tuple[Indices, Indices]:
+        """The training rows and the held-out rows. A measured table holds out the same share of each class."""
         count = len(self.table.values)
         held, wanted = np.zeros(count, dtype=bool), count * self.settings.held_out * self.is_split // 100
         order = sample_order(self.settings.seed + 2**32, range(1), count)[0]  # a seed that no run has
@@ -132,18 +174,22 @@ class Dataset:
 
     @property
     def train_count(self) -> int:
-        return len(self.split[0])
+        return len(self._dealt[0])
 
     @cached_property
     def parts(self) -> tuple[Part, Part]:
-        train, test = (Part(rows, np.empty((len(rows), len(self.input_names)))) for rows in self.split)
-        size = max(1, ROOM // 4 // len(self.input_names))
+        inputs = len(self.input_names)
+        if inputs > 2 * len(self.table.columns) and inputs * len(self.values) > MOST_ENCODED:
+            train, test = (Part(rows, CodedRows(self.values[rows], self.encode, inputs)) for rows in self.split)
+            return train, test
+        encoded = [np.empty((len(rows), inputs)) for rows in self.split]
+        size = max(1, ROOM // 4 // inputs)
         for first in range(0, len(self.values), size):  # in order, which is quick however the table lies in memory
             block = np.ascontiguousarray(self.values[first : first + size])
-            for rows, X in train, test:
+            for rows, X in zip(self.split, encoded, strict=True):
                 start, end = np.searchsorted(rows, (first, first + size))
                 X[start:end] = self.encode(block[rows[start:end] - first])
-        return train, test
+        return Part(self.split[0], encoded[0]), Part(self.split[1], encoded[1])
 
     def prepare(self) -> Self:
         """Do the slow part now, before the window's thread asks for it."""
@@ -213,3 +259,8 @@ class Dataset:
     def right(self, output: Layer, z: Array, a: Array, truth: Array) -> Mask:
         """Which rows get the right answer. `truth` is their part of the table's targets, (..., rows, targets)."""
         return np.asarray((self.answers(output, z, a) == truth.mT).all(axis=-2))
+
+
+def _as_points(values: Array) -> NDArray[np.complex128]:
+    """Rows of one or two numbers as single values, which can be compared."""
+    return np.asarray(values[:, 0] + 1j * values[:, -1])

@@ -2,11 +2,12 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from neuralplay.core.settings import Array, Indices
+from neuralplay.core.settings import Array, Indices, Mask
 from neuralplay.data.table import Table
 
 
@@ -50,6 +51,16 @@ class Preparation:
         target = (0.0, 1.0) if table.classes else (float(targets.mean()), float(targets.std()) or 1.0)
         return cls(heading.categories, fill, centre, scale, *target)
 
+    @cached_property
+    def _places(self) -> tuple[Mask, Indices, Indices]:
+        """For each column: whether it is text, how many inputs it makes, and which input is its first."""
+        widths = np.ones(len(self.fill), dtype=np.intp)
+        is_text = np.zeros(len(self.fill), dtype=bool)
+        for column, labels in self.categories.items():
+            widths[column] = len(labels)
+            is_text[column] = True
+        return is_text, widths, widths.cumsum() - widths
+
     def filled(self, values: Array) -> Array:
         return np.where(np.isnan(values), self.fill, values)
 
@@ -59,10 +70,9 @@ class Preparation:
         scaled /= self.scale
         if not self.categories:
             return scaled
-        parts = [
-            np.rint(each).clip(0, len(labels) - 1)[:, None] == range(len(labels))
-            if (labels := self.categories.get(column))
-            else each
-            for column, each in enumerate(scaled.T)
-        ]
-        return np.column_stack(parts).astype(float)
+        is_text, widths, starts = self._places
+        codes = np.rint(scaled[:, is_text]).clip(0, widths[is_text] - 1).astype(int)
+        inputs = np.zeros((len(values), widths.sum()))
+        inputs[:, starts[~is_text]] = scaled[:, ~is_text]
+        np.put_along_axis(inputs, starts[is_text] + codes, 1, axis=1)
+        return inputs

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from neuralplay.core.schedule import Position
 from neuralplay.edits.layers import insert_layer, remove_layer, set_layer
 from neuralplay.edits.settings import choose_data, set_data, set_learning
-from neuralplay.edits.weights import new_weights, reseeded
+from neuralplay.edits.weights import new_weights, set_seed
 from neuralplay.project import Project
 from neuralplay.text import N_, InputError, _, read_count, read_number
 
@@ -43,7 +43,7 @@ def _penalty(project: Project, text: str) -> Project:
 def _seed(project: Project, text: str) -> Project:
     """A run that is under way with this seed goes on."""
     seed, now = read_count(text), project.now
-    return project if any(now.position) and seed == now.learning.seed else project.edited(reseeded(now, seed))
+    return project if any(now.position) and seed == now.learning.seed else set_seed(project, seed)
 
 
 def _of_shape(name: str) -> Callable[[Project, str], Project]:

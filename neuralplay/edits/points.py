@@ -18,8 +18,10 @@ def start_drawing(project: Project) -> Project:
     data = project.now.data
     if data.settings.name == "drawn":
         return project
-    usable = data.is_generated and data.table.classes
-    return use_data(project, _drawn(project, _points(project)[data.train.rows[:MAX_POINTS]] if usable else FIRST_TWO))
+    if not (data.is_generated and data.table.classes):
+        return use_data(project, _drawn(project, FIRST_TWO))
+    drawn = _drawn(project, _points(project)[data.train.rows[:MAX_POINTS]])
+    return use_data(project, drawn.after_training_on((data.settings,)))
 
 
 def clear_points(project: Project) -> Project:

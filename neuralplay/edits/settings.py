@@ -7,7 +7,7 @@ from neuralplay.core.losses import natural_loss
 from neuralplay.core.schedule import Position
 from neuralplay.core.settings import ActivationName
 from neuralplay.core.training import Snapshot
-from neuralplay.data.dataset import Dataset
+from neuralplay.data.dataset import Dataset, merged_draws
 from neuralplay.data.table import Table
 from neuralplay.edits.layers import NEW, plans, rebuilt, resized
 from neuralplay.edits.weights import restarted
@@ -39,6 +39,7 @@ def set_data(project: Project, **changes: object) -> Project:
 def change_data(project: Project, data: Dataset) -> Project:
     """Go on with the run, on data that is much like the old."""
     now = project.now
+    data = data.after_training_on(project.trained_on)
     moment = _fitted(now, data, refit=len(data.table.classes) != len(now.data.table.classes))
     if now.position.row >= data.train_count:  # the epoch under way has no rows left
         moment = replace(moment, snapshot=replace(moment.snapshot, position=Position(now.position.epoch + 1)))
@@ -76,9 +77,10 @@ def type_rows(project: Project, table: Table) -> Project:
 def use_data(project: Project, data: Dataset) -> Project:
     """Start a run on other data, from the present weights."""
     old = project.now
-    if not old.data.is_built_in and data.settings.name != old.data.settings.name and project.work is None:
-        project = replace(project, identity=object())  # so that Save does not write over the user's own data
-    return project.edited(_fitted(restarted(old, old.network.params), data, refit=True))
+    data = data.after_training_on(merged_draws(*project.trained_on, *data.trained_on))
+    if data.settings.name != old.data.settings.name and project.work is None:
+        project = replace(project, identity=object())  # so that Save does not write over the other data's file
+    return project.begun_again(_fitted(restarted(old, old.network.params), data, refit=True))
 
 
 def output_for(table: Table, present: ActivationName | None = None) -> ActivationName:

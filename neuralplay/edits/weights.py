@@ -57,14 +57,21 @@ def set_frozen(project: Project, index: int | slice, frozen: bool) -> Project:
 def reset(project: Project) -> Project:
     """Back to epoch 0, and the weights that training began from."""
     now = project.now
-    return project if now.position == Position() else project.edited(restarted(now, now.origin))
+    if now.position == Position():
+        return project
+    data = now.data.after_training_on(project.history.checkpoints[0].data.trained_on)
+    return project.begun_again(restarted(replace(now, data=data), now.origin))
 
 
 def new_weights(project: Project, **changes: object) -> Project:
     """Back to epoch 0 with random weights: from the next seed, or with a changed `seed` or `start`."""
     now = project.now
     learning = now.learning.but(**changes or {"seed": (now.learning.seed + 1) % 2**32})
-    return project.edited(_redrawn(replace(now, learning=learning)))
+    return _begun_with(project, _redrawn(replace(now, learning=learning)))
+
+
+def set_seed(project: Project, seed: int) -> Project:
+    return _begun_with(project, reseeded(project.now, seed))
 
 
 def reseeded(moment: Moment, seed: int) -> Moment:
@@ -77,7 +84,17 @@ def reseeded(moment: Moment, seed: int) -> Moment:
 
 def _redrawn(moment: Moment) -> Moment:
     drawn = starting_params(moment.network.sizes, moment.learning.start, moment.learning.seed)
+    moment = replace(moment, data=moment.data.after_training_on(()))
     return restarted(moment, np.where(moment.frozen, moment.network.params, drawn))
+
+
+def _begun_with(project: Project, redrawn: Moment) -> Project:
+    """A frozen weight is not drawn again, so it still holds what it has learned."""
+    now = project.now
+    has_learned = (now.network.params != now.origin) | bool(now.data.trained_on)
+    if (has_learned & now.frozen).any():
+        redrawn = replace(redrawn, data=redrawn.data.after_training_on(project.trained_on))
+    return project.begun_again(redrawn)
 
 
 def restarted(moment: Moment, params: Array) -> Moment:

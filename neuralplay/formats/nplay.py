@@ -1,58 +1,48 @@
 """The .nplay file: a zip of one JSON record and raw numbers. Nothing in it is ever run."""
 
 import zlib
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Annotated
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import msgspec
 import numpy as np
-from msgspec import Meta
 
-from neuralplay.core.settings import Array, Settings
-from neuralplay.data.table import MAX_CELLS, Heading, Table
+from neuralplay.core.settings import Array
+from neuralplay.data.table import Table
 from neuralplay.formats.files import reading, replacing
-from neuralplay.formats.records import Damaged, Packer, ProjectRecord, Unpacker, require
+from neuralplay.formats.packing import Packer
+from neuralplay.formats.records import Damaged, FileRecord, TableRecord, require
+from neuralplay.formats.unpacking import Unpacker
 from neuralplay.project import Project
 from neuralplay.text import InputError, _
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".nplay"
-MAX_RECORD_BYTES = 32 * 2**20
 MAX_BYTES = 2**30  # unpacked
+# A record past this size must not shrink more than text does, or a tiny file could fill the memory.
+LARGE_RECORD_BYTES = 32 * 2**20
+MOST_SHRINKAGE = 20
 SHELVED_CELLS = 100_000
 FLOAT = np.dtype("<f8")
-
-
-class TableRecord(Settings, frozen=True):
-    heading: Heading
-    rows: Annotated[int, Meta(ge=1, le=MAX_CELLS)]
-    file: Annotated[str, Meta(pattern=r"^table-[0-9a-f]{32}\.f64\Z")]
 
 
 class Version(msgspec.Struct):
     neuralplay: int
 
 
-class FileRecord(Settings, frozen=True):
-    neuralplay: int
-    tables: list[TableRecord]
-    project: ProjectRecord
-
-
 def save(project: Project, path: Path, shelf: Path | None = None) -> None:
     """With a `shelf`, large tables go into that folder, and are written only if they are not there yet."""
     packer = Packer()
-    record = packer.pack(project)
-    if (
-        8 * sum(each.size for each in [*packer.numbers, *(table.values for table in packer.tables)])
-        > MAX_BYTES - MAX_RECORD_BYTES
-    ):
-        raise InputError(_("It is too large: a project unpacks to 1 GB at most, with 32 MB of records."))
-    tables = {f"table-{table.key}.f64": table for table in packer.tables}
-    records = [TableRecord(table.heading, len(table.values), name) for name, table in tables.items()]
+    project_record = packer.pack(project)
+    tables = {f"table-{key}.f64": table for key, table in packer.tables.items()}
+    table_records = [TableRecord(table.heading, len(table.values), name) for name, table in tables.items()]
+    text = msgspec.json.encode(FileRecord(VERSION, table_records, project_record))
+    _check_that_it_will_open(text, packer)
+
     with replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("project.json", msgspec.json.encode(FileRecord(VERSION, records, record)))
+        archive.writestr("project.json", text, ZIP_STORED if len(text) > LARGE_RECORD_BYTES else ZIP_DEFLATED)
         with archive.open(ZipInfo("numbers.f64"), "w") as entry:  # stored, since weights do not compress
             _write(entry, packer.numbers)
         for name, table in tables.items():
@@ -64,7 +54,24 @@ def save(project: Project, path: Path, shelf: Path | None = None) -> None:
                     _write(entry, [table.values, table.targets])
     for unused in shelf.glob("table-*.f64") if shelf else ():
         if unused.name not in tables:
-            unused.unlink()
+            with suppress(OSError):  # the next save tries again
+                unused.unlink()
+
+
+def _check_that_it_will_open(text: bytes, packer: Packer) -> None:
+    """Hold a new file to the reader's limits before it takes the place of one that opens."""
+    cells = sum(table.values.size + table.targets.size for table in packer.tables.values())
+    numbers = cells + sum(array.size for array in packer.numbers)
+    if len(text) + FLOAT.itemsize * numbers > MAX_BYTES:
+        raise InputError(
+            _("It is too large to save: a project holds 1 GB at most. Removing the pins makes it smaller.")
+        )
+    try:
+        msgspec.json.decode(text, type=FileRecord)
+    except msgspec.ValidationError as error:
+        raise InputError(
+            _("It cannot be saved, as it would not open again ({reason}).").format(reason=error)
+        ) from error
 
 
 def load(path: Path, shelf: Path | None = None) -> Project:
@@ -82,11 +89,10 @@ def load(path: Path, shelf: Path | None = None) -> Project:
 
 def _read(archive: ZipFile, shelf: Path | None) -> Project:
     entries = archive.infolist()
-    if (
-        sum(entry.file_size for entry in entries) > MAX_BYTES
-        or archive.getinfo("project.json").file_size > MAX_RECORD_BYTES
-    ):
-        raise InputError(_("It is too large: a project unpacks to 1 GB at most, with 32 MB of records."))
+    record_entry = archive.getinfo("project.json")
+    is_bloated = record_entry.file_size > max(LARGE_RECORD_BYTES, MOST_SHRINKAGE * record_entry.compress_size)
+    if is_bloated or sum(entry.file_size for entry in entries) > MAX_BYTES:
+        raise InputError(_("It is too large: a project unpacks to 1 GB at most, and its record as ordinary text does."))
     require(all(entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) for entry in entries), "unknown compression")
     text = _bytes(archive, "project.json")
     if (version := msgspec.json.decode(text, type=Version).neuralplay) > VERSION:
@@ -106,7 +112,7 @@ def _read(archive: ZipFile, shelf: Path | None) -> Project:
             raise Damaged("a table is not the size that it says")
         table = Table(each.heading, values.reshape(each.rows, -1), targets.reshape(each.rows, -1), each.file[6:-4])
         tables.append(table.checked())
-    return Unpacker(record.project, np.frombuffer(_bytes(archive, "numbers.f64"), FLOAT), tables).unpack()
+    return Unpacker(record, np.frombuffer(_bytes(archive, "numbers.f64"), FLOAT), tables).unpack()
 
 
 def _bytes(archive: ZipFile, name: str) -> bytearray:

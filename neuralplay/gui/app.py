@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,6 @@ from PySide6.QtWidgets import QApplication, QLayout
 
 from neuralplay.analysis.obstacles import Advice
 from neuralplay.course.lessons import is_lesson, read_lesson
-from neuralplay.formats import nplay
 from neuralplay.gui import theme
 from neuralplay.gui.appearance import apply_preferences
 from neuralplay.gui.crashes import contain_overrides, reporting_errors
@@ -34,7 +34,7 @@ from neuralplay.gui.session import Session
 from neuralplay.gui.window import Window
 from neuralplay.project import Project
 from neuralplay.setups import Setup
-from neuralplay.sources import is_table, open_source
+from neuralplay.sources import is_project, is_table, open_source
 from neuralplay.text import InputError, _
 
 FIGURES: dict[str, Callable[[Session], Panel]] = {
@@ -90,17 +90,21 @@ def show(source: Project | str | None = None) -> Project:
     """Open the window, and return its project when it is closed."""
     table, path, lesson = None, None, None
     notices: list[str] = []
-    if isinstance(source, str) and is_table(source):
+    if isinstance(source, str) and is_project(source):
+        path = Path(source)
+        source, notices = open_source(source)
+    elif isinstance(source, str) and is_table(source):
         table, source = Path(source), Setup().project()
     elif isinstance(source, str) and is_lesson(source):
         lesson, source = read_lesson(source), Setup().project()
     elif isinstance(source, str):
-        path = Path(source) if source.lower().endswith(nplay.SUFFIX) else None
         source, notices = open_source(source)
     if not has_display():
         raise InputError(
             _("There is no display to open the window on. The command line needs none: see neuralplay --help.")
         )
+    if threading.current_thread() is not threading.main_thread():
+        raise InputError(_("The window can be opened only from the program's main thread."))
     app = application()
     with event_loop_settings():
         window = Window(source, path)

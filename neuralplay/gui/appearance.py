@@ -20,7 +20,10 @@ def apply_preferences(chosen: Preferences) -> None:
         f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     ):
         app.installTranslator(_qt_texts)
-    is_dark = (
-        app.styleHints().colorScheme() == Qt.ColorScheme.Dark if chosen.theme == "system" else chosen.theme == "dark"
-    )
-    theme.apply(app, is_dark, chosen.text_size / 100)
+    theme.apply(app, _wants_dark(chosen), chosen.text_size / 100)
+
+
+def _wants_dark(chosen: Preferences) -> bool:
+    if chosen.theme == "system":
+        return QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return chosen.theme == "dark"

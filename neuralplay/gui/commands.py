@@ -18,8 +18,9 @@ from neuralplay.gui.exporting import file_exports, picture_exports
 from neuralplay.gui.files import Files
 from neuralplay.gui.opening import Opener
 from neuralplay.gui.preferences import TEXT_SIZES, Preferences
+from neuralplay.gui.progress import is_finished
 from neuralplay.gui.session import Session
-from neuralplay.gui.tutor import Tutor, is_finished
+from neuralplay.gui.tutor import Tutor
 from neuralplay.setups import Setup, examples
 from neuralplay.stepping import Batch, Walk
 from neuralplay.text import LANGUAGES, InputError, _, ngettext
@@ -178,6 +179,8 @@ def _course(parts: Parts) -> Menu:
         "lessons": Listing("", lessons),
         "-": None,
         "again": Command(_("Start this lesson &again"), tutor.start_again, enabled=in_lesson),
+        "new_student": Command(_("&Begin as a new student"), tutor.start_as_new_student, enabled=in_lesson),
+        "earlier": Listing(_("&Earlier work"), tutor.earlier_work),
         "open_lesson": Command(_("&Open a teacher's lesson…"), parts.opener.choose),
         "free_play": Command(_("&Free play"), tutor.leave, enabled=in_lesson),
     }

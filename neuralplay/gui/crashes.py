@@ -71,7 +71,7 @@ def reporting_errors(window: Window) -> Iterator[None]:
 
 def _tell(window: Window, details: str) -> None:
     window.session.pause()
-    window.files.autosave()
+    window.files.autosaver.save()
     details = (
         f"neuralplay {version('neuralplay')}, Python {platform.python_version()}, {platform.platform()}\n\n{details}"
     )

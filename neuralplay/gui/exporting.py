@@ -21,6 +21,10 @@ Entries = Iterator[tuple[str, Callable[[], object]]]
 
 def file_exports(window: QWidget, session: Session, worker: Worker) -> Entries:
     def write(kind: str, path: Path) -> None:
+        if path.exists() and path.name == session.project.now.data.table.heading.source:
+            message = _("“{name}” is the table that this network learns from. Choose another name.")
+            session.refuse(InputError(message.format(name=path.name)))
+            return
         worker.start(partial(export, session.project, path, kind), lambda _none: _announce(session, path))
 
     scripts, tables = _("Python scripts (*.py)"), _("CSV tables (*.csv)")

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView, QWidget
 
-from neuralplay.formats.files import replacing
+from neuralplay.formats.files import write_file
+from neuralplay.formats.overwriting import SIGNATURE
 from neuralplay.gui import theme
 from neuralplay.gui.widgets.text import CENTRE
 from neuralplay.text import InputError, _
@@ -48,7 +49,9 @@ class Figure(NamedTuple):
         # A plot's axes are recorded at the screen's resolution, and keep their size only at that.
         resolution = round(QApplication.primaryScreen().logicalDotsPerInch())
         if kind == "png":
-            self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+            image = self.image()
+            image.setText("Software", SIGNATURE)
+            image.save(buffer, "PNG")  # type: ignore[call-overload]
         elif kind == "svg":
             svg = QSvgGenerator()
             svg.setOutputDevice(buffer)
@@ -56,10 +59,11 @@ class Figure(NamedTuple):
             svg.setSize(self.size * 2)
             svg.setViewBox(QRect(QPoint(), self.size))
             svg.setTitle(self.title)
-            svg.setDescription("")
+            svg.setDescription(SIGNATURE)
             self._paint_on(svg)
         elif kind == "pdf":
             pdf = QPdfWriter(buffer)
+            pdf.setCreator(SIGNATURE)
             pdf.setResolution(resolution)
             pdf.setPageSize(
                 QPageSize(
@@ -70,8 +74,7 @@ class Figure(NamedTuple):
             self._paint_on(pdf)
         else:
             raise InputError(_("A picture's name ends in .svg, .png or .pdf."))
-        with replacing(path) as file:
-            file.write(buffer.data().data())
+        write_file(path, bytes(buffer.data().data()))
 
     def _paint_on(self, device: QPaintDevice, zoom: int = 1) -> None:
         with theme.printing(), QPainter(device) as painter:

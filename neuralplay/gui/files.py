@@ -1,30 +1,30 @@
-"""Opening, saving and autosaving, on a thread of their own."""
+"""Opening and saving projects, on a thread of their own."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from time import perf_counter
 from typing import NamedTuple
 from weakref import ref
 
-from PySide6.QtCore import QDateTime, QLocale, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from neuralplay.analysis.obstacles import Advice
+from neuralplay.course.lessons import lesson_from
 from neuralplay.formats import nplay
-from neuralplay.gui.autosave import Slot, Standing, unused_slots
+from neuralplay.gui.autosave import Autosaver
 from neuralplay.gui.dialogs.asking import choose_file, confirm
 from neuralplay.gui.preferences import prefer, preferences
 from neuralplay.gui.session import Session
+from neuralplay.gui.slots import Slot, Standing, remove_litter, remove_old_slots, unused_slots
+from neuralplay.gui.widgets.text import date_and_time
 from neuralplay.gui.worker import Worker
 from neuralplay.moment import Node
 from neuralplay.project import Project
 from neuralplay.sources import load_project
 from neuralplay.text import InputError, _
 
-AUTOSAVE_SECONDS = 1.5  # at the least. A slow save makes the wait longer.
-MOST_KEPT = 30  # unsaved projects that can be recovered
 Entries = Iterator[tuple[str, Callable[[], object]]]
 
 
@@ -43,32 +43,24 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._session = window, session
         # By identity, so that after undoing an Open, Save goes to the earlier project's file.
-        self._homes = {session.project.identity: Home(None, ref(session.project))}
-        self._slot, self._autosaved, self._closed = Slot(), self._state(), False
-        self._stashes: dict[object, Slot] = {}  # unsaved projects that this window has moved on from
+        self._homes: dict[object, Home] = {}
+        self._is_closed = False
         self.restored = False
         self.worker = Worker(self)
         self.worker.refused.connect(session.refuse)
-        self._timer = QTimer(self, singleShot=True, interval=round(1000 * AUTOSAVE_SECONDS))
-        self._timer.timeout.connect(self.autosave)
+        self.autosaver = Autosaver(session, self.worker, self._standing)
         if path:
             self._settle(path.resolve(), session.project)
+        remove_litter()
         slots = unused_slots()
-        for age, slot in enumerate(slots[restore:]):
-            if (age >= MOST_KEPT or not slot.standing.modified) and slot.claim():
-                slot.remove()
         if restore and slots and slots[0].claim():
-            self._restore(slots[0])
-        self._seen = self._state()
-        session.drawn.connect(self._follow)
+            self._restore(slots.pop(0))
+        remove_old_slots(slots)
+        session.drawn.connect(self._show_title)
 
     @property
     def home(self) -> Home:
         return self._homes.get(self._session.project.identity, Home())
-
-    @property
-    def modified(self) -> bool:
-        return self._session.project is not self.home.project()
 
     def open(self, path: Path) -> None:
         self._session.tell(Advice(_("Opening “{name}”…").format(name=path.name)))
@@ -100,25 +92,20 @@ class Files(QObject):
             yield f"{path.name}  ({path.parent})", partial(self.open, path)
 
     def recoverable(self) -> Entries:
-        """Unsaved work of closed windows. Only the latest comes back by itself."""
+        """Unsaved work that was replaced, and that of closed windows. Only the latest comes back by itself."""
         for slot in unused_slots():
-            when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(slot.saved_at)), QLocale.FormatType.ShortFormat)
+            when = date_and_time(slot.saved_at)
             yield f"{slot.standing.title}  ({when})", partial(self.worker.start, slot.load, self._recovered)
 
     def close(self) -> bool:
         """Autosave once more. If that fails and work would be lost, ask, and say not to close yet."""
-        if not self._closed:
-            self._timer.stop()
-            self._keep_replaced()
-            self.worker.finish()
-            try:
-                self._slot.save(self._session.project, self._standing())
-            except InputError as error:
-                if self.modified:
-                    question = _("Your work could not be autosaved. {reason} Quit, and lose it?").format(reason=error)
-                    confirm(self._window, question, _("Quit"), self._abandon)
-                    return False
-            self._shut()
+        if self._is_closed:
+            return True
+        if error := self.autosaver.save_now():
+            question = _("Your work could not be autosaved. {reason} Quit, and lose it?").format(reason=error)
+            confirm(self._window, question, _("Quit"), self._abandon)
+            return False
+        self._shut()
         return True
 
     def _abandon(self) -> None:
@@ -126,17 +113,17 @@ class Files(QObject):
         self._window.close()
 
     def _shut(self) -> None:
-        self._closed = True
+        self._is_closed = True
         self.worker.close()
-        self._slot.release()
+        self.autosaver.close()
 
     def _recovered(self, project: Project) -> None:
         self._session.open(project)
         self.opened.emit()
 
     def _opened(self, path: Path, project: Project) -> None:
-        self._session.open(project)
         self._settle(path, project)
+        self._session.open(project)
         self.opened.emit()
 
     def _settle(self, path: Path, project: Project) -> None:
@@ -153,65 +140,49 @@ class Files(QObject):
             slot.release()
             self._session.refuse(InputError(_("Your last work could not be restored. {reason}").format(reason=error)))
             return
+        if standing.path:
+            home = Home(Path(standing.path), stamp=standing.stamp)
+            self._homes[project.identity] = home if standing.modified else home._replace(project=ref(project))
         self._session.open(project)
         self._session.document.past.clear()
-        self._homes = {
-            project.identity: Home(
-                Path(standing.path) if standing.path else None,
-                Home().project if standing.modified else ref(project),
-                standing.stamp,
-            )
-        }
         self._session.look(selected=Node(*standing.selected), decimals=standing.decimals, threshold=standing.threshold)
         if len(standing.probe) == len(project.now.data.table.columns):
             self._session.look(probe=standing.probe)
-        self._slot, self._autosaved, self.restored = slot, self._state(), True
+        self.autosaver.adopt(slot, standing)
+        self.restored = True
 
-    def _state(self) -> tuple[Project, Standing]:
-        return self._session.project, self._standing()
-
-    def _standing(self) -> Standing:
-        (path, _project, stamp), view = self.home, self._session.view
-        title = path.name if path else self._session.project.now.data.title
+    def _standing(self, project: Project) -> Standing:
+        home = self._homes.get(project.identity, Home())
+        view = self._session.view
         return Standing(
-            title, str(path or ""), stamp, self.modified, (*view.selected,), view.probe, view.decimals, view.threshold
+            title=_title(project, home.path),
+            path=str(home.path or ""),
+            stamp=home.stamp,
+            modified=project is not home.project() if home.path else not self.autosaver.is_untouched(project),
+            selected=(view.selected.layer, view.selected.neuron),
+            probe=view.probe,
+            decimals=view.decimals,
+            threshold=view.threshold,
         )
 
-    def _keep_replaced(self) -> None:
-        """Undo brings a replaced project back, but not after a quit. So unsaved work gets a slot of its own."""
-        (old, standing), project = self._seen, self._session.project
-        if project.identity is not old.identity:
-            self._homes.setdefault(project.identity, Home(None, ref(project)))
-            if standing.modified and old.work is None:  # a lesson keeps its own progress
-                slot = self._stashes.setdefault(old.identity, Slot())
-                self.worker.start(partial(slot.save, old, standing), lambda _none: self._stashed(slot))
-            if returned_to := self._stashes.pop(project.identity, None):
-                self.worker.start(returned_to.remove, lambda _none: None)
-        self._seen = self._state()
-
-    def _stashed(self, slot: Slot) -> None:
-        slot.release()
-        self.autosave()  # the newest slot is the one that comes back, and that must be this window's
-
-    def _follow(self) -> None:
-        if not self._closed:
-            self._keep_replaced()
-        path = self.home.path
-        title = f"{path.name}{' •' * self.modified} — neuralplay" if path else "neuralplay"
+    def _show_title(self) -> None:
+        title = "neuralplay"
+        if path := self.home.path:
+            dot = "" if self._session.project is self.home.project() else " •"
+            title = f"{path.name}{dot} — neuralplay"
         if title != self._window.windowTitle():
             self._window.setWindowTitle(title)
-        if not (self._timer.isActive() or self._closed) and self._state() != self._autosaved:
-            self._timer.start()
 
-    def autosave(self) -> None:
-        if self.worker.busy:
-            self._timer.start()
-            return
-        self._autosaved = self._state()
-        self.worker.start(partial(self._slot.save, *self._autosaved), partial(self._space_out, perf_counter()))
 
-    def _space_out(self, began: float, _result: None) -> None:
-        self._timer.setInterval(round(1000 * max(AUTOSAVE_SECONDS, 30 * (perf_counter() - began))))
+def _title(project: Project, path: Path | None) -> str:
+    """What tells a project from the others that can be recovered."""
+    name = project.now.data.title
+    if path:
+        name = path.name
+    elif work := project.work:
+        name = _("{lesson}, step {step}").format(lesson=_(lesson_from(work.lesson).title), step=work.step + 1)
+    shape = "–".join(map(str, project.network.sizes))
+    return _("{name}: {shape}, epoch {epoch:,}").format(name=name, shape=shape, epoch=project.history.end.epoch)
 
 
 def _stamp(path: Path) -> int:

@@ -8,13 +8,14 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QWidget
 
 from neuralplay.course.lessons import is_lesson, read_lesson
-from neuralplay.formats import links, nplay
+from neuralplay.formats import links
 from neuralplay.formats.tables.sheet import Sheet
 from neuralplay.gui.dialogs.asking import choose_file
 from neuralplay.gui.dialogs.table_import import Read, TableDialog
 from neuralplay.gui.files import Files
 from neuralplay.gui.session import Session
 from neuralplay.gui.tutor import Tutor
+from neuralplay.sources import is_project
 from neuralplay.text import InputError, _
 
 
@@ -30,7 +31,7 @@ class Opener:
         choose_file(self._window, _("Open"), kinds, self.open, self._files.home.path)
 
     def open(self, path: Path) -> None:
-        if path.suffix.lower() == nplay.SUFFIX:
+        if is_project(str(path)):
             self._files.open(path)
         elif is_lesson(path.name):
             self._files.worker.start(partial(read_lesson, str(path)), self._tutor.start)

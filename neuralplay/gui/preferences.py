@@ -10,7 +10,7 @@ from msgspec import Meta
 from PySide6.QtCore import QStandardPaths
 
 from neuralplay.core.settings import Settings
-from neuralplay.formats.files import replacing
+from neuralplay.formats.files import write_file
 from neuralplay.text import InputError
 
 TextSize = Literal[90, 100, 115, 130, 150]  # per cent
@@ -43,8 +43,7 @@ def read(path: Path, kind: type[S]) -> S:
 
 
 def write(path: Path, settings: Settings) -> None:
-    with replacing(path) as file:
-        file.write(msgspec.json.encode(settings))
+    write_file(path, msgspec.json.encode(settings))
 
 
 def preferences() -> Preferences:

@@ -38,6 +38,7 @@ class Errand(NamedTuple):
 
 class Session(QObject):
     drawn = Signal(object)  # a Frame
+    changed = Signal(object, object)  # the project that was, and the one that has taken its place
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -201,7 +202,9 @@ class Session(QObject):
     def _commit(self, project: Project, gesture: object) -> None:
         """Advice that does not block is given once, and not again after it has gone."""
         known, shown = (advice and advice.text for advice in (obstacle(self.project), self.advice))
+        before = self.project
         self.document.commit(project, gesture)
+        self.changed.emit(before, project)
         advice = obstacle(project)
         self.tell(None if advice and not advice.blocks and advice.text == known != shown else advice)
         if advice and advice.blocks:
@@ -215,7 +218,9 @@ class Session(QObject):
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.pause()
+        before = self.project
         move()
+        self.changed.emit(before, self.project)
         self.tell(obstacle(self.project))
         self._catch_up()
 
@@ -262,8 +267,12 @@ class Session(QObject):
     def _scored(self, scores: tuple[Moment, Scores]) -> None:
         self._scores = scores
 
-    def _moved(self, errand: Errand, stepped: Stepped) -> None:
+    def _moved(self, errand: Errand, stepped: Stepped | InputError) -> None:
         self._moves.popleft()
+        if isinstance(stepped, InputError):
+            self.refuse(stepped)
+            self._apply_waiting()
+            return
         self._commit(stepped.project, errand.gesture)
         if not errand.edit:
             self.view = replace(self.view, walk=None)
@@ -272,15 +281,15 @@ class Session(QObject):
         if stepped.diverged:
             self.advice = divergence(self.project)
         if stepped.asked is not None and self.project.now.position != stepped.asked:
-            self.advice = Advice(
-                _("This part of the run cannot be replayed exactly here, so only its stored epochs are offered.")
-            )
+            self.advice = Advice(_("This part of the run cannot be replayed, so the nearest stored epoch is shown."))
         errand.then()
         self._apply_waiting()
         self._catch_up()
 
     def _trained(self, outcome: runs.Outcome) -> None:
+        before = self.project
         (self.document.amend if self._run_is_a_step else self.document.commit)(outcome.project)
+        self.changed.emit(before, self.project)
         self._run_is_a_step = True
         if outcome.ended == "diverged":
             self.advice = divergence(self.project)
@@ -304,8 +313,12 @@ class Session(QObject):
             edit()
 
 
-def _run(move: Move, project: Project, walk: Walk | None) -> Stepped:
-    stepped = move(project, walk)
+def _run(move: Move, project: Project, walk: Walk | None) -> Stepped | InputError:
+    """A move that is refused is no failure of the job, so training goes on."""
+    try:
+        stepped = move(project, walk)
+    except InputError as error:
+        return error
     stepped.project.now.data.prepare()
     return stepped
 

@@ -1,7 +1,7 @@
 """The slider over a run's epochs, with a mark at each edit."""
 
-from PySide6.QtCore import QEvent, QRectF
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from neuralplay.analysis.differences import difference
@@ -12,6 +12,7 @@ from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import tip
 from neuralplay.history import History
 from neuralplay.moment import Moment
+from neuralplay.runs import gaps
 from neuralplay.text import _
 
 LARGEST = 2**31 - 1  # that a slider can hold
@@ -28,18 +29,23 @@ class Timeline(Slider):
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
         self.marks: list[tuple[Moment, Moment]] = []
+        self.gaps: list[tuple[float, float]] = []
         self._history: History | None = None
 
     def display(self, frame: Frame) -> None:
         if (history := frame.project.history) is not self._history:
             self._history, self.marks = history, history.edits()
-            first, last = (min(history.checkpoints[end].position.epoch, LARGEST) for end in (0, -1))
-            self.setRange(first, last)
-            self.setEnabled(last > first)
+            self.gaps = gaps(history)
+            self.setRange(0, min(history.end.epoch, LARGEST))
+            self.setEnabled(history.end.epoch > 0)
             self.update()
         self.show_value(min(frame.now.position.epoch, LARGEST))
 
     def explain(self, x: float) -> str:
+        for start, end in self.gaps:
+            if self.x_of(start) < x < self.x_of(end) - 5:
+                text = _("Between epochs {start:,} and {end:,}, the run was not kept, to stay within the memory.")
+                return tip(text.format(start=int(start), end=int(end)))
         near = [(before, after) for before, after in self.marks if abs(self.x_of(after.epoch) - x) < 5]
         lines = (
             _("Epoch {epoch:,}: {change}").format(epoch=after.position.epoch, change=difference(after, before))
@@ -58,3 +64,13 @@ class Timeline(Slider):
             for x in {round(self.x_of(after.epoch)) for _before, after in self.marks}:
                 painter.fillRect(QRectF(x - 1, self.height() / 2 - 9, 2, 18), QColor(theme.colors.negative))
         super().paintEvent(event)
+
+    def paint_track(self, painter: QPainter) -> None:
+        """A gap is a broken line."""
+        super().paint_track(painter)
+        y = self.height() / 2
+        for start, end in self.gaps:
+            left, right = self.x_of(start) + 2, max(self.x_of(end), self.x_of(start) + 8)
+            painter.fillRect(QRectF(left, y - 2, right - left, 4), QColor(theme.colors.card))
+            painter.setPen(QPen(QColor(theme.colors.muted), 2, Qt.PenStyle.DotLine))
+            painter.drawLine(QPointF(left, y), QPointF(right, y))

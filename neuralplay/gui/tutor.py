@@ -1,30 +1,30 @@
-"""Takes a learner through a lesson: it sets each scene, watches the goals, and remembers progress."""
+"""Takes a learner through a lesson: it sets each scene, and watches the goals."""
 
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
-from pathlib import Path
 
 from msgspec import structs
 from PySide6.QtCore import QObject
 
+from neuralplay.analysis.obstacles import Advice
 from neuralplay.course.attempts import evidence_of
 from neuralplay.course.goals import Calculate, Choose, Predict
-from neuralplay.course.lessons import course, lesson_from
+from neuralplay.course.lessons import course
 from neuralplay.course.moves import Move
 from neuralplay.course.scenes import Scene, scene_of
-from neuralplay.coursework import Coursework, Evidence
-from neuralplay.gui import preferences
+from neuralplay.coursework import SHOWN, Coursework, Evidence
 from neuralplay.gui.files import Files
 from neuralplay.gui.frame import Frame
+from neuralplay.gui.progress import add_progress, answer_count, replace_progress, stored_sittings
 from neuralplay.gui.session import Session
 from neuralplay.gui.view import View
+from neuralplay.gui.widgets.text import date_and_time
 from neuralplay.moment import Node
 from neuralplay.project import Project
 from neuralplay.setups import Setup
 from neuralplay.stepping import Stepped, Walk
-from neuralplay.text import InputError, brief
+from neuralplay.text import _, brief, ngettext
 
 WAITING = frozenset({"play", "step", "timeline"})  # hidden until a prediction is made
 
@@ -34,8 +34,8 @@ class Tutor(QObject):
         super().__init__(session)
         self._session, self._files = session, files
         self._free_play: Project | None = None
-        self._left: dict[str, dict[int, Project]] = {}  # each lesson's steps, as the learner left them
-        self._earned: tuple[object, dict[str, Evidence]] = None, {}  # for one project: what Undo must not take away
+        self._left: dict[tuple[str, str, int], Project] = {}  # each step as it was left, by lesson, sitting and index
+        self._earned: dict[object, dict[str, Evidence]] = {}  # by the project's identity: what Undo must not take away
         self._helped = ""  # the goal whose solution is on show
         self._stored: Coursework | None = None
         self._judged: tuple[Coursework | None, set[str]] = None, set()
@@ -50,21 +50,48 @@ class Tutor(QObject):
         work = self._session.project.work
         return scene_of(work.lesson, work.step) if work else None
 
-    def start(self, kept: str, afresh: bool = False) -> None:
-        """Open a lesson where it was left."""
-        work = Coursework(kept) if afresh else progress(kept)
-        if afresh:
-            self._files.worker.start(partial(_write_progress, work, afresh), lambda _none: None)
-        self._enter(work, work.step, afresh)
+    def start(self, kept: str) -> None:
+        """Open one of the course's lessons where it was left. A teacher's begins afresh, as it may be another's turn."""
+        self._files.worker.finish()  # progress that is still being written
+        sittings = stored_sittings(kept)
+        has_answers = any(answer_count(sitting.work) for sitting in sittings)
+        if kept not in course():
+            note = _(
+                "There is earlier work on this lesson here. If it is yours, choose it under Course ▸ Earlier work."
+            )
+            self._begin(Coursework.begun(kept), note if has_answers else "")
+        elif not sittings:
+            self._begin(Coursework.begun(kept))
+        else:
+            work = sittings[0].work
+            is_from_this_window = any(key[:2] == (kept, work.sitting) for key in self._left)
+            note = _(
+                "Goals that were met earlier are ticked. If that work is not yours, choose Course ▸ Begin as a new student."
+            )
+            self._enter(work, work.step, note=note if has_answers and not is_from_this_window else "")
+
+    def earlier_work(self) -> Iterator[tuple[str, Callable[[], object]]]:
+        """The other sittings of the lesson that is open."""
+        present = self._session.project.work
+        for work, saved_at in stored_sittings(present.lesson) if present else ():
+            if present and work.sitting != present.sitting and (count := answer_count(work)):
+                text = ngettext("{count} goal", "{count} goals", count).format(count=count)
+                yield f"{text}  ({date_and_time(saved_at)})", partial(self._enter, work, work.step)
 
     def resume(self) -> None:
         """For a project that comes back from a file: arrange the window as its step wants it."""
-        if scene := self.scene:
+        if (scene := self.scene) and (work := self._session.project.work):
+            self._forget_steps(work)
+            self._helped = ""
             self._session.move(lambda project, _walk: scene.resumed(project), then=partial(self._set_stage, scene))
 
     def start_again(self) -> None:
         if work := self._session.project.work:
-            self.start(work.lesson, afresh=True)
+            self._begin(work.without_answers())
+
+    def start_as_new_student(self) -> None:
+        if work := self._session.project.work:
+            self._begin(Coursework.begun(work.lesson))
 
     def turn(self, by: int) -> None:
         """To another step, or past the last to the next lesson."""
@@ -97,25 +124,42 @@ class Tutor(QObject):
 
             def solve(project: Project, _walk: Walk | None) -> Stepped:
                 solved = scene.solved(number)
-                return solved._replace(project=replace(project, now=solved.project.now, history=solved.project.history))
+                shown = replace(project, now=solved.project.now, history=solved.project.history, run=object())
+                return solved._replace(project=shown)
 
             self._helped = number
+            self._record(number, SHOWN)
             self._session.move(solve, then=partial(self._arrange, solution))
 
-    def _enter(self, work: Coursework, index: int, afresh: bool = False) -> None:
-        scene, self._helped, same = scene_of(work.lesson, index), "", self._session.project.work
-        left = None if afresh else self._left.get(work.lesson, {}).get(index)
+    def _begin(self, work: Coursework, note: str = "") -> None:
+        self._files.worker.start(partial(replace_progress, work), lambda _none: None)
+        self._enter(work, 0, afresh=True, note=note)
+
+    def _forget_steps(self, work: Coursework) -> None:
+        self._left = {key: left for key, left in self._left.items() if key[:2] != (work.lesson, work.sitting)}
+
+    def _enter(self, work: Coursework, index: int, afresh: bool = False, note: str = "") -> None:
+        scene = scene_of(work.lesson, index)
+        left = None if afresh else self._left.get((work.lesson, work.sitting, index))
+        present = self._session.project.work
+        # One sitting of a lesson is one piece of work, and so has one file.
+        goes_on = not afresh and present and (present.lesson, present.sitting) == (work.lesson, work.sitting)
+        self._helped = ""
 
         def arrive(project: Project, _walk: Walk | None) -> Stepped:
-            opened = scene.resumed(replace(left, work=work.but(step=index))) if left else scene.opened(work)
-            # One lesson is one piece of work, and so has one file.
-            identity = project.identity if same and same.lesson == work.lesson else object()
+            if left:
+                opened = scene.resumed(replace(left, work=structs.replace(work, step=index)))
+            else:
+                opened = scene.opened(work)
+            identity = project.identity if goes_on else object()
             return opened._replace(project=replace(opened.project, identity=identity))
 
         def arrived() -> None:
             if afresh:
-                self._left[work.lesson], self._earned = {}, (None, {})
+                self._forget_steps(work)
             self._set_stage(scene)
+            if note:
+                self._session.tell(Advice(note))
 
         self._session.pause()
         self._session.move(arrive, then=arrived)
@@ -149,7 +193,7 @@ class Tutor(QObject):
         if work is None:
             self.target, self._free_play = "", frame.project
             return frame
-        self._left.setdefault(work.lesson, {})[work.step] = frame.project
+        self._left[work.lesson, work.sitting, work.step] = frame.project
         self._keep_earned(frame.project.identity, work)
         scene = scene_of(work.lesson, work.step)
         if self._judged[0] is not work:
@@ -171,56 +215,34 @@ class Tutor(QObject):
                 if scene.meets(number, seen):
                     self.met.add(number)
                     if self._session.held is None:  # a drag may only be passing through
-                        self._record(number, seen.but(helped=True) if self._helped else seen)
+                        self._record(number, structs.replace(seen, helped=bool(self._helped)))
         self.target = next((goal.point for number, goal in scene.goals.items() if number not in self.met), "")
         return replace(frame, secrets=tuple(secrets), withheld=WAITING if waiting else frozenset())
 
     def _keep_earned(self, identity: object, work: Coursework) -> None:
-        earned = self._earned[1] if self._earned[0] is identity else {}
-        for number in earned.keys() - work.evidence.keys():
-            self._record(number, earned[number])
-        self._earned = identity, earned | {number: each for number, each in work.evidence.items() if not each.helped}
+        """Undo takes away a goal that Show me met, so that it can be tried alone, but not that it was shown."""
+        earned = self._earned.setdefault(identity, {})
+        for number, evidence in earned.items():
+            present = work.evidence.get(number)
+            if present is None or (evidence.helped and not present.helped):
+                self._record(number, evidence)
+        for number, evidence in work.evidence.items():
+            if evidence.helped or not earned.get(number, evidence).helped:
+                earned[number] = SHOWN if evidence.helped else evidence
 
     def _record(self, number: str, evidence: Evidence) -> None:
         def with_evidence(project: Project) -> Project:
             work = project.work
-            return replace(project, work=work and structs.replace(work, evidence=work.evidence | {number: evidence}))
+            return replace(project, work=work and work.with_evidence({number: evidence}))
 
         self._session.annotate(with_evidence)
 
     def _store(self, work: Coursework) -> None:
         if work != self._stored:
             self._stored = work
-            self._files.worker.start(partial(_write_progress, work), lambda _none: None)
+            self._files.worker.start(partial(add_progress, work), lambda _none: None)
 
 
 def next_lesson(kept: str) -> str | None:
     names = list(course())
     return names[names.index(kept) + 1] if kept in names[:-1] else None
-
-
-def progress(kept: str) -> Coursework:
-    work = preferences.read(_progress_file(kept), Coursework)
-    return work if work.lesson == kept else Coursework(kept)
-
-
-def is_finished(kept: str) -> bool:
-    """Whether something is on record for every goal. Only marking judges it again."""
-    evidence = progress(kept).evidence
-    return bool(evidence) and len(evidence) >= sum(len(step.goals) for step in lesson_from(kept).steps)
-
-
-def _progress_file(kept: str) -> Path:
-    return (
-        preferences.home() / "progress" / f"{kept if kept in course() else sha256(kept.encode()).hexdigest()[:16]}.json"
-    )
-
-
-def _write_progress(work: Coursework, afresh: bool = False) -> None:
-    """It adds to what is on record, which may be newer than an opened file, or come from another window."""
-    if not afresh:
-        work = structs.replace(work, evidence=progress(work.lesson).evidence | work.evidence)
-    # The project has it too, and its autosave reports a disk that cannot be written.
-    with suppress(OSError, InputError):
-        _progress_file(work.lesson).parent.mkdir(parents=True, exist_ok=True)
-        preferences.write(_progress_file(work.lesson), work)

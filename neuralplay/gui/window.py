@@ -36,7 +36,7 @@ class Window(QMainWindow):
         self._chosen = preferred = preferences()
         self._furnish(preferred.layout)
         self._place(preferred.size)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._refurnish)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         if project is None and not preferred.welcomed:
             prefer(welcomed=True)
             if not self.files.restored:
@@ -77,13 +77,20 @@ class Window(QMainWindow):
         self.desk.set_sizes(sizes)
         QTimer.singleShot(0, self.desk, self.desk.setFocus)
 
+    def _follow_system_theme(self) -> None:
+        if self._chosen.theme == "system":
+            self._refurnish()
+
     def _refurnish(self) -> None:
         self.session.drawn.disconnect(self.desk.display)
         self.session.turns.forget_chores()
-        sizes = self.desk.sizes
-        self._drop_comparison()
         apply_preferences(self._chosen)
-        self._furnish(sizes)
+        self._furnish(self.desk.sizes)
+        if self.comparing:
+            renewed = CompareWindow(self, self.session)
+            renewed.take_over(self.comparing)
+            self._drop_comparison()
+            self.comparing = renewed
 
     def _drop_comparison(self) -> None:
         if self.comparing:

@@ -5,6 +5,8 @@ from neuralplay import runs
 from neuralplay.analysis.diagnosis import diagnose
 from neuralplay.core.schedule import Position
 from neuralplay.course.scenes import scene_of
+from neuralplay.data.features import FEATURES
+from neuralplay.edits.settings import choose_data, set_data
 from neuralplay.edits.weights import set_neurons
 from neuralplay.setups import Setup, examples
 
@@ -31,6 +33,9 @@ CASES = {
     "6 of 6 ReLUs never fire": (lambda: scaled(npl.load("quadrants"), bias=-15), 50),
     "sums in layer 1 are so large": (lambda: scaled(npl.load("circle", hidden=4), weights=200), 60),
     "gradient fades": (lambda: npl.load("circle", hidden="4-4-4-4-4-4", activation="sigmoid"), 60),
+    "only weighs and adds": (lambda: set_data(npl.load("spiral", hidden=0), features=list(FEATURES)), 50),
+    "loss has stalled, though": (lambda: choose_data(npl.load("digits"), "spiral"), 100),
+    "loss has stalled": (lambda: npl.load("hills", hidden=1), 100),
 }
 
 

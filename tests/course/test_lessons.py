@@ -77,6 +77,7 @@ def test_marks_come_from_the_weights_on_the_lessons_own_data():
         lambda _: start_drawing(npl.load("pinwheel")),
         lambda _: npl.load("forward-pass", batch="all"),
         lambda _: set_cut(set_layer(npl.load("circle"), 1, activation="leaky_relu", leak=0.3), 2, True),
+        lambda _: set_layer(npl.load("circle", activation="leaky_relu"), 0, leak=0.4),
     ],
 )
 def test_any_project_becomes_a_lesson_that_trains_alike(make, tmp_path):

@@ -19,6 +19,7 @@ def contents(moment):
         snapshot.network.layers,
         moment.learning,
         moment.data.settings,
+        moment.data.trained_on,
         table.heading,
         moment.edited,
     ]
@@ -31,4 +32,5 @@ def assert_alike(project, other):
         assert_equal(contents(each), contents(twin))
     assert_equal(project.history.curve, other.history.curve)
     assert_equal(*([[contents(pin.moment), pin.curve] for pin in each.pins] for each in (project, other)))
-    assert project.stop == other.stop
+    assert_equal(*([contents(after) for _before, after in each.history.edits()] for each in (project, other)))
+    assert (project.stop, project.history.has_gap) == (other.stop, other.history.has_gap)

@@ -1,16 +1,22 @@
 import json
+import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import msgspec
 import numpy as np
 import pytest
 
+import neuralplay as npl
 from neuralplay import InputError, runs
 from neuralplay.core.schedule import Position
+from neuralplay.course.attempts import evidence_of
 from neuralplay.course.marking import mark
-from neuralplay.edits.settings import set_data
+from neuralplay.coursework import Coursework, Evidence
+from neuralplay.edits.settings import pin, set_data
 from neuralplay.formats import nplay
 from neuralplay.setups import examples
 from tests.formats.alike import assert_alike
@@ -58,6 +64,8 @@ def test_a_process_killed_during_a_save_leaves_the_earlier_file_whole(saved):
         assert child.stdout.readline()
         child.kill()
     assert_alike(nplay.load(saved[1]), saved[0])
+    nplay.save(*saved)
+    assert list(saved[1].parent.iterdir()) == [saved[1]]  # the killed writer's draft has gone
 
 
 @pytest.mark.parametrize(
@@ -65,8 +73,8 @@ def test_a_process_killed_during_a_save_leaves_the_earlier_file_whole(saved):
     [
         (
             "project.json",
-            lambda text: json.dumps({"neuralplay": 2, "other": "things"}),
-            "newer neuralplay, in format 2",
+            lambda text: json.dumps({"neuralplay": 3, "other": "things"}),
+            "newer neuralplay, in format 3",
         ),
         ("project.json", lambda text: text.replace(b'"adam"', b'"eve"'), "damaged.*optimizer"),
         ("project.json", lambda text: text + b" " * 2**25, "too large"),
@@ -105,3 +113,40 @@ def test_a_committed_version_1_file_with_a_table_pins_and_coursework_opens():
     assert project.now.data.table.heading.categories[4] == ("female", "male")
     assert (project.pins[0].moment.position, project.look.hidden) == (Position(2), ("rate",))
     assert mark("lesson-3", project)[0] == [True, False, False, False, False]
+
+
+@pytest.fixture(scope="module")
+def large_coursework():
+    project = npl.load("digits", hidden="512-512-512")
+    evidence = {f"1.{goal}": evidence_of(project.now) for goal in (1, 2, 3, 4)}
+    return replace(project, work=Coursework("lesson-15", 0, evidence))
+
+
+def test_a_lesson_with_goals_met_by_a_large_network_opens_again(large_coursework, tmp_path):
+    nplay.save(large_coursework, path := tmp_path / "work.nplay")
+    assert nplay.load(path).work == large_coursework.work
+
+
+def test_a_version_1_file_with_more_than_32_mb_of_evidence_opens(large_coursework, tmp_path):
+    def with_evidence(text):
+        record = json.loads(text)
+        record["project"]["work"] = msgspec.to_builtins(large_coursework.work)
+        return msgspec.json.encode(record)
+
+    path = shutil.copy(Path(__file__).with_name("version-1.nplay"), tmp_path / "work.nplay")
+    rewrite(path, "project.json", with_evidence)
+    assert nplay.load(path).work == large_coursework.work
+
+
+def test_a_project_that_would_not_open_does_not_replace_one_that_does(saved):
+    project, path = saved
+    unreadable = replace(project, work=Coursework("lesson-1", 0, {"1.1": Evidence(probe=(float("nan"),))}))
+    with pytest.raises(InputError, match="would not open again"):
+        nplay.save(unreadable, path)
+    assert_alike(nplay.load(path), project)
+
+
+def test_a_pin_from_another_opening_of_the_same_file_is_saved(saved):
+    first, second = nplay.load(saved[1]), nplay.load(saved[1])
+    nplay.save(project := replace(first, pins=pin(second).pins), saved[1])
+    assert_alike(nplay.load(saved[1]), project)

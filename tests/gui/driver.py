@@ -165,6 +165,15 @@ class Driver:
         self.window.commands.menus[submenu].popup(QPoint())
         self.pick(None, text)
 
+    def entries(self, submenu):
+        menu = self.window.commands.menus[submenu]
+        menu.aboutToShow.emit()
+        return [action.text() for action in menu.actions() if action.isEnabled()]
+
+    def recover(self, beginning):
+        (text,) = [text for text in self.entries("recover") if text.startswith(beginning)]
+        self.entry("recover", text)
+
     def flat_out(self):
         self.slide(self.toolbar.speed, self.toolbar.speed.maximum())
         self.click(self.toolbar.play)

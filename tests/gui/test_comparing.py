@@ -2,9 +2,11 @@ import csv
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QApplication
 
 import neuralplay as npl
 from neuralplay.analysis.summaries import questions
+from neuralplay.gui.preferences import prefer
 
 
 def compare(ui):
@@ -84,3 +86,32 @@ def test_a_diagnosis_marks_its_neurons_and_its_fix_can_be_undone(launch):
     assert (ui.now.network.activations[0], ui.diagnosis.line.isVisible(), ui.session.view.marked) == ("elu", False, ())
     ui.command("undo")
     assert ui.now.position.epoch == 60
+
+
+def test_a_ready_question_stays_the_subject_until_the_playground_is_chosen(launch):
+    ui = launch("circle")
+    window = compare(ui)
+    ui.pick(window.form.questions, questions()["perceptron"].title)
+    finished(ui)
+    ui.type(window.form.runs, "5")
+    assert [(row["runs"], row["corrections"] > 0) for row in finished(ui).model.rows] == [(5, True)] * 3
+    ui.click(window.tabs, QPointF(window.tabs.tabRect(1).center()))
+    finished(ui)
+    ui.click(window.table.viewport(), QPointF(30, 8))
+    assert (ui.now.data.title, ui.now.data.train_count) == ("Random line", 20)
+
+    ui.entry("shapes", "Circle")
+    compare(ui)
+    ui.click(window.form.start)
+    assert finished(ui).subject.text().startswith("Circle")
+
+
+@pytest.mark.parametrize("theme", ["light", "system"])
+def test_the_systems_switch_to_dark_leaves_the_results(launch, theme):
+    prefer(theme=theme)
+    ui = launch("xor")
+    results = repr(compare(ui).model.rows)
+    QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    ui.settle()
+    window = finished(ui)
+    assert (window.isVisible(), repr(window.model.rows), window.form.runs.text()) == (True, results, "8")

@@ -1,14 +1,18 @@
 import csv
+import json
+from hashlib import sha256
 
 import pytest
 from PySide6.QtWidgets import QDialogButtonBox
 
+import neuralplay as npl
 from neuralplay.cli import main
 from neuralplay.course.goals import Calculate, Choose, Predict
 from neuralplay.course.lessons import check, course, lesson_from
 from neuralplay.course.marking import mark
 from neuralplay.gui.dialogs.lesson_export import LessonDialog
-from neuralplay.gui.preferences import prefer
+from neuralplay.gui.preferences import home, prefer
+from tests.course.test_lessons import LESSON
 
 # Worked out apart from the app, so that a scene cannot drift away from its text.
 BY_HAND = {
@@ -92,9 +96,7 @@ def test_progress_and_free_play_both_survive(launch):
     assert again.now.data.title == "OR"
     again.click(again.lesson.previous)
     assert ticks(again) == "✓"
-    ((_title, recover),) = again.window.files.recoverable()
-    recover()
-    again.settle()
+    again.recover("XOR: 2–4–1, epoch 1 ")
     assert again.params == trained
 
 
@@ -151,3 +153,101 @@ def test_a_teacher_saves_a_lesson_and_marks_the_class(launch, tmp_path, capsys):
         main(["check", str(tmp_path / "homework.toml"), str(folder)])
     rows = list(csv.DictReader(capsys.readouterr().out.splitlines()))
     assert [(row["met"], bool(row["error"])) for row in rows] == [("0", False), ("", True), ("1", False)]
+
+
+HOMEWORK = LESSON.replace("at_least.accuracy = 1", "at_least.accuracy = 1\nsolution.train = 500")
+
+
+def open_homework(ui, folder):
+    (folder / "homework.toml").write_text(HOMEWORK)
+    ui.window.opener.open(folder / "homework.toml")
+    ui.settle()
+
+
+def hand_in(ui, path):
+    ui.window.files.save_to(path)
+    ui.settle()
+    return mark(HOMEWORK, npl.load(path))
+
+
+def earn_the_first_goal(ui):
+    ui.flat_out()
+    ui.until(lambda: ticks(ui)[0] == "✓")
+    ui.click(ui.toolbar.play)
+
+
+@pytest.mark.parametrize("quits", [True, False])
+def test_a_second_student_on_one_login_starts_with_no_marks(launch, tmp_path, quits):
+    ui = launch()
+    open_homework(ui, tmp_path)
+    earn_the_first_goal(ui)
+    ui.type(ui.lesson.rows[1].box, "4")
+    assert hand_in(ui, tmp_path / "first.nplay") == ([True, True], 0)
+    if quits:
+        ui.window.close()
+        ui = launch()
+    open_homework(ui, tmp_path)
+    assert hand_in(ui, tmp_path / "second.nplay") == ([False, False], 0)
+    assert mark(HOMEWORK, npl.load(tmp_path / "first.nplay")) == ([True, True], 0)
+    (earlier,) = ui.entries("earlier")
+    ui.entry("earlier", earlier)
+    assert (earlier[:7], ticks(ui)) == ("2 goals", "✓✓")
+
+
+def test_version_1_progress_in_a_teachers_lesson_can_be_taken_up(launch, tmp_path):
+    (folder := home() / "progress").mkdir()
+    stored = {"lesson": HOMEWORK, "step": 0, "evidence": {"1.2": {"answer": "4"}}}
+    (folder / f"{sha256(HOMEWORK.encode()).hexdigest()[:16]}.json").write_text(json.dumps(stored))
+    ui = launch()
+    open_homework(ui, tmp_path)
+    assert "earlier work" in ui.message
+    ui.entry("earlier", ui.entries("earlier")[0])
+    assert ticks(ui) == "○✓"
+
+
+@pytest.mark.parametrize("command", ["undo", "again"])
+def test_show_me_stays_counted(launch, tmp_path, command):
+    ui = launch()
+    open_homework(ui, tmp_path)
+    ui.click(ui.lesson.rows[0].show_me)
+    ui.command(command)
+    assert ticks(ui) == "○○"
+    earn_the_first_goal(ui)
+    assert hand_in(ui, tmp_path / "work.nplay") == ([True, False], 1)
+
+
+def test_opening_a_students_file_ticks_nothing_in_ones_own_course(launch, tmp_path, monkeypatch):
+    student = launch()
+    start(student, 1)
+    student.click_in(student.output.plot, 1, 1)
+    student.window.files.save_to(tmp_path / "student.nplay")
+    student.window.close()
+
+    monkeypatch.setenv("NEURALPLAY_HOME", str(tmp_path / "teacher"))
+    teacher = launch("xor")
+    teacher.window.files.open(tmp_path / "student.nplay")
+    teacher.settle()
+    assert ticks(teacher) == "✓"
+    start(teacher, 1)
+    assert ticks(teacher) == "○"
+
+
+def test_a_new_student_can_begin_one_of_the_courses_lessons(launch):
+    first = launch()
+    start(first, 1)
+    first.click_in(first.output.plot, 1, 1)
+    first.window.close()
+    second = launch("xor")
+    start(second, 1)
+    assert (ticks(second), "Begin as a new student" in second.message) == ("✓", True)
+    second.command("new_student")
+    assert ticks(second) == "○"
+
+
+def test_a_saved_lessons_goal_says_which_loss_it_measures(launch, tmp_path):
+    ui = launch("wave")
+    ui.command("save_lesson")
+    ui.click(ui.window.findChild(LessonDialog).buttons.button(QDialogButtonBox.StandardButton.Save))
+    ui.answer_file(tmp_path / "wave")
+    (goal,) = lesson_from((tmp_path / "wave.toml").read_text("utf-8")).steps[0].goals
+    assert ("test loss" in goal.text, list(goal.at_most)) == (True, ["test_loss"])

@@ -1,10 +1,13 @@
+import os
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
 from neuralplay.formats import nplay
-from neuralplay.gui import autosave, files
+from neuralplay.gui import autosave, preferences
+from tests.course.test_lessons import LESSON
 
 
 def drop(ui, path):
@@ -68,11 +71,11 @@ def test_replaced_work_can_be_recovered_after_a_quit(launch):
 
 
 def test_autosaves_without_a_quit(launch, monkeypatch):
-    monkeypatch.setattr(files, "AUTOSAVE_SECONDS", 0.01)
+    monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0.01)
     ui = launch()
     ui.type(ui.neuron.rows[0].box, "7")
-    ui.until(lambda: list(autosave.preferences.home().glob("autosave/*/window.json")))
-    (file,) = autosave.preferences.home().glob("autosave/*/work.nplay")
+    ui.until(lambda: list(preferences.home().glob("autosave/*/window.json")))
+    (file,) = preferences.home().glob("autosave/*/work.nplay")
     assert nplay.load(file).now.network.params[0] == 7
 
 
@@ -103,3 +106,88 @@ def test_saving_over_another_windows_save_asks_first(launch, tmp_path):
     first.command("save")
     assert "has changed" in first.window.findChild(QMessageBox).text()
     assert nplay.load(path).now.network.params[0] == 2
+
+
+def teachers_lesson(ui, folder):
+    (folder / "homework.toml").write_text(LESSON)
+    drop(ui, folder / "homework.toml")
+
+
+REPLACEMENTS = {
+    "a data button": lambda ui: ui.click(ui.data.choices["xor"]),
+    "real data": lambda ui: ui.click(ui.data.choices["iris"]),
+    "drawing": lambda ui: ui.click(ui.data.choices["drawn"]),
+    "an example": lambda ui: ui.entry("shapes", "Circle"),
+    "a lesson": lambda ui: ui.entry("lessons", ui.entries("lessons")[0]),
+    "reset": lambda ui: ui.click(ui.toolbar.reset),
+    "new weights": lambda ui: ui.click(ui.toolbar.new_weights),
+}
+
+
+@pytest.mark.parametrize("how", REPLACEMENTS)
+def test_a_trained_run_can_be_recovered_after_whatever_replaced_it(launch, how):
+    ui = launch("spiral")
+    ui.click(ui.toolbar.step)
+    trained = ui.params
+    REPLACEMENTS[how](ui)
+    ui.window.close()
+    again = launch()
+    assert len(again.entries("recover")) == 1
+    again.recover("Spiral: 2–8–8–8–1, epoch 1 ")
+    assert again.params == trained
+
+
+def test_a_network_trained_in_a_lesson_can_be_recovered(launch, tmp_path):
+    ui = launch()
+    teachers_lesson(ui, tmp_path)
+    ui.click(ui.toolbar.step)
+    trained = ui.params
+    ui.click(ui.lesson.free_play)
+    ui.window.close()
+    again = launch()
+    again.recover("XOR, step 1")
+    assert (again.params, again.lesson.isVisible()) == (trained, True)
+
+
+def test_drawn_points_are_kept_even_untrained_and_work_that_undo_brings_back_is_not_kept_twice(launch):
+    ui = launch("circle")
+    ui.click(ui.data.choices["drawn"])
+    ui.entry("gates", "XOR")
+    assert [text.split(":")[0] for text in ui.entries("recover")] == ["Your points"]
+    ui.command("undo")
+    ui.window.close()
+    assert launch().entries("recover") == []
+
+
+def test_save_after_a_data_button_leaves_the_open_file_alone(launch, tmp_path):
+    ui = launch("spiral")
+    ui.click(ui.toolbar.step)
+    ui.window.files.save_to(path := tmp_path / "spiral.nplay")
+    ui.settle()
+    ui.click(ui.data.choices["xor"])
+    ui.command("save")
+    assert nplay.load(path).now.data.title == "Spiral"
+    ui.answer_file(tmp_path / "xor")
+    assert nplay.load(tmp_path / "xor.nplay").now.data.title == "XOR"
+
+
+def test_an_autosave_that_fails_is_tried_again(launch, monkeypatch):
+    def refuse(*_arguments):
+        raise OSError(5, "Input/output error")
+
+    monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0.01)
+    ui = launch()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", refuse)
+        ui.type(ui.neuron.rows[0].box, "7")
+        ui.until(lambda: "Input/output error" in ui.message)
+    ui.until(lambda: list(preferences.home().glob("autosave/*/window.json")), seconds=5)
+    (file,) = preferences.home().glob("autosave/*/work.nplay")
+    assert nplay.load(file).network.params[0] == 7
+
+
+def test_what_a_killed_autosave_left_is_cleared_away(launch):
+    (slot := preferences.home() / "autosave" / "abc").mkdir(parents=True)
+    (slot / ".neuralplay-1-2.part").write_text("half")
+    launch()
+    assert not slot.exists()

@@ -1,9 +1,14 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt, QThread
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from neuralplay import runs
+import neuralplay as npl
+from neuralplay import history, runs
 from neuralplay.core.schedule import Position
+from neuralplay.edits.weights import set_weight
+from neuralplay.gui import theme
 from neuralplay.setups import examples
 
 
@@ -122,3 +127,31 @@ def test_a_bad_number_is_refused_and_replaced(launch):
     ui.type(ui.learning.settings["rate"], "fast")
     assert "“fast” is not a number" in ui.message
     assert ui.learning.settings["rate"].currentText() == "0.1"
+
+
+@pytest.mark.parametrize("hidden", ["4", "512-512-128"])
+def test_a_mistyped_rate_leaves_a_network_of_any_size_training(launch, hidden):
+    ui = launch(npl.load("circle", hidden=hidden))
+    ui.flat_out()
+    ui.type(ui.learning.settings["rate"], "-1")
+    ui.until(lambda: "more than 0" in ui.message)
+    ui.settle()
+    assert ui.toolbar.play.text() == "Pause"
+
+
+def test_the_timeline_begins_at_epoch_0_and_shows_where_memory_forced_a_gap(launch, monkeypatch):
+    monkeypatch.setattr(history, "MAX_BYTES", 60_000)
+    project = npl.load("xor")
+    for turn in range(1, 30):
+        project = npl.resume(set_weight(project, 0, turn / 10), 50)
+    timeline = launch(project).toolbar.timeline
+    image = timeline.grab().toImage()
+
+    def colors_along(first, last):
+        return {
+            image.pixel(x, timeline.height() // 2) for x in range(int(timeline.x_of(first)), int(timeline.x_of(last)))
+        }
+
+    assert timeline.minimum() == 0
+    assert QColor(theme.colors.card).rgb() in colors_along(200, 600) - colors_along(1200, 1300)
+    assert "was not kept" in timeline.explain(timeline.x_of(400))

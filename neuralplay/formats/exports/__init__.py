@@ -1,12 +1,16 @@
 """A project's network and results, in forms that other programs read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from neuralplay.formats.exports.results import loss_history_csv, predictions_csv
+from neuralplay.formats import nplay
+from neuralplay.formats.exports.results import for_excel, loss_history_csv, predictions_csv
 from neuralplay.formats.exports.scripts import numpy_script, torch_script
-from neuralplay.formats.files import replacing
+from neuralplay.formats.files import write_file
+from neuralplay.formats.overwriting import FileKind, check_target
 from neuralplay.project import Project
+from neuralplay.text import InputError, _
 
 
 def _onnx(project: Project) -> bytes:
@@ -15,17 +19,35 @@ def _onnx(project: Project) -> bytes:
     return onnx_model(project.now)
 
 
-# The mark at the start of a CSV tells Excel that it is UTF-8.
-EXPORTS: dict[str, Callable[[Project], bytes]] = {
-    "numpy": lambda project: numpy_script(project.now).encode(),
-    "torch": lambda project: torch_script(project.now).encode(),
-    "onnx": _onnx,
-    "csv": lambda project: loss_history_csv(project).encode("utf-8-sig"),
-    "predictions": lambda project: predictions_csv(project.now).encode("utf-8-sig"),
+class Export(NamedTuple):
+    content: Callable[[Project], bytes]
+    file_kind: FileKind
+
+
+EXPORTS = {
+    "numpy": Export(lambda project: numpy_script(project.now).encode(), "script"),
+    "torch": Export(lambda project: torch_script(project.now).encode(), "script"),
+    "onnx": Export(_onnx, "onnx"),
+    "csv": Export(lambda project: for_excel(loss_history_csv(project)), "results"),
+    "predictions": Export(lambda project: for_excel(predictions_csv(project.now)), "results"),
 }
+FIGURE_FORMATS: dict[str, FileKind] = {"svg": "svg", "png": "png", "pdf": "pdf"}
 
 
-def export(project: Project, path: Path, kind: str) -> None:
-    content = EXPORTS[kind](project)
-    with replacing(path) as file:
-        file.write(content)
+def export(project: Project, path: Path, format: str) -> None:
+    write_file(path, EXPORTS[format].content(project))
+
+
+def checked_format(path: Path, format: str | None, force: bool, inputs: Iterable[str] = ()) -> str:
+    """The format that is named, or else the one that the path's ending says, once the path is known to be free."""
+    ending = path.suffix.lower()
+    if format is None:
+        format = "numpy" if ending == ".py" else ending[1:]
+    kinds = FIGURE_FORMATS | {name: each.file_kind for name, each in EXPORTS.items()}
+    if ending == nplay.SUFFIX or format not in kinds:
+        message = _(
+            "An export's name ends in .py, .onnx, .svg, .png, .pdf or .csv, or else its format is named: {formats}."
+        )
+        raise InputError(message.format(formats=", ".join(sorted(kinds))))
+    check_target(path, kinds[format], force, inputs)
+    return format

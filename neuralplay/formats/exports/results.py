@@ -21,6 +21,11 @@ def as_csv(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
+def for_excel(text: str) -> bytes:
+    """UTF-8, with the mark at the start without which Excel would take it for a local encoding."""
+    return text.encode("utf-8-sig")
+
+
 def rows_csv(rows: Sequence[Mapping[str, object]]) -> str:
     return as_csv([*rows[:1], *(row.values() for row in rows)])
 

@@ -18,7 +18,7 @@ NOTHING = ""
 
 
 class CompareForm(QWidget):
-    def __init__(self, go: Callable[[], None], ask: Callable[[Question], None]) -> None:
+    def __init__(self, go: Callable[[], None], ask: Callable[[Question | None], None]) -> None:
         super().__init__()
         names = {NOTHING: _("nothing")} | {name: _(option.label) for name, option in OPTIONS.items() if name != "seed"}
         self._names = list(names)
@@ -38,8 +38,12 @@ class CompareForm(QWidget):
         )
         self.epochs = _box(_("Epochs"), _("How long to train each run."), 64, go)
         self.questions = MenuButton(_("Ready questions"), _("Comparisons that are set up already."))
+        self._own_network = self.questions.options.addAction(_("The playground's network"), partial(ask, None))
+        self.questions.options.addSeparator()
+        self._ready = {}
         for question in questions().values():
-            self.questions.options.addAction(_(question.title), partial(ask, question))
+            self._ready[question.title] = self.questions.options.addAction(_(question.title), partial(ask, question))
+        self.show_subject(None)
         self.start = push(_("Start"), _("Train all the runs, or stop them where they are."), go, primary=True)
         self.start.setMinimumWidth(theme.px(84))
         for choice in self.settings:
@@ -66,6 +70,20 @@ class CompareForm(QWidget):
             self.values[place].setEnabled(bool(name))
         self.runs.setText(str(runs))
         self.epochs.setText(str(epochs))
+
+    def show_subject(self, question: Question | None) -> None:
+        """Tick the network that Start would run."""
+        chosen = self._ready[question.title] if question else self._own_network
+        for action in self._own_network, *self._ready.values():
+            action.setCheckable(True)
+            action.setChecked(action is chosen)
+
+    def copy(self, other: "CompareForm") -> None:
+        for mine, theirs in zip(self.settings, other.settings, strict=True):
+            mine.setCurrentIndex(theirs.currentIndex())
+        for box, typed in zip(self.findChildren(QLineEdit), other.findChildren(QLineEdit), strict=True):
+            box.setText(typed.text())
+            box.setEnabled(typed.isEnabled())
 
     def read(self) -> tuple[dict[str, list[str]], int, int]:
         chosen = (

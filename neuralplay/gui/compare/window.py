@@ -11,9 +11,8 @@ from neuralplay import runs
 from neuralplay.analysis.comparison import Comparison
 from neuralplay.analysis.summaries import Question
 from neuralplay.core.schedule import Position
-from neuralplay.edits.options import with_options
-from neuralplay.formats.exports.results import rows_csv
-from neuralplay.formats.files import replacing
+from neuralplay.formats.exports.results import for_excel, rows_csv
+from neuralplay.formats.files import write_file
 from neuralplay.gui import theme
 from neuralplay.gui.compare.charts import Curves, Surfaces
 from neuralplay.gui.compare.form import CompareForm
@@ -28,8 +27,6 @@ from neuralplay.gui.widgets.fields import Tabs
 from neuralplay.gui.widgets.layout import column, row, scrolling
 from neuralplay.gui.widgets.text import RIGHT, Readout, tip
 from neuralplay.gui.worker import Worker
-from neuralplay.project import Project
-from neuralplay.setups import examples
 from neuralplay.text import InputError, _, brief
 
 SLICE = 0.1  # seconds of training between two pictures
@@ -44,6 +41,8 @@ class CompareWindow(QDialog):
         self._reporter: Reporter | None = None
         self.report: Report | None = None
         self.running = False
+        self._question: Question | None = None  # while one is chosen, Start runs its network, and not the playground's
+        self._playground = session.project.now  # as it was at the last start
 
         self.form = CompareForm(self._start_or_stop, self.ask)
         self.status, self.bar = Readout(color=theme.colors.muted), QProgressBar(textVisible=False)
@@ -81,11 +80,29 @@ class CompareWindow(QDialog):
         self.show()
         self.raise_()
         self.activateWindow()
+        if self._session.project.now is not self._playground:
+            self._choose_question(None)
         if self._reporter is None:
             now = self._session.project.now
             rates = [brief(now.learning.rate * factor, 3) for factor in (0.1, 1, 10)]
             self.form.fill({"rate": rates}, 8, min(runs.suitable_epochs(now), 200))
             self._start_or_stop()
+
+    def take_over(self, other: "CompareWindow") -> None:
+        """Go on where a window in the old language or theme has come to."""
+        was_running = other.running
+        other._set_running(False)
+        other.worker.finish()
+        self.form.copy(other.form)
+        self._choose_question(other._question)
+        self._playground = other._playground
+        self.test_loss.setChecked(other.test_loss.isChecked())
+        self.tabs.setCurrentIndex(other.tabs.currentIndex())
+        self.setGeometry(other.geometry())
+        self.setVisible(other.isVisible())
+        if other._reporter:
+            self._set_running(was_running)
+            self._started(other.subject.text(), other._reporter)
 
     def done(self, result: int) -> None:
         self._set_running(False)
@@ -107,35 +124,40 @@ class CompareWindow(QDialog):
         table.clicked.connect(self._open_row)
         table.activated.connect(self._open_row)
 
-    def ask(self, question: Question) -> None:
-        self.form.fill({**question.vary}, question.runs, question.epochs)
-        self._begin(with_options(examples()[question.example].project(), question.set), _(question.title))
+    def ask(self, question: Question | None) -> None:
+        """None goes back to the playground's network."""
+        self._choose_question(question)
+        if question:
+            self.form.fill({**question.vary}, question.runs, question.epochs)
+        self._begin()
+
+    def _choose_question(self, question: Question | None) -> None:
+        self._question = question
+        self.form.show_subject(question)
 
     def _start_or_stop(self) -> None:
         if self.running:
             self._set_running(False)
         else:
-            project = self._session.project
-            self._begin(project, f"{project.now.data.title}, {'–'.join(map(str, project.network.sizes))}")
+            self._begin()
 
-    def _begin(self, project: Project, title: str) -> None:
-        def started(reporter: Reporter) -> None:
-            self._reporter, goal = reporter, reporter.comparison.variants[0].goal
-            self.report = None
-            self.model.show_rows([])
-            self.subject.setText(title)
-            success = (
-                _("Success is a training loss of {loss} or less.")
-                if goal.when == "loss"
-                else _("Success is every training row right.")
-            )
-            self.status.setText(success.format(loss=brief(goal.loss)))
-            self.test_loss.setEnabled(
-                has_test := all(len(each.project.now.data.split[1]) for each in reporter.comparison.variants)
-            )
-            self.test_loss.setChecked(has_test and self.test_loss.isChecked())
-            self._refresh()
+    def _started(self, title: str, reporter: Reporter) -> None:
+        variants = reporter.comparison.variants
+        self._reporter = reporter
+        self.report = None
+        self.model.show_rows([])
+        self.subject.setText(title)
+        if variants[0].goal.when == "loss":
+            success = _("Success is a training loss of {loss} or less.")
+            self.status.setText(success.format(loss=brief(variants[0].goal.loss)))
+        else:
+            self.status.setText(_("Success is every training row right."))
+        has_test = all(len(each.project.now.data.split[1]) for each in variants)
+        self.test_loss.setEnabled(has_test)
+        self.test_loss.setChecked(has_test and self.test_loss.isChecked())
+        self._refresh()
 
+    def _begin(self) -> None:
         self._session.pause()
         self.worker.discard()
         try:
@@ -143,8 +165,14 @@ class CompareWindow(QDialog):
         except InputError as error:
             self._refuse(error)
             return
+        project = self._session.project
+        self._playground = project.now
+        title = f"{project.now.data.title}, {'–'.join(map(str, project.network.sizes))}"
+        if self._question:
+            project = self._question.project()
+            title = _(self._question.title)
         self._set_running(True)
-        self.worker.start(lambda: Reporter(Comparison(project, *plan)), started)
+        self.worker.start(lambda: Reporter(Comparison(project, *plan)), partial(self._started, title))
 
     def _refresh(self) -> None:
         if self._reporter and not self.worker.busy:
@@ -193,16 +221,12 @@ class CompareWindow(QDialog):
             self._session.train_to(Position(comparison.epochs))
 
     def _export_table(self) -> None:
-        def write(content: bytes, path: Path) -> None:
-            with replacing(path) as file:
-                file.write(content)
-
-        content = rows_csv(self.model.rows).encode("utf-8-sig")
+        content = for_excel(rows_csv(self.model.rows))
         choose_file(
             self,
             _("Export"),
             [_("CSV tables (*.csv)")],
-            lambda path: self.worker.start(partial(write, content, path), lambda _none: self._refresh()),
+            lambda path: self.worker.start(partial(write_file, path, content), lambda _none: self._refresh()),
             Path("comparison.csv"),
             saving=True,
         )

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEd
 
 from neuralplay.course.authoring import lesson_text
 from neuralplay.course.goals import Reach
-from neuralplay.formats.files import replacing
+from neuralplay.formats.files import write_file
 from neuralplay.gui import theme
 from neuralplay.gui.dialogs.asking import choose_file
 from neuralplay.gui.widgets.fields import Choice
@@ -64,20 +64,19 @@ class LessonDialog(QDialog):
         self.level.setText(("95" if self._is_split else "100") if kind == "accuracy" else brief(1.5 * loss, 2))
 
     def _goal(self) -> Reach:
-        level, limits = read_number(self.level.text().removesuffix("%")), {}
+        level = read_number(self.level.text().removesuffix("%"))
+        least: dict[str, float] = {}
+        limits: dict[str, float] = {}
         if self._kinds[self.kind.currentIndex()] == "accuracy":
             if not 0 < level <= 100:
                 raise InputError(_("An accuracy lies between 0 and 100%."))
-            text, least = (
-                _("Reach an accuracy of {level}%"),
-                {"test_accuracy" if self._is_split else "accuracy": level / 100},
-            )
+            text = _("Reach a test accuracy of {level}%") if self._is_split else _("Reach an accuracy of {level}%")
+            least["test_accuracy" if self._is_split else "accuracy"] = level / 100
         else:
-            text, least, limits = (
-                _("Get the loss down to {level}"),
-                {},
-                {"test_loss" if self._is_split else "train_loss": level},
+            text = (
+                _("Get the test loss down to {level}") if self._is_split else _("Get the training loss down to {level}")
             )
+            limits["test_loss" if self._is_split else "train_loss"] = level
         text = text.format(level=brief(level))
         if self.limit.text().strip():
             limits["neurons"] = count = read_count(self.limit.text())
@@ -90,8 +89,7 @@ class LessonDialog(QDialog):
     def _write(self, path: Path) -> None:
         try:
             text = lesson_text(self._project, self.title.text(), self.words.toPlainText(), self._goal())
-            with replacing(path) as file:
-                file.write(text.encode())
+            write_file(path, text.encode())
             self.accept()
         except InputError as error:
             self.problem.setText(str(error))

@@ -102,7 +102,9 @@ class DataPanel(ControlPanel):
 
     def _type_rows(self) -> None:
         RowsDialog(
-            self, self.session.project.now.data, lambda table: self.session.restart(partial(type_rows, table=table))
+            self.window(),
+            self.session.project.now.data,
+            lambda table: self.session.restart(partial(type_rows, table=table)),
         ).open()
 
 

@@ -78,7 +78,7 @@ def paint_chevron(widget: QWidget) -> None:
 
 class MenuButton(QPushButton):
     def __init__(self, text: str, explanation: str, menu: QMenu | None = None, small: bool = False) -> None:
-        super().__init__(text)
+        super().__init__(text, autoDefault=False)
         self.setToolTip(tip(explanation))
         self.setProperty("drops", "small" if small else "large")
         # Qt's own setMenu reserves room for an arrow that no style sheet can size.

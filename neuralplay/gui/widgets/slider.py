@@ -57,17 +57,30 @@ class Slider(QSlider):
         return QSize(theme.px(44), theme.px(20))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colors, y = theme.colors, self.height() / 2
-        left, right, x = theme.px(8), self.width() - theme.px(8), self.x_of(self.sliderPosition())
-        ink = colors.ink if self.isEnabled() else colors.faint
-        signed = self.minimum() < 0
-        start = self.x_of(0) if signed else left
-        fill = ink if not signed else colors.positive if x > start else colors.negative
+        colors = theme.colors
+        centre = QPointF(self.x_of(self.sliderPosition()), self.height() / 2)
+        rim = colors.positive if self.hasFocus() else self._ink()
         with QPainter(self) as painter:
-            painter.fillRect(QRectF(left, y - 2, right - left, 4), QColor(colors.line))
-            painter.fillRect(QRectF(min(start, x), y - 2, abs(x - start), 4), QColor(fill))
+            self.paint_track(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            for color, radius in (colors.positive if self.hasFocus() else ink, 7.5), (colors.card, 5.5):
+            for color, radius in (rim, 7.5), (colors.card, 5.5):
                 painter.setBrush(QColor(color))
-                painter.drawEllipse(QPointF(x, y), radius * theme.scale, radius * theme.scale)
+                painter.drawEllipse(centre, radius * theme.scale, radius * theme.scale)
+
+    def paint_track(self, painter: QPainter) -> None:
+        colors = theme.colors
+        left, right = theme.px(8), self.width() - theme.px(8)
+        top = self.height() / 2 - 2
+        x = self.x_of(self.sliderPosition())
+        if self.minimum() < 0:
+            start = self.x_of(0)
+            fill = colors.positive if x > start else colors.negative
+        else:
+            start = left
+            fill = self._ink()
+        painter.fillRect(QRectF(left, top, right - left, 4), QColor(colors.line))
+        painter.fillRect(QRectF(min(start, x), top, abs(x - start), 4), QColor(fill))
+
+    def _ink(self) -> str:
+        return theme.colors.ink if self.isEnabled() else theme.colors.faint

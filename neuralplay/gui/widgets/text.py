@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from math import ceil
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QDateTime, QLocale, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QTextEdit, QWidget
 
@@ -120,3 +120,7 @@ class Working(QTextEdit):
         if (height := max(at_least, ceil(self.document().size().height()) + 1)) != self._height:
             self._height = height
             self.updateGeometry()
+
+
+def date_and_time(timestamp: float) -> str:
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(timestamp)), QLocale.FormatType.ShortFormat)

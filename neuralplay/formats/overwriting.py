@@ -1,0 +1,62 @@
+"""Which existing files a command may replace: only those of the same kind that neuralplay wrote."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from neuralplay.formats.files import check_writable, reading
+from neuralplay.text import InputError, _
+
+FileKind = Literal["project", "script", "onnx", "results", "svg", "png", "pdf"]
+SIGNATURE = "Made with neuralplay"  # in a figure's metadata
+HEAD_BYTES = 2**16
+
+_RESULT_HEADERS = [
+    rb"epoch,train_loss,test_loss,train_accuracy,test_accuracy\n",
+    rb"part,.*,prediction(_\d+)?\n(train|test),",
+    rb"(file,)?prediction(_1(,prediction_\d+)+)?\n",
+    rb"([a-z_]+,)*seed,success,epochs,diverged,[a-z_,]+,zero_weights\n",
+    rb"file,met,goals,shown,(goal [\d.]+,)*error,note\n",
+]
+# How each kind of file begins, when neuralplay has written it.
+BEGINNINGS: dict[FileKind, bytes] = {
+    "project": rb"(?s)PK\x03\x04.{26}project\.json",
+    "script": rb'"""A [\d-]+ neural network from neuralplay',
+    "onnx": rb"(?s)\x08.\x12\x0aneuralplay",
+    "results": rb"(\xef\xbb\xbf)?(" + b"|".join(_RESULT_HEADERS) + b")",
+    "svg": rb"(?s)<\?xml.*<desc>" + SIGNATURE.encode(),
+    "png": rb"(?s)\x89PNG.*Software\0" + SIGNATURE.encode(),
+    "pdf": rb"(?s)%PDF.*/Creator \((\xfe\xff)?" + b"\0?" + b"\0?".join(bytes([each]) for each in SIGNATURE.encode()),
+}
+
+
+def is_ours(path: Path, kind: FileKind) -> bool:
+    with reading(path):
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return re.match(BEGINNINGS[kind], file.read(HEAD_BYTES)) is not None
+
+
+def check_target(path: Path, kind: FileKind, force: bool = False, inputs: Iterable[str | Path] = ()) -> None:
+    """Refuse to write over someone's file. `force` allows a file of another kind, but never one of the `inputs`."""
+    check_writable(path)
+    with reading(path):
+        holds_nothing = not path.exists() or path.stat().st_size == 0
+    if holds_nothing:
+        return
+    if any(_is_same_file(path, each) for each in inputs):
+        message = _("“{name}” is this command's input, so it is never replaced. Choose another name.")
+        raise InputError(message.format(name=path.name))
+    if not force and not is_ours(path, kind):
+        message = _(
+            "“{name}” exists, and is not a file of this kind from neuralplay. Choose another name, or replace it with --force (in Python, force=True)."
+        )
+        raise InputError(message.format(name=path.name))
+
+
+def _is_same_file(path: Path, other: str | Path) -> bool:
+    """`other` may be no path at all, but an example's name or a link."""
+    return os.path.exists(other) and path.samefile(other)  # noqa: PTH110  (Path.exists raises for a long link)
