@@ -1,46 +1,63 @@
-"""Whole projects from Python. The command line is built on these."""
+"""Whole projects from Python. Whatever the command line gives notice of comes as a warning."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from neuralplay import runs
+from neuralplay import tasks
 from neuralplay.analysis.comparison import Comparison
-from neuralplay.analysis.obstacles import obstacle, stop_reached
 from neuralplay.analysis.summaries import run_rows
-from neuralplay.core.schedule import Position
-from neuralplay.core.settings import check_type
-from neuralplay.edits.options import with_options
+from neuralplay.core.settings import check_type, whole_number
+from neuralplay.edits.options import split_values, with_options
 from neuralplay.figure_process import FIGURE_PROCESS
 from neuralplay.formats import exports, nplay
 from neuralplay.formats.overwriting import check_target
+from neuralplay.formats.tables.options import TableOptions
+from neuralplay.formats.tables.python_values import is_pandas, rows_table, source_table
 from neuralplay.moment import Moment
-from neuralplay.project import Project, Stop
-from neuralplay.sources import open_source
+from neuralplay.project import Project
+from neuralplay.sources import open_raw_table, open_source
 from neuralplay.text import InputError, _
 
-MOST_EPOCHS = 100_000  # of waiting for a loss or an accuracy that may never come
-
-
-def _warn(notice: str) -> None:
-    warnings.warn(notice, stacklevel=3)
+Columns = str | int | list[str | int] | tuple[str | int, ...] | None  # by name, or by number from 1
 
 
 def load(
-    source: str | PathLike[str], *, target: str | None = None, classes: bool | None = None, **options: object
+    source: Any,
+    *,
+    target: Any = None,
+    ignore: Columns = None,
+    use: Columns = None,
+    classes: bool | None = None,
+    pixels: bool | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    **settings: object,
 ) -> Project:
-    """A project from a .nplay file, a table, an example's name or a Playground link.
+    """A project from a .nplay file, a table, a DataFrame, a Series, an example's name or a Playground link.
 
-    The options are the command line's, such as hidden="8-8" or rate=0.1. Notices come as warnings.
+    The named options overrule the guesses about a table; beside a DataFrame, `target` may be a Series.
+    The settings are the command line's too, such as hidden="8-8" or rate=0.1.
     """
-    project, notices = open_source(fspath(source), target, classes)
-    for notice in notices:
-        _warn(notice)
-    return with_options(project, options)
+    options = TableOptions().but(classes=classes, pixels=pixels, header=header, encoding=encoding, sheet=sheet)
+    options = options.but(ignore=_names(ignore, "ignore"), use=_names(use, "use"))
+    if is_pandas(source, "DataFrame", "Series"):
+        has_own_target = is_pandas(target, "Series")
+        raw, target_name = source_table(source, target if has_own_target else None)
+        options = options.but(target=_names(target_name if has_own_target else target, "target"))
+        project, notices = open_raw_table(raw, options)
+    elif isinstance(source, str | PathLike):
+        project, notices = open_source(fspath(source), options.but(target=_names(target, "target")))
+    else:
+        message = _("A source is a path, a name, a link, a DataFrame or a Series, not {found}. For arrays, use train.")
+        raise InputError(message.format(found=type(source).__name__))
+    _warn([notice.for_python() for notice in notices])
+    return with_options(project, {name: _as_text(name, value) for name, value in settings.items() if value is not None})
 
 
 def save(project: Project, path: str | PathLike[str], force: bool = False) -> None:
@@ -53,67 +70,61 @@ def save(project: Project, path: str | PathLike[str], force: bool = False) -> No
 
 def resume(
     project: Project,
-    epochs: int | None = None,
+    epochs: float | None = None,
     watch: Callable[[float, Moment], bool] = lambda _share, _now: True,
-    tell: Callable[[str], None] = _warn,
+    tell: Callable[[str], None] | None = None,
 ) -> Project:
     """The project after so many more epochs. By default: until its stop rule, or as many as suit its data.
 
-    `watch` gets the share done and the present moment, and returns whether to go on.
+    `watch` gets the share done and the present moment, and returns whether to go on. `tell` gets the notices.
     """
-    if advice := obstacle(project):
-        if advice.blocks:
-            raise InputError(advice.text)
-        tell(advice.text)
-    first, stop = project.now.position.epoch, project.stop
-    if epochs is not None or stop.when == "never" or stop_reached(project):
-        project, epochs = (
-            replace(project, stop=Stop()),
-            runs.suitable_epochs(project.now) if epochs is None else epochs,
-        )
-    else:
-        epochs = stop.epoch - first if stop.when == "epoch" else MOST_EPOCHS
-    ended = None
-    while (
-        not ended
-        and project.now.position.epoch < first + epochs
-        and watch((project.now.epoch - first) / epochs, project.now)
-    ):
-        project, ended = runs.train(project, Position(first + epochs), seconds=0.1)
-    if ended == "diverged":
-        tell(
-            _("Training diverged in epoch {epoch}. Try a smaller learning rate.").format(
-                epoch=project.now.position.epoch + 1
-            )
-        )
-    return replace(project, stop=stop)
+    check_type(project, Project, "project")
+    count = None if epochs is None else whole_number(epochs, "epochs")
+    notices: list[str] = []
+    project = tasks.resume(project, count, watch, tell or notices.append)
+    _warn(notices)
+    return project
 
 
 def compare(
     project: Project,
-    vary: Mapping[str, Sequence[object]] | None = None,
-    runs: int = 10,
-    epochs: int | None = None,
+    vary: Mapping[str, Any] | None = None,
+    runs: float = 10,
+    epochs: float | None = None,
     watch: Callable[[float], bool] = lambda _share: True,
 ) -> list[dict[str, str | float]]:
     """Train each variant from the seeds 0 to runs − 1, and give a dict of figures for each run.
 
     `vary` is like {"hidden": ["2", "3", "5-5"]}. `watch` gets the share done, and returns whether to go on.
     """
-    comparison = Comparison(project, vary or {}, runs, epochs)
+    check_type(project, Project, "project")
+    check_type(vary, Mapping | None, "vary")
+    variants = {str(name): _variants(name, values) for name, values in (vary or {}).items()}
+    count = None if epochs is None else whole_number(epochs, "epochs")
+    comparison = Comparison(project, variants, whole_number(runs, "runs"), count)
     while not comparison.finished and watch(comparison.progress):
         comparison.advance(0.1)
     return run_rows(comparison)
 
 
-def predict(project: Project, rows: Iterable[Sequence[object] | Mapping[str, object]]) -> list[object]:
-    """An answer for each raw row, in the data's own labels or units. A row is a list, or a dict by column."""
+def predict(project: Project, rows: Any) -> list[object]:
+    """An answer for each raw row, in the data's own labels or units, or None for a row that holds nothing.
+
+    The rows are a DataFrame, or a list of lists, dicts or Series. Whatever has names is matched by name.
+    """
+    check_type(project, Project, "project")
     table = project.now.data.table
-    values = np.array([table.code_row(row) for row in rows]).reshape(-1, len(table.columns))
-    answers = project.now.answers(values)
-    if table.classes:
-        return [table.class_values[int(index)] for index in answers[:, 0]]
-    return list((answers[:, 0] if answers.shape[1] == 1 else answers).tolist())
+    answers, notices = tasks.answers(project, rows_table(rows, table.heading))
+    _warn(notices)
+    found: list[object] = []
+    for answer in answers.tolist():
+        if np.isnan(answer[0]):
+            found.append(None)
+        elif table.classes:
+            found.append(table.class_values[int(answer[0])])
+        else:
+            found.append(answer if len(answer) > 1 else answer[0])
+    return found
 
 
 def export(
@@ -136,6 +147,39 @@ def export(
 
 def show(project: Project | str | PathLike[str] | None = None) -> Project:
     """Open the window on a project or a source. Returns the project as it is when the window closes."""
+    check_type(project, Project | str | PathLike | None, "project")
     from neuralplay.gui import app
 
     return app.show(project if project is None or isinstance(project, Project) else fspath(project))
+
+
+def _warn(notices: list[str]) -> None:
+    for notice in notices:
+        warnings.warn(notice, stacklevel=3)
+
+
+def _names(columns: object, option: str) -> tuple[str, ...]:
+    if columns is None:
+        return ()
+    if isinstance(columns, str | int | np.integer):
+        return (str(columns),)
+    if not (isinstance(columns, list | tuple) or is_pandas(columns, "Index")):
+        message = _("“{name}” must be a column's name or number, or a list of them, not {found}.")
+        raise InputError(message.format(name=option, found=type(columns).__name__))
+    return tuple(map(str, columns))  # type: ignore[call-overload]
+
+
+def _as_text(name: str, value: object) -> str:
+    """A setting's value, as the command line would spell it."""
+    if name == "hidden" and isinstance(value, list | tuple):
+        return "-".join(map(str, value))
+    if isinstance(value, float) and value.is_integer() and name != "rate":
+        return str(int(value))
+    return "all" if name == "batch" and value is None else str(value)
+
+
+def _variants(name: str, values: object) -> list[str]:
+    """Text is a list with commas, as on the command line. A single value is a list of one."""
+    if isinstance(values, str):
+        return split_values(values)
+    return [_as_text(name, value) for value in (values if np.iterable(values) else [values])]

@@ -78,10 +78,11 @@ class Writer:
         lines.append(f"{self.moment.symbol(node)} = {worked} = {style.result(number(a))}")
         data, prepared = self.moment.data, self.moment.data.preparation
         if data.table.is_measured and data.table.is_regression and self.moment.is_output(node):
-            unscaled = f"{brief(prepared.target_scale)}·y + ({brief(prepared.target_centre)})"
-            answer = style.result(brief(float(data.in_units(a))))
+            scale, centre = prepared.target_scale[node.neuron], prepared.target_centre[node.neuron]
+            unscaled = f"{brief(scale)}·{self.moment.symbol(node)} + ({brief(centre)})"
+            answer = style.result(brief(float(data.in_units(a, node.neuron))))
             lines.append(
-                f"{style.text(data.table.target_names[0])} = {unscaled} = {answer}"
+                f"{style.text(data.table.target_names[node.neuron])} = {unscaled} = {answer}"
                 + style.aside(_("; the network works on scaled numbers"))
             )
         return lines

@@ -7,10 +7,15 @@ from typing import NamedTuple
 from neuralplay.course.lessons import course, is_lesson, lesson_from, read_lesson
 from neuralplay.course.scenes import scene_of
 from neuralplay.coursework import Coursework
+from neuralplay.data.table import Table
 from neuralplay.formats import links, nplay
 from neuralplay.formats.files import reading
 from neuralplay.formats.overwriting import is_ours
-from neuralplay.formats.tables import choices
+from neuralplay.formats.tables.building import build
+from neuralplay.formats.tables.columns import interpret
+from neuralplay.formats.tables.guesses import decide
+from neuralplay.formats.tables.options import Notice, TableOptions
+from neuralplay.formats.tables.raw import RawTable
 from neuralplay.project import Project
 from neuralplay.setups import examples, table_project
 from neuralplay.text import InputError, _
@@ -18,7 +23,7 @@ from neuralplay.text import InputError, _
 
 class Opened(NamedTuple):
     project: Project
-    notices: list[str]
+    notices: list[Notice]
 
 
 def is_project(source: str) -> bool:
@@ -36,21 +41,34 @@ def is_table(source: str) -> bool:
     return not is_other and _exists(source)
 
 
-def open_source(source: str, target: str | None = None, classes: bool | None = None) -> Opened:
-    """`target` and `classes` overrule the guesses about a table."""
+def open_source(source: str, options: TableOptions = TableOptions()) -> Opened:  # noqa: B008
     if is_table(source):
-        from neuralplay.formats.tables.reader import read_file
+        from neuralplay.formats.tables.reader import Request, read_file
 
-        sheet = read_file(path := Path(source))
+        path = Path(source)
+        raw = read_file(path, Request(options))
         with reading(path):
-            guessed = choices.guess(sheet, None if target is None else choices.find_column(sheet, target))
-            table, notices = choices.build(sheet, guessed if classes is None else guessed._replace(classes=classes))
-        del sheet
+            table, notices = _built(raw, options)
+        del raw  # a large table should not be held twice while its inputs are made
         return Opened(table_project(table), notices)
     opened = _open_other(source)
-    if target is not None and target not in opened.project.now.data.table.target_names:
-        raise InputError(_("A target can be chosen only for a table file."))
+    table = opened.project.now.data.table
+    agrees = set(options.target) <= set(table.target_names) and options.classes in (None, bool(table.classes))
+    if not agrees or options.but(target=(), classes=None) != TableOptions():
+        raise InputError(_("The target, and how a table is read, can be chosen only for a table file."))
     return opened
+
+
+def open_raw_table(raw: RawTable, options: TableOptions) -> Opened:
+    table, notices = _built(raw, options)
+    return Opened(table_project(table), notices)
+
+
+def _built(raw: RawTable, options: TableOptions) -> tuple[Table, list[Notice]]:
+    if not raw.columns or not len(raw.columns[0]):
+        raise InputError(_("It holds no rows."))
+    sheet = interpret(raw)
+    return build(sheet, decide(sheet, options))
 
 
 def _open_other(source: str) -> Opened:
@@ -60,11 +78,11 @@ def _open_other(source: str) -> Opened:
             notices.append(
                 _("“{name}” is a project file here, so that is opened in place of the example.").format(name=source)
             )
-        return Opened(load_project(Path(source)), notices)
+        return Opened(load_project(Path(source)), [*map(Notice, notices)])
     if source in examples():
         return Opened(examples()[source].project(), [])
     if links.is_link(source):
-        return Opened(links.setup_from(source).project(), [_(links.NOTE)])
+        return Opened(links.setup_from(source).project(), [Notice(_(links.NOTE))])
     if is_lesson(source):
         return Opened(scene_of(kept := read_lesson(source), 0).opened(Coursework(kept)).project, [])
     if not Path(source).suffix:

@@ -4,6 +4,7 @@ import gettext
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from importlib.resources import files
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
@@ -46,6 +47,17 @@ def tidy(text: str) -> str:
 def text_key(text: str) -> str:
     """Texts with the same key are the same name or label."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()
+
+
+def label_key(text: str) -> str:
+    """As `text_key`, and a full stop at the end does not count either."""
+    key = text_key(text)
+    return key.removesuffix(".") or key
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """With commas between them, and a sign if the list stops short."""
+    return ", ".join([*names[:most], "…"] if len(names) > most else names)
 
 
 def subscript(letter: str, index: int) -> str:

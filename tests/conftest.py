@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from neuralplay.cli import main
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["LANGUAGE"] = "en"
 os.environ["NEURALPLAY_HOME"] = os.devnull  # until a test has its own
@@ -13,3 +15,16 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("NEURALPLAY_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs the command line, checks its exit status, and gives what it printed."""
+
+    def call(*arguments, status=0):
+        with pytest.raises(SystemExit) as exit_:
+            main(list(map(str, arguments)))
+        assert exit_.value.code == status, capsys.readouterr().err
+        return capsys.readouterr()
+
+    return call

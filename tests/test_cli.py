@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 import neuralplay as npl
-from neuralplay.cli import main
 from tests.formats.samples import write, write_birds, write_nasty
 
 COMMAND = [sys.executable, "-m", "neuralplay"]
@@ -19,22 +18,11 @@ NO_DISPLAY = {
 }
 
 
-@pytest.fixture
-def run(capsys):
-    def call(*arguments, status=0):
-        with pytest.raises(SystemExit) as exit_:
-            main(list(map(str, arguments)))
-        assert exit_.value.code == status
-        return capsys.readouterr()
-
-    return call
-
-
 def test_train_resume_and_predict(run, tmp_path):
     out = tmp_path / "birds.nplay"
     printed = run("train", write_birds(tmp_path / "birds.csv"), "--json", "--out", out)
     result = json.loads(printed.out)
-    assert (result["rows"], result["layers"], result["classes"]) == (240, [8, 16, 3], ["Finch", "Gull", "Tern"])
+    assert (result["rows"], result["layers"], result["classes"]) == (240, [9, 16, 3], ["Finch", "Gull", "Tern"])
     assert result["test_accuracy"] >= 0.95
     assert "filled" in printed.err
     assert json.loads(run("train", out, "--epochs", 3, "--json").out)["epochs"] == result["epochs"] + 3
@@ -93,8 +81,10 @@ def test_predict_answers_every_row_in_its_place(run, tmp_path):
         out := tmp_path / "t.nplay",
     )
     (path := tmp_path / "q.csv").write_text("c\n10\nNA\n\n90\n?\n\n")
-    answers = [float(each) for each in run("predict", out, path).out.split()[1:]]
-    assert answers == pytest.approx([50, 121, 121, 194, 121], abs=6)
+    printed = run("predict", out, path)
+    answers = [round(float(each), -1) if each != '""' else None for each in printed.out.split()[1:]]
+    assert answers == [50, None, None, 190, None]
+    assert "Row 2 and others, 3 in all" in printed.err
 
 
 def test_digits_reach_95_percent(run):

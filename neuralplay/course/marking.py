@@ -14,23 +14,32 @@ from neuralplay.text import InputError, _
 
 
 def mark_files(kept: str, paths: Iterable[Path]) -> Iterator[list[object]]:
-    """A row of names, then a row for each file. A folder stands for the files in it."""
+    """A row of names, then a row for each file."""
     numbers = [number for scene in scenes(kept) for number in scene.goals]
     yield ["file", "met", "goals", "shown", *(f"goal {number}" for number in numbers), "error", "note"]
-    for given in paths:
-        for path in _handed_in(given) if given.is_dir() else [given]:
-            try:
-                marks, shown = mark(kept, project := nplay.load(path))
-                note = "" if project.work else _("It holds no work on a lesson, so only its network is marked.")
-                yield [str(path), sum(marks), len(marks), shown, *map(int, marks), "", note]
-            except InputError as error:
-                yield [str(path), "", len(numbers), "", *[""] * len(numbers), str(error), ""]
+    for path in paths:
+        try:
+            project = nplay.load(path)
+            marks, shown = mark(kept, project)
+        except InputError as error:
+            yield [str(path), "", len(numbers), "", *[""] * len(numbers), str(error), ""]
+        else:
+            note = "" if project.work else _("It holds no work on a lesson, so only its network is marked.")
+            yield [str(path), sum(marks), len(marks), shown, *map(int, marks), "", note]
 
 
-def _handed_in(folder: Path) -> list[Path]:
-    """Whatever its name, since a student may have renamed it; but not the teacher's files, or the system's."""
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and not path.name.startswith("."))
-    return [path for path in files if path.suffix.lower() not in (".toml", ".csv", ".db", ".ini")]
+def handed_in(given: Iterable[Path]) -> list[Path]:
+    """A folder stands for its files, whatever their names, since a student may have renamed one."""
+    paths: list[Path] = []
+    for path in given:
+        paths += filter(_may_be_handed_in, sorted(path.rglob("*"))) if path.is_dir() else [path]
+    return paths
+
+
+def _may_be_handed_in(path: Path) -> bool:
+    """It is not the teacher's lesson or marks, nor a file of the system's."""
+    is_other = path.name.startswith(".") or path.suffix.lower() in (".toml", ".csv", ".db", ".ini")
+    return path.is_file() and not is_other
 
 
 def mark(kept: str, project: Project) -> tuple[list[bool], int]:

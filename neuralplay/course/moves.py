@@ -13,7 +13,7 @@ from neuralplay.edits.weights import reset, set_neurons
 from neuralplay.moment import Moment, Node
 from neuralplay.project import Project
 from neuralplay.stepping import Stepped, Unit
-from neuralplay.text import InputError, _
+from neuralplay.text import InputError, _, listed
 
 Place = tuple[Annotated[int, Meta(ge=1)], Annotated[int, Meta(ge=1)]]  # a layer and a neuron, from 1
 
@@ -53,7 +53,7 @@ class Move(Settings, frozen=True):
         """The move without its training, which is enough to check it and to know the network's shape."""
         project = self.but(train=0, step={}).apply(Stepped(project)).project
         if self.probe is not None and len(self.probe) != len(columns := project.now.data.table.columns):
-            raise InputError(_("A row needs a value for each of: {columns}.").format(columns=", ".join(columns[:20])))
+            raise InputError(_("A row needs a value for each of: {columns}.").format(columns=listed(columns, 20)))
         node_at(project.now, self.select or (1, 1))
         return project
 

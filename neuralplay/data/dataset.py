@@ -128,9 +128,24 @@ class Dataset:
             return np.column_stack([FEATURES[name].of(values.T) for name in self.features])
         return self.preparation.encode(values)
 
-    def in_units(self, outputs: Array) -> Array:
-        """Outputs or targets, back in the table's own units."""
-        return outputs * self.preparation.target_scale + self.preparation.target_centre
+    def in_units(self, outputs: Array, target: int = 0) -> Array:
+        """Values of one output or target, back in the table's own units."""
+        target = min(target, len(self.table.target_names) - 1)  # classes have one target, and many outputs
+        return np.asarray(outputs * self.preparation.target_scale[target] + self.preparation.target_centre[target])
+
+    def all_in_units(self, outputs: Array) -> Array:
+        """The same for every output, (..., outputs, rows)."""
+        return outputs * self.preparation.target_scale[:, None] + self.preparation.target_centre[:, None]
+
+    @cached_property
+    def training_range(self) -> tuple[Array, Array]:
+        """The lowest and the highest value of each column in the training rows. Pixels share one range."""
+        columns = [cells.take(self.split[0]) for cells in self.values.T]
+        low = np.array([cells.min() for cells in columns], dtype=float)
+        high = np.array([cells.max() for cells in columns], dtype=float)
+        if self.table.heading.picture:
+            return np.full_like(low, low.min()), np.full_like(high, high.max())
+        return low, high
 
     @cached_property
     def split(self) -> tuple[Indices, Indices]:
@@ -207,7 +222,8 @@ class Dataset:
     def first_probe(self) -> tuple[float, ...]:
         """An input worth looking at. Gates and spirals begin at (0, 0), which would hide the weights."""
         if self.table.is_measured and not self.table.heading.picture:
-            return tuple(float(f"{value:.3g}") for value in self.preparation.fill)  # a slice through the middle
+            middle = zip(self.preparation.fill.tolist(), self.preparation.scale.tolist(), strict=True)
+            return tuple(_rounded(value, spread) for value, spread in middle)  # a slice through the middle
         row = self.values[self.split[0][-1 if self.is_generated or self.settings.name in GATES else 0]]
         return tuple((row.round(1) if self.is_on_plane else row).tolist())
 
@@ -243,14 +259,16 @@ class Dataset:
         """The lowest and the highest target. For yes or no, halfway is where the answer changes."""
         if self.table.classes:
             return ACTIVATIONS[output.activation].off, 1.0
+        if self.table.levels:
+            return self.table.levels
         centre, scale = self.preparation.target_centre, self.preparation.target_scale
-        low, high = self.table.levels or self.table.target_range
-        return (low - centre) / scale, (high - centre) / scale
+        lowest, highest = self.table.target_ranges
+        return float(((lowest - centre) / scale).min()), float(((highest - centre) / scale).max())
 
     def answers(self, output: Layer, z: Array, a: Array) -> Array:
         """From the output layer, (..., outputs, rows), answers like the table's targets, (..., targets, rows)."""
         if self.table.is_regression:
-            return self.in_units(a)
+            return self.all_in_units(a)
         if self.table.classes and output.neurons > 1:
             return np.asarray(z.argmax(axis=-2, keepdims=True), dtype=float)
         low, high = self.levels(output)
@@ -264,3 +282,12 @@ class Dataset:
 def _as_points(values: Array) -> NDArray[np.complex128]:
     """Rows of one or two numbers as single values, which can be compared."""
     return np.asarray(values[:, 0] + 1j * values[:, -1])
+
+
+def _rounded(value: float, spread: float) -> float:
+    """To three digits, or to as many more as keep it close beside its column's spread."""
+    for digits in range(3, 17):
+        rounded = float(f"{value:.{digits}g}")
+        if abs(rounded - value) <= spread / 10:
+            return rounded
+    return value

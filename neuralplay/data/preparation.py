@@ -19,13 +19,14 @@ class Preparation:
     centre: Array
     scale: Array
     # For a regression, the network learns (target − centre) / scale.
-    target_centre: float
-    target_scale: float
+    target_centre: Array  # (targets,)
+    target_scale: Array
 
     @classmethod
     def none(cls, table: Table) -> Self:
         zeros = np.zeros(len(table.columns))
-        return cls({}, zeros, zeros, zeros + 1, 0.0, 1.0)
+        for_targets = np.zeros(len(table.target_names))
+        return cls({}, zeros, zeros, zeros + 1, for_targets, for_targets + 1)
 
     @classmethod
     def fitted(cls, table: Table, rows: Indices) -> Self:
@@ -48,8 +49,11 @@ class Preparation:
             codes = table.values[rows, column]
             fill[column] = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(labels)).argmax()
             centre[column], scale[column] = 0, 1
-        target = (0.0, 1.0) if table.classes else (float(targets.mean()), float(targets.std()) or 1.0)
-        return cls(heading.categories, fill, centre, scale, *target)
+        if table.classes:
+            return cls(heading.categories, fill, centre, scale, np.zeros(1), np.ones(1))
+        target_centre = np.array([column.mean() for column in targets.T])
+        target_scale = np.array([column.std() or 1.0 for column in targets.T])
+        return cls(heading.categories, fill, centre, scale, target_centre, target_scale)
 
     @cached_property
     def _places(self) -> tuple[Mask, Indices, Indices]:

@@ -1,7 +1,7 @@
 """Rows as their source gives them, before any split or preparation."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Self
@@ -13,9 +13,21 @@ from numpy.typing import ArrayLike
 
 from neuralplay.core.network import numbers
 from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, MAX_VALUE, Array, Settings
-from neuralplay.text import MISSING, InputError, _, brief, read_number, split_numbers, subscript, text_key
+from neuralplay.text import (
+    MISSING,
+    InputError,
+    _,
+    brief,
+    label_key,
+    listed,
+    read_number,
+    split_numbers,
+    subscript,
+    text_key,
+)
 
 MAX_CELLS = 60_000_000
+MAX_MEASUREMENT = 1e100  # a measured table is scaled, so its numbers need only have squares
 
 
 class Heading(Settings, frozen=True):
@@ -25,11 +37,13 @@ class Heading(Settings, frozen=True):
     categories: dict[int, Annotated[tuple[str, ...], Meta(min_length=1)]] = {}  # noqa: RUF012
     source: str = ""  # the file of a measured table, which is split, filled and scaled
     picture: Annotated[int, Meta(ge=0, le=45)] = 0  # the side of the square, if the columns are pixels
+    units: dict[int, str] = {}  # such as "cm", for the columns whose cells had one  # noqa: RUF012
+    file_columns: tuple[str, ...] = ()  # all that the file had, in its order
 
     def input_names(self) -> list[str]:
         """A column of text gives one input for each of its labels."""
         groups = (
-            [f"{name} = {label}" for label in self.categories.get(i, ())] or [name]
+            [f"{name} = {shown_label(label)}" for label in self.categories.get(i, ())] or [name]
             for i, name in enumerate(self.columns)
         )
         return [name for group in groups for name in group]
@@ -59,7 +73,7 @@ class Table:
         if cells.shape[1] - targets > MAX_INPUTS or targets > MAX_NEURONS:
             message = _("A table has at most {inputs:,} inputs and {targets} targets.")
             raise InputError(message.format(inputs=MAX_INPUTS, targets=MAX_NEURONS))
-        _check_size(cells)
+        check_size(cells)
         if not as_classes:
             return cls.numbered(cells[:, :-targets], cells[:, -targets:])
         labels, indices = np.unique(cells[:, -1], return_inverse=True)
@@ -80,16 +94,17 @@ class Table:
     def checked(self) -> Self:
         """For a table from outside."""
         heading = self.heading
-        _check_size(np.nan_to_num([np.fmin.reduce(self.values, axis=None), np.fmax.reduce(self.values, axis=None)]))
+        extremes = [np.fmin.reduce(self.values, axis=None), np.fmax.reduce(self.values, axis=None)]
+        check_size(np.nan_to_num(extremes), self.largest_number)
         coded = all(
             0 <= column < len(self.columns) and np.isin(np.nan_to_num(self.values[:, column]), range(len(labels))).all()
             for column, labels in heading.categories.items()
         )
         square = not heading.picture or (heading.picture**2 == len(self.columns) and not heading.categories)
         plain = not (self.has_gaps or heading.categories or heading.picture)
-        if not (coded and square and (len(heading.targets) == 1 if self.is_measured else plain)):
+        if not (coded and square and (self.is_measured or plain)):
             raise InputError(_("The table's cells do not fit its heading."))
-        _check_size(self.targets)
+        check_size(self.targets, self.largest_number)
         known = (
             len(self.classes) > 1
             and self.targets.shape[1] == 1
@@ -115,6 +130,10 @@ class Table:
     def is_measured(self) -> bool:
         return bool(self.heading.source)
 
+    @property
+    def largest_number(self) -> float:
+        return MAX_MEASUREMENT if self.is_measured else MAX_VALUE
+
     @cached_property
     def has_gaps(self) -> bool:
         return bool(np.isnan(self.values.sum()))
@@ -122,8 +141,9 @@ class Table:
     @cached_property
     def class_values(self) -> list[int] | list[str]:
         """The classes for a program: whole numbers if they all are, or else text."""
-        is_whole = all(re.fullmatch(r"0|[-−]?[1-9][0-9]{0,14}", label) for label in self.classes)
-        return [int(label.replace("−", "-")) for label in self.classes] if is_whole else list(self.classes)
+        found = [re.fullmatch(r"([-−+]?(?:0|[1-9][0-9]{0,14}))(?:\.0+)?", label) for label in self.classes]
+        numbers = [int(each[1].replace("−", "-")) for each in found if each]
+        return numbers if len(numbers) == len(found) else list(self.classes)
 
     @cached_property
     def levels(self) -> tuple[float, float] | None:
@@ -135,8 +155,9 @@ class Table:
         return None
 
     @cached_property
-    def target_range(self) -> tuple[float, float]:
-        return float(self.targets.min()), float(self.targets.max())
+    def target_ranges(self) -> tuple[Array, Array]:
+        """The lowest and the highest value of each target."""
+        return self.targets.min(axis=0), self.targets.max(axis=0)
 
     def cell_text(self, column: int, value: float, digits: int = 6) -> str:
         labels = self.heading.categories.get(column)
@@ -144,43 +165,61 @@ class Table:
 
     def read_row(self, text: str) -> list[float]:
         """A typed value for each column, with commas between them."""
-        row = self.code_row(
-            re.split(r"\s*[,;]\s*", text)
-            if self.heading.categories
-            else split_numbers(text)
-            if len(self.columns) > 1
-            else [text]
-        )
-        if np.isnan(row).any():
-            column = int(np.isnan(row).argmax())
-            choices = ", ".join(self.heading.categories.get(column, [_("a number")]))
-            raise InputError(_("“{column}” takes: {choices}.").format(column=self.columns[column], choices=choices))
+        if self.heading.categories:
+            cells = re.split(r"\s*[,;]\s*", text)
+        else:
+            cells = split_numbers(text) if len(self.columns) > 1 else [text]
+        if len(cells) != len(self.columns):
+            raise InputError(_("A row needs a value for each of: {columns}.").format(columns=listed(self.columns, 20)))
+        row = [self._read_cell(column, cell) for column, cell in enumerate(cells)]
+        check_size(np.array(row), self.largest_number)
         return row
 
-    def code_row(self, row: Sequence[object] | Mapping[str, object]) -> list[float]:
-        """Raw cells as a row of `values`. In a measured table, None and unknown labels are missing."""
-        if isinstance(row, Mapping):
-            cells = {text_key(name): cell for name, cell in row.items()}
-            row = [cells[text_key(name)] for name in self.columns if text_key(name) in cells]
-        if len(row) != len(self.columns):
-            raise InputError(
-                _("A row needs a value for each of: {columns}.").format(columns=", ".join(self.columns[:20]))
-            )
-        values = [self._code(column, cell) for column, cell in enumerate(row)]
-        _check_size(np.nan_to_num(values) if self.is_measured else np.array(values))
-        return values
-
-    def _code(self, column: int, cell: object) -> float:
-        labels, text = ([text_key(label) for label in self.heading.categories.get(column, ())], text_key(str(cell)))
-        if labels:
-            return labels.index(text) if text in labels else np.nan
-        return np.nan if cell is None or text in MISSING else read_number(str(cell))
+    def _read_cell(self, column: int, text: str) -> float:
+        labels = self.heading.categories.get(column)
+        if labels is None:
+            return read_number(text)
+        place = float(label_places(labels, [text])[0])
+        if np.isnan(place):
+            choices = listed([shown_label(label) for label in labels], 20)
+            raise InputError(_("“{column}” takes: {choices}.").format(column=self.columns[column], choices=choices))
+        return place
 
     @property
     def is_regression(self) -> bool:
         return not self.classes and self.levels is None
 
 
-def _check_size(values: Array) -> None:
-    if not -MAX_VALUE <= values.min() <= values.max() <= MAX_VALUE:
-        raise InputError(_("Numbers must lie within ±{limit:g}.").format(limit=MAX_VALUE))
+def check_size(values: Array, limit: float = MAX_VALUE) -> None:
+    if not -limit <= float(values.min()) <= float(values.max()) <= limit:
+        raise InputError(_("Numbers must lie within ±{limit:g}.").format(limit=limit))
+
+
+def shown_label(label: str) -> str:
+    return label or _("(blank)")
+
+
+def label_places(labels: Sequence[str], texts: Sequence[str]) -> Array:
+    """Each text's index among the labels, or NaN.
+
+    The first of these that fits just one label decides: its spelling, whatever its case; the same without
+    a last full stop; or its meaning, so that 2.0 finds 02 and True finds 1, and NA finds a blank.
+    """
+    places = np.full(len(texts), np.nan)
+    for key in text_key, label_key, _meaning:
+        keys = [key(label) for label in labels]
+        for index in np.flatnonzero(np.isnan(places)).tolist():
+            wanted = key(texts[index])
+            if keys.count(wanted) == 1 or (wanted == "" and "" in keys):
+                places[index] = keys.index(wanted)
+    return places
+
+
+def _meaning(text: str) -> str:
+    key = text_key(text)
+    if key in MISSING:
+        return ""
+    try:
+        return repr(float({"true": "1", "false": "0"}.get(key, key)))
+    except ValueError:
+        return key

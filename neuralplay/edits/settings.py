@@ -95,7 +95,7 @@ def output_for(table: Table, present: ActivationName | None = None) -> Activatio
     elif table.is_measured:
         suited = ["identity"]
     else:
-        low, high = table.target_range
+        low, high = table.targets.min(), table.targets.max()
         squashing: list[ActivationName] = ["sigmoid", "tanh"]
         suited = ["identity", *(f for f in squashing if ACTIVATIONS[f].low <= low and high <= ACTIVATIONS[f].high)]
     return present if present is not None and present in suited else suited[0]

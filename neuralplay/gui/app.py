@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QLayout
 
 from neuralplay.analysis.obstacles import Advice
 from neuralplay.course.lessons import is_lesson, read_lesson
+from neuralplay.formats.tables.options import Notice
 from neuralplay.gui import theme
 from neuralplay.gui.appearance import apply_preferences
 from neuralplay.gui.crashes import contain_overrides, reporting_errors
@@ -89,7 +90,7 @@ def event_loop_settings() -> Iterator[None]:
 def show(source: Project | str | None = None) -> Project:
     """Open the window, and return its project when it is closed."""
     table, path, lesson = None, None, None
-    notices: list[str] = []
+    notices: list[Notice] = []
     if isinstance(source, str) and is_project(source):
         path = Path(source)
         source, notices = open_source(source)
@@ -110,7 +111,7 @@ def show(source: Project | str | None = None) -> Project:
         window = Window(source, path)
         window.show()
         if notices:
-            window.session.tell(Advice(" ".join(notices)))
+            window.session.tell(Advice(" ".join(notice.text for notice in notices)))
         if table:
             window.opener.open(table)
         if lesson:

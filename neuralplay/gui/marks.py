@@ -30,7 +30,8 @@ def paint_rows(canvas: Canvas, data: Dataset, rows: Indices, places: Array, held
     table, colors = data.table, theme.colors
     targets, size = table.targets[rows, 0], radius(len(data.train.rows))
     if table.is_regression:
-        low, high = table.target_range
+        lowest, highest = table.target_ranges
+        low, high = lowest[0], highest[0]
         shades = np.ones(len(rows)) if len(table.columns) == 1 else (2 * targets - low - high) / (high - low or 1)
         kinds, fills = [0] * len(rows), map(QColor, shading.signed(shades).tolist())
     else:

@@ -1,6 +1,7 @@
 """Whatever is opened, dropped or pasted goes to the reader that it needs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from neuralplay.course.lessons import is_lesson, read_lesson
 from neuralplay.formats import links
-from neuralplay.formats.tables.sheet import Sheet
+from neuralplay.formats.tables.options import TableOptions
+from neuralplay.formats.tables.raw import RawTable
 from neuralplay.gui.dialogs.asking import choose_file
 from neuralplay.gui.dialogs.table_import import Read, TableDialog
 from neuralplay.gui.files import Files
@@ -25,7 +27,9 @@ class Opener:
 
     def choose(self) -> None:
         kinds = [
-            _("Projects, lessons and tables (*.nplay *.toml *.csv *.tsv *.txt *.data *.dat *.xlsx *.xls)"),
+            _(
+                "Projects, lessons and tables (*.nplay *.toml *.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.arff *.tab *.gz *.zip)"
+            ),
             _("All files (*)"),
         ]
         choose_file(self._window, _("Open"), kinds, self.open, self._files.home.path)
@@ -58,9 +62,11 @@ class Opener:
         TableDialog(self._window, self._files.worker, name, read, self._session.open).open()
 
 
-def _read(source: Path | str, has_names: bool | None, progress: Callable[[float], None]) -> Sheet:
-    from neuralplay.formats.tables.reader import read_bytes, read_file
+def _read(source: Path | str, options: TableOptions, progress: Callable[[float], None]) -> RawTable:
+    from neuralplay.formats.tables.reader import Request, read_bytes, read_file
 
+    request = Request(options, progress=progress)
     if isinstance(source, Path):
-        return read_file(source, has_names, progress=progress)
-    return read_bytes(source.encode("utf-8-sig", "replace"), _("Pasted table"), has_names, progress=progress)
+        return read_file(source, request)
+    pasted = read_bytes(source.encode("utf-8-sig", "replace"), _("Pasted table"), request)
+    return replace(pasted, encoding="")  # the clipboard holds text, so there is none to choose

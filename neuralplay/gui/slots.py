@@ -30,7 +30,7 @@ class Standing(Settings, frozen=True, forbid_unknown_fields=False):
     stamp: int = 0  # of the file at `path`, when this window last read or wrote it
     modified: bool = True  # whether the project holds work that is in no file of the user's
     selected: tuple[Place, Place] = (0, 0)
-    probe: tuple[Annotated[float, Meta(ge=-1e13, le=1e13)], ...] = ()
+    probe: tuple[Annotated[float, Meta(ge=-1e101, le=1e101)], ...] = ()
     decimals: Annotated[int, Meta(ge=1, le=8)] = 3
     threshold: bool = False
 

@@ -43,6 +43,7 @@ def test_epochs_and_corrections_to_succeed():
 
 
 @pytest.mark.filterwarnings("ignore:Training diverged")
+@pytest.mark.filterwarnings("ignore:The loss is growing")
 def test_a_run_that_diverges_is_marked_and_harms_no_other():
     project = npl.load("plane", points=20, rate=0.135, batch="all")
     rows = npl.compare(project, runs=12, epochs=400)

@@ -4,15 +4,18 @@ import sys
 from importlib.util import find_spec
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import neuralplay as npl
+from neuralplay import runs
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.data.features import FEATURES
 from neuralplay.edits.layers import set_layer
 from neuralplay.edits.settings import set_data, set_learning
-from neuralplay.edits.weights import set_cut, set_weight
+from neuralplay.edits.weights import set_cut, set_frozen, set_weight
 from tests.formats.samples import NASTY, write, write_birds, write_nasty
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -29,6 +32,7 @@ def tie(_folder):
 PROJECTS = {
     "birds": lambda folder: npl.resume(npl.load(write_birds(folder / "birds.csv")), 5),
     "bird mass": lambda folder: npl.resume(npl.load(write_birds(folder / "birds.csv"), target="mass_g"), 5),
+    "two targets": lambda folder: npl.load(write_birds(folder / "birds.csv"), target=["mass_g", "bill_mm"]),
     "nasty": lambda folder: npl.resume(npl.load(write_nasty(folder / "nasty.csv")), 20),
     "text only": lambda folder: npl.load(write(folder / "t.csv", [["a", "label"], *[["x", "p"], ["y", "q"]] * 9])),
     "features": lambda _: npl.resume(set_data(npl.load("circle"), features=list(FEATURES)), 2),
@@ -45,11 +49,11 @@ PROJECTS = {
 }
 
 
-def raw_rows(table):
+def raw_rows(table, most=60):
     labels = table.heading.categories
     return [
         [None if np.isnan(x) else labels[i][int(x)] if i in labels else x for i, x in enumerate(row)]
-        for row in table.values[:60].tolist()
+        for row in table.values[:most].tolist()
     ]
 
 
@@ -57,7 +61,10 @@ def assert_agrees(project, predictions, outputs):
     data = project.now.data
     assert_allclose(outputs, project.network.predict(data.encode(data.values[:60])), atol=1e-9)
     expected = npl.predict(project, raw_rows(data.table))
-    assert predictions == (pytest.approx(expected, abs=1e-7) if data.table.is_regression else expected)
+    if data.table.is_regression:
+        assert_allclose(predictions, expected, atol=1e-7)
+    else:
+        assert predictions == expected
 
 
 @pytest.mark.parametrize("kind", SCRIPTS)
@@ -86,25 +93,83 @@ def test_onnx_agrees_with_the_app(name, tmp_path):
     assert_agrees(project, predictions.tolist(), outputs)
 
 
-@pytest.mark.parametrize(
-    ("name", "settings"),
-    [
-        ("xor", {"optimizer": "adam"}),
-        ("pinwheel", {"loss": "squared", "optimizer": "momentum"}),
-        ("wave", {"reduction": "sum", "rate": 0.001}),
-        ("line", {}),
-    ],
-)
-def test_the_numpy_script_goes_on_training_as_the_app_would(name, settings, tmp_path):
-    project = set_cut(set_learning(set_data(npl.load(name), held_out=0), batch=None, **settings), 0, True)
-    npl.export(project, path := tmp_path / "network.py")
-    script, table = runpy.run_path(str(path)), project.now.data.table
-    script["train"](
-        table.values.tolist(), table.targets[:, 0].astype(int if table.classes else float).tolist(), epochs=5
-    )
-    assert_allclose(
-        np.concatenate([W.T.ravel() for W in script["WEIGHTS"]]), npl.resume(project, 5).network.params, atol=1e-9
-    )
+def script_params(script):
+    if "model" not in script:
+        return np.concatenate([W.T.ravel() for W in script["WEIGHTS"]])
+    linears = script["model"].layers[::2]
+    return np.concatenate([np.column_stack([each.weight.detach(), each.bias.detach()]).ravel() for each in linears])
+
+
+def assert_trains_alike(project, kind, folder):
+    """In two calls, from the middle of an epoch, with a weight frozen and another cut."""
+    project = runs.train(project, project.now.after(3)).project
+    project = set_frozen(set_cut(project, 0, True), project.network.params.size - 2, True)
+    npl.export(project, path := folder / "network.py", kind)
+    script, data = runpy.run_path(str(path)), project.now.data
+    rows = [raw_rows(data.table, None)[row] for row in data.train.rows]
+    answers = data.table.targets[data.train.rows]
+    if data.table.classes:
+        answers = [data.table.classes[int(index)] for index in answers[:, 0]]
+    for _call in range(2):
+        script["train"](rows, answers, epochs=1)
+    trained = npl.resume(project, 2).network.params
+    assert np.abs(trained - project.network.params).max() > 1e-6
+    assert_allclose(script_params(script), trained, atol=1e-8)
+
+
+@pytest.mark.parametrize("kind", SCRIPTS)
+@pytest.mark.parametrize("penalty", ["none", "l1:0.01", "l2:0.01"])
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_scripts_go_on_training_with_each_optimiser_and_penalty(optimizer, penalty, kind, tmp_path):
+    project = npl.load("pinwheel", points=90, optimizer=optimizer, penalty=penalty, rate=0.02, seed=3)
+    assert_trains_alike(project, kind, tmp_path)
+
+
+@pytest.mark.parametrize("kind", SCRIPTS)
+@pytest.mark.parametrize("activation", [name for name in ACTIVATIONS if name != "softmax"])
+def test_scripts_go_on_training_with_each_activation(activation, kind, tmp_path):
+    project = npl.load("xor", hidden="5-4", activation=activation, batch=1)
+    assert_trains_alike(set_layer(project, 0, leak=0.2, scale=1.5), kind, tmp_path)
+
+
+OTHER_TASKS = {
+    "softmax, squared": lambda _: npl.load("pinwheel", points=90, loss="squared"),
+    "summed, in order": lambda _: set_learning(npl.load("wave"), reduction="sum", rate=0.001, shuffle=False),
+    "perceptron": lambda _: npl.load("line", hidden=3, noise=40),
+    "table": lambda folder: npl.load(write_birds(folder / "birds.csv")),
+    "two targets": lambda folder: npl.load(write_birds(folder / "birds.csv"), target=["mass_g", "bill_mm"]),
+}
+
+
+@pytest.mark.parametrize("kind", SCRIPTS)
+@pytest.mark.parametrize("name", OTHER_TASKS)
+def test_scripts_go_on_training_with_each_loss_and_kind_of_data(name, kind, tmp_path):
+    assert_trains_alike(OTHER_TASKS[name](tmp_path), kind, tmp_path)
+
+
+@pytest.mark.parametrize("kind", SCRIPTS)
+def test_a_script_knows_a_label_by_its_meaning_and_refuses_one_that_it_does_not_know(kind, tmp_path):
+    npl.export(npl.resume(npl.load("xor")), path := tmp_path / "network.py", kind)
+    script, rows = runpy.run_path(str(path)), [[0, 0], [0, 1], [1, 0], [1, 1]]
+    for answers in np.array([0.0, 1.0, 1.0, 0.0]), [False, True, True, False], pd.Series(["0", "1", "1", "0"]):
+        script["train"](rows, answers, epochs=50)
+        assert script["predict"](rows) == [0, 1, 1, 0]
+    with pytest.raises(ValueError, match="'yes' is not one of the classes"):
+        script["train"](rows, [0, "yes", 1, 0])
+
+
+@pytest.mark.parametrize("kind", SCRIPTS)
+def test_a_script_matches_frames_and_series_by_name(kind, tmp_path):
+    project = PROJECTS["birds"](tmp_path)
+    npl.export(project, path := tmp_path / "network.py", kind)
+    predict, frame = runpy.run_path(str(path))["predict"], pd.read_csv(tmp_path / "birds.csv").iloc[::-1, ::-1]
+    expected = npl.predict(project, raw_rows(project.now.data.table, None)[::-1])
+    assert predict(frame) == predict([row for _index, row in frame.iterrows()]) == expected
+    assert predict(frame.iloc[0]) == expected[:1]
+    with pytest.warns(UserWarning, match="never met 'Atlantis'"):
+        predict(frame.assign(island="Atlantis"))
+    with pytest.raises(ValueError, match="needs a value for each"):
+        predict(frame.drop(columns="sex"))
 
 
 def test_csv_keeps_text_as_text(tmp_path):

@@ -7,7 +7,11 @@ import pytest
 from numpy.testing import assert_equal
 
 from neuralplay import InputError
-from neuralplay.formats.tables import choices, reader
+from neuralplay.formats.tables import containers, reader
+from neuralplay.formats.tables.building import build
+from neuralplay.formats.tables.columns import interpret
+from neuralplay.formats.tables.guesses import decide
+from neuralplay.formats.tables.options import TableOptions
 from neuralplay.setups import table_project
 
 ROWS = [["길이", "weight", "colour", "kind"]] + [
@@ -30,8 +34,11 @@ def changed(change):
 
 
 def read(content, **options):
-    sheet = reader.read_bytes(content.encode() if isinstance(content, str) else content, "t.csv", **options)
-    return choices.build(sheet, choices.guess(sheet))
+    options = TableOptions(**options)
+    content = content.encode() if isinstance(content, str) else content
+    sheet = interpret(reader.read_bytes(content, "t.csv", reader.Request(options)))
+    table, notices = build(sheet, decide(sheet, options))
+    return table, [notice.for_command_line() for notice in notices]
 
 
 def workbook(rows, corner=(3, 2)):
@@ -78,7 +85,7 @@ FORMS = {
 def test_each_form_gives_the_clean_files_table(form):
     (table, _), (clean, _) = read(FORMS[form]), read(text())
     assert clean.heading.categories == {2: ("blue", "dark green", "red")}
-    assert table.heading == clean.heading
+    assert table.heading.but(units={}, file_columns=()) == clean.heading.but(file_columns=())
     assert_equal([table.values, table.targets], [clean.values, clean.targets])
 
 
@@ -147,9 +154,9 @@ def test_refusals_name_the_cause(content, message):
 
 def test_a_file_past_the_limit_is_not_read(tmp_path):
     with (path := tmp_path / "big.csv").open("wb") as file:
-        file.truncate(reader.MAX_BYTES + 1)
+        file.truncate(containers.MAX_BYTES + 1)
     with pytest.raises(InputError, match="256 MB"):
-        reader.read_file(path)
+        reader.read_file(path, reader.Request())
 
 
 def test_preparation_sees_only_training_rows_and_the_split_is_stratified():

@@ -74,6 +74,7 @@ def test_stop_keeps_what_there_is_and_bad_values_are_named(launch):
     assert "“quick” is not a number" in finished(ui).status.text()
 
 
+@pytest.mark.filterwarnings("ignore:The gradient fades")
 def test_a_diagnosis_marks_its_neurons_and_its_fix_can_be_undone(launch):
     ui = launch(npl.resume(npl.load("circle", hidden="4-4-4-4-4-4", activation="sigmoid"), 60))
     assert "gradient fades" in ui.diagnosis.line.text()

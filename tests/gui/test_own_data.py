@@ -2,14 +2,16 @@ import runpy
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 import neuralplay as npl
 from neuralplay.gui.app import FIGURES
+from neuralplay.gui.dialogs.table_form import INPUT, TARGET
 from neuralplay.gui.dialogs.table_import import TableDialog
 from tests.formats.samples import write_birds, write_nasty
+from tests.formats.test_cases import CASES
 
 Buttons = QDialogButtonBox.StandardButton
 STROKES = {
@@ -25,6 +27,19 @@ def paste(ui, text):
     ui.key(Qt.Key.Key_V, modifier=Qt.KeyboardModifier.ControlModifier)
 
 
+def tick(ui, dialog, name, column):
+    roles = dialog.form.roles
+    (item,) = roles.findItems(name, Qt.MatchFlag.MatchExactly)
+    box = roles.visualRect(roles.indexFromItem(item, column))
+    ui.click(roles.viewport(), QPointF(box.left() + 9, box.center().y()))
+
+
+def open_table(ui, name):
+    ui.window.opener.open(CASES / name)
+    ui.settle()
+    return ui.window.findChild(TableDialog)
+
+
 def train_for(ui, epochs):
     ui.choose(ui.learning.stops["when"], "At an epoch")
     ui.type(ui.learning.stops["epoch"], str(epochs))
@@ -38,8 +53,8 @@ def test_a_table_from_file_to_trained_saved_reopened_and_exported(launch, tmp_pa
     ui.click(ui.data.choices["table"])
     ui.answer_file(write_birds(tmp_path / "birds.csv"))
     dialog = ui.window.findChild(TableDialog)
-    assert (dialog.target.currentText(), dialog.kind.currentText()) == ("species", "Classes")
-    assert "sex (2)" in dialog.notices.toPlainText()
+    assert (dialog.form.target.currentText(), dialog.form.kind.currentText()) == ("species", "Classes")
+    assert "mass_g (1)" in dialog.notices.toPlainText()
     ui.click(dialog.buttons.button(Buttons.Ok))
     train_for(ui, 100)
     assert ui.now.scores.test_accuracy >= 0.95
@@ -58,17 +73,55 @@ def test_a_pasted_table_with_its_guesses_changed(launch, tmp_path):
     ui = launch()
     paste(ui, write_birds(tmp_path / "birds.csv").read_text().replace(",", "\t"))
     dialog = ui.window.findChild(TableDialog)
-    ui.choose(dialog.kind, "Regression")
+    ui.choose(dialog.form.kind, "Regression")
     assert "holds text" in dialog.summary.text()
     assert not dialog.buttons.button(Buttons.Ok).isEnabled()
-    ui.choose(dialog.target, "mass_g")
-    dialog.inputs.setCurrentRow(1)
-    ui.key(Qt.Key.Key_Space, dialog.inputs)
+    ui.choose(dialog.form.target, "mass_g")
+    tick(ui, dialog, "island", INPUT)
     ui.click(dialog.buttons.button(Buttons.Ok))
     assert ui.now.data.table.columns == ("species", "bill_mm", "depth_mm", "sex")
     train_for(ui, 50)
     _rows, actual, predicted, _classes = ui.tab("Errors").results
     assert np.abs(actual - predicted).mean() < 450
+
+
+def test_the_dialog_changes_the_encoding_and_the_header(launch):
+    ui = launch()
+    dialog = open_table(ui, "short-korean.csv")
+    assert "could also be Korean" in dialog.notices.toPlainText()
+    ui.type(dialog.form.encoding, "klingon")
+    assert "no encoding called" in dialog.summary.text()
+    ui.choose(dialog.form.encoding, "cp949")
+    assert dialog.preview.model().headerData(0, Qt.Orientation.Horizontal) == "키"
+    ui.tick(dialog.form.has_names)
+    assert dialog.preview.model().rowCount() == 25
+
+
+def test_the_dialog_takes_a_second_target_and_every_view_shows_it(launch):
+    ui = launch()
+    dialog = open_table(ui, "two-targets.csv")
+    tick(ui, dialog, "Y1", TARGET)
+    assert "these amounts: Y1, Y2" in dialog.summary.text()
+    ui.click(dialog.buttons.button(Buttons.Ok))
+    train_for(ui, 200)
+    cells = [float(cell.replace("−", "-")) for cell in ui.tab("Table").model.cells(0)]
+    assert cells[2:4] == ui.now.data.table.targets[ui.now.data.train.rows[0]].tolist()
+    assert cells[4:] == pytest.approx(cells[2:4], abs=3)
+    ui.key(Qt.Key.Key_Down, ui.diagram.canvas)
+    assert "Y2 =" in ui.neuron.working.toPlainText()
+
+
+def test_the_dialog_brings_back_a_column_and_overrules_pixels(launch):
+    ui = launch()
+    dialog = open_table(ui, "input-counts-up.csv")
+    tick(ui, dialog, "x", INPUT)
+    assert "From 2 columns" in dialog.summary.text()
+    ui.click(dialog.buttons.button(Buttons.Cancel))
+    ui.qtbot.wait(1)
+    dialog = open_table(ui, "not-pixels.csv")
+    ui.tick(dialog.form.pixels)
+    ui.click(dialog.buttons.button(Buttons.Ok))
+    assert ui.pad.isVisible()
 
 
 def test_cancel_changes_nothing(launch, tmp_path):

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neuralplay.formats import nplay
+from neuralplay.formats.exports.numpy_script import numpy_script
 from neuralplay.formats.exports.results import for_excel, loss_history_csv, predictions_csv
-from neuralplay.formats.exports.scripts import numpy_script, torch_script
+from neuralplay.formats.exports.torch_script import torch_script
 from neuralplay.formats.files import write_file
 from neuralplay.formats.overwriting import FileKind, check_target
 from neuralplay.project import Project

@@ -8,9 +8,11 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from neuralplay.core.activations import ACTIVATIONS, TIE
 from neuralplay.core.settings import Layer
 from neuralplay.data.dataset import Dataset
+from neuralplay.data.table import label_places
 from neuralplay.moment import Moment
 
 OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 2)]
+BLANKS = ("", "NA", "N/A", "NaN", "nan", "null", "?")  # any of these finds the label that training had for no value
 IR_VERSION = 8  # onnx's own default is newer than onnxruntime accepts
 
 
@@ -99,12 +101,14 @@ def _inputs(op: Graph, data: Dataset) -> str:
         parts.append(op("Div", op("Sub", filled, prepared.centre[numbers]), prepared.scale[numbers]))
     for text, (place, labels) in enumerate(prepared.categories.items()):
         codes = list(range(len(labels)))
+        blanks = [text for text in BLANKS if text not in labels]
+        places = np.nan_to_num(label_places(labels, blanks), nan=prepared.fill[place]).astype(int).tolist()
         code = op(
             "LabelEncoder",
             columns("texts", text),
             domain="ai.onnx.ml",
-            keys_strings=labels,
-            values_int64s=codes,
+            keys_strings=[*labels, *blanks],
+            values_int64s=codes + places,
             default_int64=int(prepared.fill[place]),
         )
         parts.append(op("Cast", op("Equal", code, np.array(codes, dtype=np.int64)), to=TensorProto.DOUBLE))

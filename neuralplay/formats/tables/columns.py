@@ -1,111 +1,217 @@
-"""From a column of text to numbers or labels."""
+"""From a column as it was written to numbers or labels."""
 
 import re
 from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.core.settings import MAX_VALUE, Array, Indices
-from neuralplay.formats.tables.cells import MISSING_NUMBER, Mark, number
-from neuralplay.formats.tables.sheet import Column
-from neuralplay.text import MISSING, InputError, _, ngettext, text_key, tidy
+from neuralplay.core.settings import Array
+from neuralplay.data.table import MAX_MEASUREMENT
+from neuralplay.formats.tables.cells import MARKS, MISSING_NUMBER, Mark, number, split_unit
+from neuralplay.formats.tables.raw import RawColumn, RawTable
+from neuralplay.text import MISSING, InputError, _, label_key, ngettext, text_key, tidy
 
 FEW_LABELS = 12
-UNIT = re.compile(r"^([-−+]?[\d.,]+) ?([^\W\d_]+(?:/[^\W\d_]+)?|°[CF]?|℃)$")
 
 
-class Texts(NamedTuple):
-    """A column's different texts, each read once however often it comes."""
+@dataclass(frozen=True, eq=False)
+class Column:
+    raw: RawColumn
+    values: Array  # numbers, with NaN for a missing one; or indices into `labels`
+    labels: tuple[str, ...] | None = None
+    unit: str = ""
+    notices: tuple[str, ...] = ()  # what the user must be told if this column is used
 
-    name: str
-    codes: Indices  # for each row, an index into `texts`
-    texts: list[str]
-    numbers: dict[Mark, Array]  # what each text is under each decimal mark, or NaN
+    @property
+    def name(self) -> str:
+        return self.raw.name
 
-    @classmethod
-    def of(cls, name: str, codes: Indices, texts: list[str]) -> "Texts":
-        marks: tuple[Mark, ...] = ".", ","
-        bare = _without_unit(texts)
-        return cls(
-            name, codes, texts, {mark: np.array([number(text, mark) for text in bare], dtype=float) for mark in marks}
-        )
+    @cached_property
+    def is_missing(self) -> np.typing.NDArray[np.bool_]:
+        """For each row, whether its cell is blank or says NA."""
+        if self.labels is None:
+            return np.isnan(self.values)
+        missing = missing_labels(self.labels)
+        return np.isin(self.values, [place for place, label in enumerate(self.labels) if label in missing])
 
-    def only(self, mark: Mark) -> list[str]:
-        """The texts that are numbers under this mark alone."""
-        alone = ~np.isnan(self.numbers[mark]) & np.isnan(self.numbers["." if mark == "," else ","])
-        return [self.texts[index] for index in np.flatnonzero(alone)]
+    @cached_property
+    def distinct(self) -> Array:
+        """Its different values, without the missing ones."""
+        return np.unique(self.values[~self.is_missing])
 
-
-def _without_unit(texts: list[str]) -> list[str]:
-    """170 cm is 170, if every cell of the column is in cm."""
-    found = [UNIT.fullmatch(tidy(text)) for text in texts if text_key(text) not in MISSING_NUMBER]
-    units = {each and each[2].casefold() for each in found}
-    return [UNIT.sub(r"\1", tidy(text)) for text in texts] if len(units) == 1 and None not in units else texts
+    @property
+    def is_whole(self) -> bool:
+        return self.labels is None and not (self.distinct % 1).any()
 
 
-def interpret(column: Texts, file_mark: Mark | None) -> Column:
-    """`file_mark` is the decimal mark that the rest of the file uses, if that is clear."""
-    counts = np.bincount(column.codes, minlength=len(column.texts))
-    is_number = ~np.isnan(column.numbers["."]) | ~np.isnan(column.numbers[","])
-    is_word = ~is_number & np.array([text_key(text) not in MISSING_NUMBER for text in column.texts]) & (counts > 0)
-    words, numbers = int(counts[is_word].sum()), int(counts[is_number].sum())
-    # 2, 3, 4 and "5 or more" are labels. One slip among many measurements is not.
-    if words > numbers / 4 or (words > max(2, numbers / 20) and len(column.texts) <= FEW_LABELS):
-        return _labelled(column, counts)
-    notice = ""
-    if words:
-        row = int(is_word[column.codes].argmax())
-        notice = ngettext(
+class Sheet(NamedTuple):
+    raw: RawTable
+    columns: list[Column]
+
+
+class Readings:
+    """What each of a column's different texts would be as a number."""
+
+    def __init__(self, column: RawColumn) -> None:
+        self.column = column
+        self.texts = column.texts or []
+        self.counts = np.bincount(column.values, minlength=len(self.texts))
+        self.numbers = _under_each_mark(self.texts)
+        self.units = [""] * len(self.texts)
+        is_plain = ~np.isnan(self.numbers["."]) | ~np.isnan(self.numbers[","])
+        self._is_missing = np.zeros(len(self.texts), dtype=bool)
+        for index, text in enumerate(self.texts):
+            if not (is_plain[index] and text[0].isdigit() and text[-1].isdigit()):
+                self.units[index] = split_unit(text)[1]
+                self._is_missing[index] = text_key(text) in MISSING_NUMBER
+        with_letters = int(self.counts[~is_plain & np.not_equal(self.units, "")].sum())
+        # 170 cm is 170 if most cells are so. Among 2, 3 and 4, 5more is a label.
+        if len(self.unit_keys) == 1 and with_letters > self.counts[is_plain].sum():
+            self.drop_units()
+
+    @property
+    def unit_keys(self) -> set[str]:
+        return {text_key(unit) for unit in set(self.units) if unit}
+
+    @property
+    def is_number(self) -> np.typing.NDArray[np.bool_]:
+        return np.asarray(~np.isnan(self.numbers["."]) | ~np.isnan(self.numbers[","]))
+
+    @property
+    def is_word(self) -> np.typing.NDArray[np.bool_]:
+        return ~self.is_number & ~self._is_missing
+
+    @property
+    def are_labels(self) -> bool:
+        """2, 3, 4 and "5 or more" are labels. One slip among many measurements is not."""
+        words = self.counts[self.is_word].sum()
+        numbers = self.counts[self.is_number].sum()
+        return bool(words > numbers / 4 or (words > max(2, numbers / 20) and len(self.texts) <= FEW_LABELS))
+
+    def drop_units(self) -> None:
+        self.numbers = _under_each_mark([split_unit(text)[0] for text in self.texts])
+
+    def only_with(self, mark: Mark) -> list[str]:
+        """The texts that are numbers under this decimal mark alone."""
+        other = self.numbers["." if mark == "," else ","]
+        return [self.texts[index] for index in np.flatnonzero(~np.isnan(self.numbers[mark]) & np.isnan(other))]
+
+
+def _under_each_mark(texts: list[str]) -> dict[Mark, Array]:
+    return {mark: np.array([number(text, mark) for text in texts], dtype=float) for mark in MARKS}
+
+
+def interpret(raw: RawTable) -> Sheet:
+    readings = {column: Readings(column) for column in raw.columns if column.texts is not None}
+    mark = decimal_mark(raw, list(readings.values()))
+    columns = []
+    for column in raw.columns:
+        if column.name in raw.declared.labels or (column in readings and readings[column].are_labels):
+            columns.append(as_labels(column))
+        elif column in readings:
+            columns.append(as_numbers(readings[column], mark))
+        else:
+            columns.append(within_limits(Column(column, column.values)))
+    return Sheet(raw, columns)
+
+
+def decimal_mark(raw: RawTable, readings: list[Readings]) -> Mark | None:
+    """The one that the whole file uses, if that is clear."""
+    if raw.decimal_mark:
+        return raw.decimal_mark
+    marks = {mark for mark in MARKS for each in readings if each.only_with(mark)}
+    parsed = (column.values for column in raw.columns if column.values.dtype.kind == "f")
+    if readings and any(np.nan_to_num(np.modf(values)[0]).any() for values in parsed):
+        marks.add(".")
+    return marks.pop() if len(marks) == 1 else None
+
+
+def as_numbers(readings: Readings, file_mark: Mark | None) -> Column:
+    column = readings.column
+    units = {unit for unit, is_number in zip(readings.units, readings.is_number, strict=True) if unit and is_number}
+    if len({*map(text_key, units)}) > 1:
+        one, other, *_rest = sorted(units)
+        message = _("“{column}” mixes the units “{one}” and “{other}”. Use one throughout.")
+        raise InputError(message.format(column=column.name, one=one, other=other))
+    notices: tuple[str, ...] = ()
+    word_rows = np.flatnonzero(readings.is_word[column.values])
+    if len(word_rows):
+        message = ngettext(
             "In “{column}”, row {row} has “{text}”, which is not a number and counts as missing.",
             "In “{column}”, row {row} has “{text}”. It and others that are not numbers, {count} in all, count as missing.",
-            words,
-        ).format(column=column.name, row=row + 1, text=tidy(column.texts[column.codes[row]])[:40], count=words)
-    return numeric(column.name, column.numbers[_mark(column, file_mark)][column.codes], notice)
+            len(word_rows),
+        )
+        text = tidy(column.text(word_rows[0]))[:40]
+        notices = (message.format(column=column.name, row=word_rows[0] + 1, text=text, count=len(word_rows)),)
+    values = readings.numbers[_column_mark(readings, file_mark)][column.values]
+    return within_limits(Column(column, values, None, min(units, default=""), notices))
 
 
-def numeric(name: str, values: Array, notice: str = "") -> Column:
+def within_limits(column: Column) -> Column:
     """Whole numbers stay as they were read, to spare a copy of a large table."""
-    if (
-        not -MAX_VALUE <= values.min(initial=0) <= values.max(initial=0) <= MAX_VALUE
-        and (huge := np.abs(values) > MAX_VALUE).any()
-    ):
-        message = _("In “{column}”, row {row} is beyond ±{limit:g}. Such values count as missing.")
-        notice = " ".join(filter(None, [notice, message.format(column=name, row=huge.argmax() + 1, limit=MAX_VALUE)]))
-        values = np.where(huge, np.nan, values)
-    return Column(name, values, None, notice)
+    if column.values.dtype.kind != "f":
+        return column
+    is_huge = np.abs(column.values) > MAX_MEASUREMENT
+    if not is_huge.any():
+        return column
+    message = _("In “{column}”, row {row} is beyond ±{limit:g}. Such values count as missing.")
+    notice = message.format(column=column.name, row=is_huge.argmax() + 1, limit=MAX_MEASUREMENT)
+    return replace(column, values=np.where(is_huge, np.nan, column.values), notices=(*column.notices, notice))
 
 
-def _mark(column: Texts, file_mark: Mark | None) -> Mark:
-    points, commas = column.only("."), column.only(",")
+def _column_mark(readings: Readings, file_mark: Mark | None) -> Mark:
+    name = readings.column.name
+    points, commas = readings.only_with("."), readings.only_with(",")
     if points and commas:
         message = _("“{column}” has both “{point}” and “{comma}”. Use one decimal mark throughout.")
-        raise InputError(message.format(column=column.name, point=points[0].strip(), comma=commas[0].strip()))
-    if points or commas or file_mark:
-        return "." if points else "," if commas else file_mark or "."
-    unclear = np.flatnonzero(np.abs(column.numbers["."] - column.numbers[","]) > 0)
-    if len(unclear):
+        raise InputError(message.format(column=name, point=points[0].strip(), comma=commas[0].strip()))
+    if points:
+        return "."
+    if commas:
+        return ","
+    unclear = np.flatnonzero(np.abs(readings.numbers["."] - readings.numbers[","]) > 0)
+    if len(unclear) and not file_mark:
         message = _(
             "In “{column}”, “{text}” could have a decimal mark or a thousands separator. Save it without thousands separators, and with decimal points."
         )
-        raise InputError(message.format(column=column.name, text=column.texts[unclear[0]].strip()))
-    return "."
+        raise InputError(message.format(column=name, text=readings.texts[unclear[0]].strip()))
+    return file_mark or "."
 
 
-def _labelled(column: Texts, counts: Indices) -> Column:
-    """Texts that differ only in letter case or spaces are one label, spelled in the commonest way."""
+def as_labels(raw: RawColumn) -> Column:
+    """Every different text is a label, a blank too. Near twins are one label, spelled in the commonest way."""
+    codes, texts = raw.as_text()
+    counts = np.bincount(codes, minlength=len(texts))
+    keys = [_twin_key(text) for text in texts]
     spellings: dict[str, Counter[str]] = {}
-    for text, count in zip(column.texts, counts.tolist(), strict=True):
-        if count and text_key(text) not in MISSING:
-            spellings.setdefault(text_key(text), Counter())[tidy(text)] += count
-    places = {each: place for place, each in enumerate(sorted(spellings))}
-    codes = np.array([places.get(text_key(text), np.nan) for text in column.texts], dtype=float)
-    merged = next((list(ways) for ways in spellings.values() if len(ways) > 1), None)
-    notice = _("In “{column}”, spellings such as “{one}” and “{other}” count as the same.")
-    labels = tuple(spellings[each].most_common(1)[0][0] for each in places)
-    return Column(
-        column.name,
-        codes[column.codes],
-        labels,
-        notice.format(column=column.name, one=merged[0], other=merged[1]) if merged else "",
-    )
+    for key, text, count in zip(keys, texts, counts.tolist(), strict=True):
+        if count:
+            spellings.setdefault(key, Counter())[tidy(text)] += count
+    order = sorted(spellings, key=lambda key: (key in MISSING, key))  # blanks last
+    places = {key: place for place, key in enumerate(order)}
+    labels = tuple(spellings[key].most_common(1)[0][0] for key in order)
+    values = np.array([places.get(key, 0) for key in keys], dtype=float)[codes]
+
+    notices: tuple[str, ...] = ()
+    if twins := next((list(ways) for ways in spellings.values() if len(ways) > 1), None):
+        message = _("In “{column}”, spellings such as “{one}” and “{other}” count as the same.")
+        notices = (message.format(column=raw.name, one=twins[0], other=twins[1]),)
+    return Column(raw, values, labels, notices=notices)
+
+
+def _twin_key(text: str) -> str:
+    """1, +1 and 1.0 are one label. 3.1 and 3.10 are two, and so are 7 and 007."""
+    whole = re.fullmatch(r"\+?(-?\d+)([.,]0+)?", tidy(text).replace("−", "-"))
+    return whole[1] if whole else label_key(text)
+
+
+def missing_labels(labels: tuple[str, ...]) -> set[str]:
+    """Those that stand for no value. Among EU, AS and the like, NA is North America."""
+    missing = {label for label in labels if text_key(label) in MISSING}
+    others = set(labels) - missing
+    if others and all(re.fullmatch("[A-Z]{2}", label) for label in others):
+        missing.discard("NA")
+    return missing

@@ -4,14 +4,16 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection
-from itertools import zip_longest
 from typing import NamedTuple
 
 from neuralplay.formats.tables.cells import is_number, is_word, number
-from neuralplay.text import InputError, _, text_key, tidy
+from neuralplay.formats.tables.containers import not_read
+from neuralplay.formats.tables.header import SAMPLED_COLUMNS, Rows, count_name_rows, is_orange_header, orange_declared
+from neuralplay.formats.tables.raw import Declared, unique_names
+from neuralplay.text import InputError, _, text_key
 
 SEPARATORS = ["\t", ";", "|", ",", " "]  # a space stands for any run of blanks
-SAMPLED_COLUMNS = 40
+SINGLE_QUOTED = re.compile(r"(^|[\t;|, ])'[^']*'\s*($|[\t;|, ])")
 
 
 class Line(NamedTuple):
@@ -21,49 +23,69 @@ class Line(NamedTuple):
 
 class Layout(NamedTuple):
     separator: str
+    quote: str
     width: int
     names: list[str] | None
     first_line: int  # of the rows
     skipped: int  # lines above the rows that are neither blank nor the names
-    has_commas: bool  # whether the numbers may have decimal commas
+    sample: Rows  # the first rows
+    declared: Declared = Declared()
+
+    @property
+    def may_have_decimal_commas(self) -> bool:
+        cells = [cell for row in self.sample[:60] for cell in row if not cell.isdigit()]
+        if any("," in cell and number(cell, ".") is None and number(cell, ",") is not None for cell in cells):
+            return True
+        # Where semicolons separate, commas are usual, and 12.500 may well be twelve and a half thousand.
+        return self.separator == ";" and any(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell) for cell in cells)
 
 
-def find_layout(lines: list[str], header: bool | None = None, known: Collection[str] = ()) -> Layout:
-    """`header` overrules the guess at whether there are names. `known` are keys of names to expect."""
-    readings = {separator: _split(lines, separator) for separator in SEPARATORS}
-    separator = max(readings, key=lambda each: _plausibility(readings[each]))
-    is_one_name = any(len(row.cells) == 1 and text_key(row.cells[0]) in known for row in readings["\t"][:1])
-    if _plausibility(readings[separator]) <= 0 or is_one_name:
-        separator = "\t"  # one column
-    rows = readings[separator]
+def find_layout(
+    lines: list[str], header: bool | None = None, known_names: Collection[str] = (), known_labels: Collection[str] = ()
+) -> Layout:
+    """`header` overrules the guess at whether there are names. What is known is from training, as keys."""
+    quote = _quote(lines)
+    separator = _separator(lines, quote, known_names)
+    rows = split_lines(lines, separator, quote)
     if not rows:
         raise InputError(_("It holds no rows."))
+    if header is not False and (layout := _orange_layout(lines, rows, separator, quote)):
+        return layout
+
+    comments, rows = _split_off_comments(rows)
     width = _usual([len(row.cells) for row in rows])
-    usual = _usual([sum(map(bool, row.cells)) for row in rows])
-    first = next(i for i, row in enumerate(rows) if _is_full(row, width, usual))
+    usually_filled = _usual([sum(map(bool, row.cells)) for row in rows])
+    if separator == " " and sum(len(row.cells) == width for row in rows) < 0.6 * len(rows):
+        raise not_read(_("Its lines hold different numbers of cells, so they are not the rows of one table."))
+    first = next(index for index, row in enumerate(rows) if _is_full(row, width, usually_filled))
     body = [row.cells for row in rows[first:]]
-    top = _count_names(body, known) if header is None else max(1, _count_names(body, known)) * header
-    if top >= len(body):
+
+    name_rows = 0 if header is False else count_name_rows(body, known_names, known_labels)
+    names = _commented_names(comments, width) if name_rows == 0 and header is not False else None
+    if header and names is None:
+        name_rows = max(1, name_rows)
+    if name_rows >= len(body):
         raise InputError(_("It has names for its columns, but no rows."))
-    names = max(body[:top], key=lambda cells: len(set(cells) - {""}), default=None)
-    if names is not None:
-        if len(names) == width - 1 and any(cells[-1] for cells in body[top:]):
+    if name_rows:
+        names = max(body[:name_rows], key=lambda cells: len(set(cells) - {""}))
+        if len(names) == width - 1 and any(cells[-1] for cells in body[name_rows:]):
             names = ["", *names]  # R leaves out the name of its row names
         width = max(width, len(names))
-    cells = [cell for row in body[top : top + 60] for cell in row if not cell.isdigit()]
-    has_commas = any("," in cell and number(cell, ".") is None and number(cell, ",") is not None for cell in cells)
-    # Where semicolons separate, commas are usual, and 12.500 may well be twelve and a half thousand.
-    has_commas |= separator == ";" and any(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell) for cell in cells)
-    return Layout(separator, width, names, rows[first + top].start, first + max(0, top - 1), has_commas)
+    skipped = len(comments) + first + name_rows - (names is not None)
+    return Layout(separator, quote, width, names, rows[first + name_rows].start, skipped, body[name_rows:])
 
 
-def _split(lines: list[str], separator: str) -> list[Line]:
+def split_lines(lines: list[str], separator: str, quote: str) -> list[Line]:
+    """Without the lines that hold nothing."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
-    reader, rows, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), [], 0
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    rows = []
+    start = 0
     try:
-        for cells in reader:
-            if set(cells := [cell.strip() for cell in cells]) - {"", "-"}:
+        for written in reader:
+            cells = [cell.strip() for cell in written]
+            if set(cells) - {"", "-"}:
                 rows.append(Line(start, cells))
             start = reader.line_num
     except csv.Error:  # a cell of absurd length: this is not the separator
@@ -71,59 +93,75 @@ def _split(lines: list[str], separator: str) -> list[Line]:
     return rows
 
 
-def _usual(counts: list[int]) -> int:
-    return max(Counter(counts).items(), key=lambda item: (item[1], item[0]))[0]
+def _quote(lines: list[str]) -> str:
+    """Single quotes count only where many lines have a cell in them, and none has double quotes."""
+    quoted = sum(bool(SINGLE_QUOTED.search(line)) for line in lines if "'" in line)
+    is_paired = all('"' not in line and line.count("'") % 2 == 0 for line in lines)
+    return "'" if is_paired and quoted >= max(1, len(lines) // 4) else '"'
+
+
+def _separator(lines: list[str], quote: str, known_names: Collection[str]) -> str:
+    """A table of one column is given tabs."""
+    first_line = next((line for line in lines if line.strip()), "")
+    if text_key(first_line).strip(quote) in known_names:
+        return "\t"
+    scores = {separator: _plausibility(split_lines(lines, separator, quote)) for separator in SEPARATORS}
+    best = max(scores, key=lambda separator: scores[separator])
+    return best if scores[best] > 0 else "\t"
 
 
 def _plausibility(rows: list[Line]) -> float:
     """Rows should be equally long, and their cells whole numbers and words."""
-    if not rows or (width := _usual([len(row.cells) for row in rows])) == 1:
+    width = _usual([len(row.cells) for row in rows]) if rows else 1
+    if width == 1:
         return 0
     even = [row.cells for row in rows if len(row.cells) == width]
     cells = [cell for row in even[-20:] for cell in row[:SAMPLED_COLUMNS]]
-    quality = sum(1 if is_number(cell) else -bool(re.search(r"[,;\t|]", cell)) for cell in cells) / len(cells)
-    return round(2 * len(even) / len(rows) + quality, 1)
+    numbers = sum(map(is_number, cells))
+    unsplit = sum(bool(re.search(r"[,;\t|]", cell)) and not is_number(cell) for cell in cells)
+    return round(2 * len(even) / len(rows) + (numbers - unsplit) / len(cells), 1)
 
 
-def _is_full(row: Line, width: int, usual: int) -> bool:
+def _usual(counts: list[int]) -> int:
+    """The commonest, or the larger of two that are as common."""
+    frequencies = Counter(counts)
+    return max(frequencies, key=lambda count: (frequencies[count], count))
+
+
+def _is_full(row: Line, width: int, usually_filled: int) -> bool:
     """Titles and notes above a table have few cells."""
     filled = sum(map(bool, row.cells))
+    if filled >= usually_filled:
+        return True
     has_words = any(map(is_word, row.cells[:SAMPLED_COLUMNS]))
-    if row.cells[0].startswith("#") and len(row.cells) != width:
-        return filled == usual
-    return filled >= usual or (len(row.cells) >= width - 1 and (filled > max(1, usual / 2) or not has_words))
+    return len(row.cells) >= width - 1 and (filled > max(1, usually_filled / 2) or not has_words)
 
 
-def _count_names(body: list[list[str]], known: Collection[str]) -> int:
-    """How many rows at the top are names, units and the like, and not data."""
-    if any(text_key(cell) in known for cell in body[0]):
-        return 1
-    columns = list(zip_longest(*(row[:SAMPLED_COLUMNS] + row[SAMPLED_COLUMNS:][-1:] for row in body), fillvalue=""))
-    numeric = [cells for cells in columns if sum(map(is_number, cells[1:])) > sum(map(is_word, cells[1:]))]
-    for count in range(min(len(body), 4)):
-        words, numbers = (sum(test(cells[count]) for cells in numeric) for test in (is_word, is_number))
-        has_a_label = any(
-            cells[count] and cells[count] in cells[count + 1 :] for cells in columns if cells not in numeric
-        )
-        if not words or (count and (numbers or has_a_label)):
-            break
-    if count or (len(body) == 1 and not known and all(map(is_word, body[0]))):
-        return max(1, count)
-    if len(body[0]) > 2 and [cell for cell in body[0] if cell] == [str(i) for i in range(sum(map(bool, body[0])))]:
-        has_fractions = any(not cell.lstrip("-").isdigit() for cells in numeric for cell in cells)
-        return int(
-            len(body) > 4 and (len(body[0]) > 3 or has_fractions)
-        )  # pandas numbers the columns that have no names
-    years = [int(cell) for cell in body[0] if re.fullmatch(r"(19|20)\d\d", cell)]
-    if len(years) == len(numeric) > 1 and years == list(range(years[0], years[0] + len(years))):
-        return 1
-    # Among labels that come again and again, a name comes once.
-    labels = [[text_key(tidy(cell)) for cell in cells] for cells in columns if cells not in numeric]
-    repeating = [cells for cells in labels if len(set(cells)) <= len(cells) / 2 and cells[0]]
-    if numeric:
-        return int(
-            bool(repeating)
-            and all(cells[0] not in cells[1:] for cells in repeating)
-            and all(cells[0].isdigit() and not any(map(str.isdigit, cells[1:6])) for cells in numeric)
-        )
-    return int(not known and not any(cells[0] in cells[1:] for cells in repeating))
+def _split_off_comments(rows: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines at the top that begin with #, unless most lines do, as a column of colours would."""
+    count = next((index for index, row in enumerate(rows) if not row.cells[0].startswith("#")), 0)
+    if any(row.cells[0].startswith("#") for row in rows[count : count + 5]):
+        count = 0
+    return rows[:count], rows[count:]
+
+
+def _commented_names(comments: list[Line], width: int) -> list[str] | None:
+    """numpy.savetxt writes the names as the last comment. A column may also be called just #."""
+    if not comments:
+        return None
+    first, *rest = comments[-1].cells
+    first = first.lstrip("# ")
+    names = [first or "#", *rest] if first or len(rest) < width else rest
+    return names if len(names) == width and any(map(is_word, names)) else None
+
+
+def _orange_layout(lines: list[str], rows: list[Line], separator: str, quote: str) -> Layout | None:
+    by_line = {row.start: row.cells for row in rows}
+    names, types, flags = (by_line.get(line, []) for line in range(3))
+    data = [row for row in rows if row.start >= 3]
+    if separator == " " and "\t" in lines[0]:  # the row of flags, mostly empty, makes tabs look uneven
+        return _orange_layout(lines, split_lines(lines, "\t", quote), "\t", quote)
+    if not (names and types and data and is_orange_header(types, flags)):
+        return None
+    declared = orange_declared(unique_names(names, len(names)), types, flags)
+    return Layout(separator, quote, len(names), names, data[0].start, 0, [row.cells for row in data], declared)

@@ -1,56 +1,115 @@
-"""New rows, lined up with the columns that a network was trained on."""
+"""New rows for a trained network, each column read as it was in training."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.core.settings import Array
-from neuralplay.data.table import Table
-from neuralplay.formats.tables.cells import is_word
-from neuralplay.formats.tables.choices import filling_notice
-from neuralplay.formats.tables.sheet import Column, Sheet
-from neuralplay.text import InputError, _, text_key
+from neuralplay.core.settings import Array, Mask
+from neuralplay.data.dataset import Dataset
+from neuralplay.data.table import check_size, label_places
+from neuralplay.formats.tables.alignment import aligned
+from neuralplay.formats.tables.building import filling_notice
+from neuralplay.formats.tables.cells import Mark
+from neuralplay.formats.tables.columns import Column, Readings, as_numbers, decimal_mark, missing_labels, within_limits
+from neuralplay.formats.tables.raw import RawColumn, RawTable
+from neuralplay.text import InputError, _, brief, ngettext, text_key
 
 
-def matched(sheet: Sheet, table: Table) -> tuple[Array, list[str]]:
-    """The sheet's values as (rows, the table's columns), and what the user should know."""
-    by_name, notices = {text_key(column.name): column for column in sheet.columns}, list(sheet.notices)
-    missing = [name for name in table.columns if text_key(name) not in by_name]
-    if not sheet.has_names and (
-        len(sheet.columns) == len(table.columns)
-        or (missing and len(sheet.columns) == len(table.columns) + 1 and not table.is_measured)
-    ):
-        columns = sheet.columns[: len(table.columns)]
-        notices.append(
-            _("The columns have no names, so they are taken in order: {columns}.").format(
-                columns=", ".join(table.columns[:8])
-            )
+class Matched(NamedTuple):
+    values: Array  # (rows, the training table's columns)
+    is_usable: Mask  # for each row, whether it holds anything to answer
+    notices: list[str]
+
+
+def matched(raw: RawTable, data: Dataset) -> Matched:
+    table, heading = data.table, data.table.heading
+    columns, notices = aligned(raw, table)
+    readings = {
+        place: Readings(column)
+        for place, column in enumerate(columns)
+        if column.texts is not None and place not in heading.categories
+    }
+    mark = decimal_mark(raw, list(readings.values()))
+    values = np.empty((len(columns[0]), len(columns)), order="F")
+    is_usable = np.zeros(len(values), dtype=bool)
+    for place, column in enumerate(columns):
+        if place in heading.categories:
+            values[:, place], says_something = _labels(column, heading.categories[place], notices)
+        else:
+            numbers = within_limits(Column(column, column.values))
+            if place in readings:
+                numbers = _numbers(readings[place], heading.units.get(place, ""), mark)
+            notices += numbers.notices
+            values[:, place], says_something = numbers.values, ~numbers.is_missing
+        is_usable |= says_something
+
+    usable = values if is_usable.all() else values[is_usable]
+    if not table.is_measured and len(usable):
+        lacking = np.flatnonzero(np.isnan(values).any(axis=1) & is_usable)
+        if len(lacking):
+            raise InputError(_("Row {row} lacks a number.").format(row=lacking[0] + 1))
+        check_size(usable)
+    if np.isnan(usable).any():
+        notices.append(filling_notice(heading.columns, usable))
+    if empty := int((~is_usable).sum()):
+        message = ngettext(
+            "Row {row} holds nothing that the network can use, so it gets no answer.",
+            "Row {row} and others, {count:,} in all, hold nothing that the network can use, so they get no answer.",
+            empty,
         )
-    elif missing:
-        message = _("It has no column called “{name}”. The network needs: {names}.")
-        raise InputError(message.format(name=missing[0], names=", ".join(table.columns[:20])))
-    else:
-        columns = [by_name[text_key(name)] for name in table.columns]
-    notices += [column.notice for column in columns if column.notice]
-    values = np.array(
-        [_coded(column, table.heading.categories.get(place), notices) for place, column in enumerate(columns)],
-        dtype=float,
-    ).T
-    if not table.is_measured and np.isnan(values).any():
-        raise InputError(_("Row {row} lacks a number.").format(row=np.isnan(values).any(axis=1).argmax() + 1))
-    return values, notices + filling_notice(table.columns, values)
+        notices.append(message.format(row=is_usable.argmin() + 1, count=empty))
+    return Matched(values, is_usable, notices + _range_notices(values, data))
 
 
-def _coded(column: Column, labels: tuple[str, ...] | None, notices: list[str]) -> Array:
-    if labels is None:
-        if column.labels:
-            word = next(filter(is_word, column.labels), column.labels[0])
-            raise InputError(
-                _("“{column}” should hold numbers, but has “{text}”.").format(column=column.name, text=word)
-            )
-        return column.values
-    column, places = column.as_labels(), {text_key(label): place for place, label in enumerate(labels)}
-    found = column.labels or ()
-    if unknown := [label for label in found if text_key(label) not in places]:
+def _labels(column: RawColumn, labels: tuple[str, ...], notices: list[str]) -> tuple[Array, Mask]:
+    """Each row's index among the labels, or NaN; and whether it says anything."""
+    codes, texts = column.as_text()
+    places = label_places(labels, texts)
+    missing = missing_labels((*labels, *texts))
+    is_missing = np.array([text in missing for text in texts], dtype=bool)
+    for unknown in np.flatnonzero(np.isnan(places) & ~is_missing)[:1]:
         message = _("In “{column}”, training never met “{text}”. Such values count as missing.")
-        notices.append(message.format(column=column.name, text=unknown[0]))
-    codes = np.array([*(places.get(text_key(label), np.nan) for label in found), np.nan])
-    return np.asarray(codes[np.nan_to_num(column.values, nan=-1).astype(int)])
+        notices.append(message.format(column=column.name, text=texts[unknown][:40]))
+    return places[codes], (~np.isnan(places) & ~is_missing)[codes]
+
+
+def _numbers(readings: Readings, unit: str, mark: Mark | None) -> Column:
+    name = readings.column.name
+    others = sorted({found for found in readings.units if found and text_key(found) != text_key(unit)})
+    if unit and others:
+        message = _("“{column}” is in “{found}” here, but was in “{unit}” in training. Convert it first.")
+        raise InputError(message.format(column=name, found=others[0], unit=unit))
+    if unit:
+        readings.drop_units()
+    if readings.are_labels:
+        word = readings.texts[readings.is_word.argmax()]
+        raise InputError(_("“{column}” should hold numbers, but has “{text}”.").format(column=name, text=word[:40]))
+    column = as_numbers(readings, mark)
+    if column.unit and not unit:
+        message = _("“{column}” is in “{found}” here, and is taken to have been so in training.")
+        notice = message.format(column=name, found=column.unit)
+        return Column(column.raw, column.values, notices=(*column.notices, notice))
+    return column
+
+
+def _range_notices(values: Array, data: Dataset) -> list[str]:
+    """A network says little that is true about inputs more than half of their range beyond it."""
+    low, high = data.training_range
+    margin = (high - low) / 2
+    is_far = (values < low - margin) | (values > high + margin)
+    is_far[:, list(data.table.heading.categories)] = False
+    if not is_far.any():
+        return []
+    row, place = np.argwhere(is_far)[0]
+    count = int(is_far.any(axis=1).sum())
+    message = ngettext(
+        "In row {row}, “{column}” is {value}, far outside the {low} to {high} that training saw. Its answer is not to be trusted.",
+        "In row {row}, “{column}” is {value}, far outside the {low} to {high} that training saw. The answers to {count:,} such rows are not to be trusted.",
+        count,
+    )
+    span = {"low": brief(low[place]), "high": brief(high[place])}
+    return [
+        message.format(
+            row=row + 1, column=data.table.columns[place], value=brief(values[row, place]), count=count, **span
+        )
+    ]

@@ -4,49 +4,95 @@ import csv
 import io
 import re
 import zlib
+from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from neuralplay.data.table import MAX_CELLS
-from neuralplay.text import InputError, _
+from neuralplay.formats.tables.options import Notice
+from neuralplay.text import InputError, _, listed, text_key
 
 MAX_UNPACKED = 2**30
 
 
-def workbook_as_csv(content: bytes) -> tuple[bytes, list[str]]:
-    """The largest sheet, and a notice if there are others."""
+class SheetText(NamedTuple):
+    text: bytes
+    sheet: str
+    sheets: tuple[str, ...]  # those that Excel shows
+    notices: tuple[Notice, ...]
+
+
+def workbook_as_csv(content: bytes, chosen: str | None) -> SheetText:
+    """The chosen sheet, or else the largest that is not hidden."""
     try:
-        if content.startswith(b"PK"):
-            _check_size(content)
+        is_excel = _check_size(content) if content.startswith(b"PK") else True
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
+        worksheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        shown = [each.name for each in worksheets if each.visible == SheetVisibleEnum.Visible]
+        names = (
+            shown if chosen is None else [each.name for each in worksheets if text_key(each.name) == text_key(chosen)]
+        )
+        if not names:
+            message = _("There is no sheet or file called “{name}” in it. It has: {names}.")
+            raise InputError(message.format(name=chosen, names=listed(shown, 20)))
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=is_excel) for name in names]
         sheet = max(sheets, key=lambda each: each.height * each.width)
         rows = sheet.to_python()
+        if is_excel:
+            _fill_merged_cells(rows, sheet)
     except InputError:
         raise
     except (CalamineError, BadZipFile, ValueError, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(_("It is not a workbook that can be read. Save it as CSV, or again as xlsx.")) from error
+
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in rows
-    )
-    several = sum(each.height > 0 for each in sheets) > 1
-    return text.getvalue().encode("utf-8-sig"), [
-        _("The largest sheet, “{name}”, is the one that is read.").format(name=sheet.name)
-    ] * several
+    csv.writer(text).writerows(map(_as_shown, row) for row in rows)
+    notices: tuple[Notice, ...] = ()
+    if sum(each.height > 0 for each in sheets) > 1:
+        message = _("The largest sheet, “{name}”, is the one that is read.")
+        notices = (Notice(message.format(name=sheet.name), "sheet", "NAME"),)
+    return SheetText(text.getvalue().encode(), sheet.name, tuple(dict.fromkeys([*shown, sheet.name])), notices)
 
 
-def _check_size(content: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one far cell could fill the memory."""
+def _as_shown(cell: object) -> object:
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+
+
+def _fill_merged_cells(rows: list[list[Any]], sheet: CalamineSheet) -> None:
+    """A merged cell's value stands for every cell that it covers, unless it is a title that has a row to itself."""
+    top, left = sheet.start or (0, 0)
+    for (first_row, first_column), (last_row, last_column) in sheet.merged_cell_ranges:
+        down = range(len(rows))[max(0, first_row - top) : max(0, last_row - top + 1)]
+        across = range(sheet.width)[max(0, first_column - left) : max(0, last_column - left + 1)]
+        if not (down and across):
+            continue
+        is_title = len(across) > 1 and sum(cell != "" for cell in rows[down[0]]) == 1
+        if not is_title:
+            value = rows[down[0]][across[0]]
+            for row in down:
+                rows[row][across.start : across.stop] = [value] * len(across)
+
+
+def _check_size(content: bytes) -> bool:
+    """A sheet is loaded as a full rectangle, so one far cell could fill the memory. Returns whether it is Excel's."""
+    too_large = InputError(_("It is past the limit of {cells:,} cells.").format(cells=MAX_CELLS))
     with ZipFile(io.BytesIO(content)) as archive:
-        too_large = sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED
-        for name in (name for name in archive.namelist() if "worksheets/" in name and not too_large):
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
+            raise too_large
+        names = [name for name in archive.namelist() if "worksheets/" in name]
+        for name in names:
             sheet = archive.read(name)
-            letters = set(re.findall(rb' r="([A-Z]+)\d', sheet))
-            width = max(
-                (sum((letter - 64) * 26**i for i, letter in enumerate(each[::-1])) for each in letters), default=0
-            )
-            too_large |= width * max(map(int, re.findall(rb' r="[A-Z]*(\d{1,9})"', sheet)), default=0) > MAX_CELLS
-    if too_large:
-        raise InputError(_("It is past the limit of {cells:,} cells.").format(cells=MAX_CELLS))
+            width = max(map(_column_number, set(re.findall(rb' r="([A-Z]+)\d', sheet))), default=0)
+            height = max(map(int, re.findall(rb' r="[A-Z]*(\d{1,9})"', sheet)), default=0)
+            if width * height > MAX_CELLS:
+                raise too_large
+    return bool(names)
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, Z is 26 and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number

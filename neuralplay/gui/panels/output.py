@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QResizeEvent
 
 from neuralplay.core.settings import MAX_VALUE, Array, Span
+from neuralplay.data.table import shown_label
 from neuralplay.edits.settings import set_look
 from neuralplay.gui import marks, shading, theme
 from neuralplay.gui.brushes import Brushes
@@ -141,8 +142,8 @@ class OutputPanel(Panel):
         if is_drawn:
             self.legend.hide()  # the brushes show the classes
         categories = data.table.heading.categories
-        self.plot.bottom.describe(labels=categories.get(frame.view.axes[0], ()))
-        self.plot.left.describe(labels=categories.get(frame.view.axes[1], ()))
+        for ruler, axis in zip((self.plot.bottom, self.plot.left), frame.view.axes, strict=True):
+            ruler.describe(labels=tuple(map(shown_label, categories.get(axis, ()))))
         self._slice.setVisible(len(columns) > 2)
         for choice, axis in zip(self.axes, frame.view.axes, strict=True):
             choice.set_options(dict(enumerate(columns)))
@@ -192,8 +193,9 @@ class OutputPanel(Panel):
             probe = frame.data.values[rows[distances.argmin()]].tolist()
         else:
             for axis, value, span in zip(frame.view.axes[: len(probe)], (x, y), spans, strict=False):
+                limit = frame.data.table.largest_number
                 is_text = axis in frame.data.table.heading.categories
-                probe[axis] = min(max(round(value, 0 if is_text else 2 - floor(log10(span))), -MAX_VALUE), MAX_VALUE)
+                probe[axis] = min(max(round(value, 0 if is_text else 2 - floor(log10(span))), -limit), limit)
         self.session.look(probe=tuple(probe))
 
 
@@ -215,9 +217,10 @@ def _places(frame: Frame, rows: np.typing.NDArray[np.intp]) -> Array:
     values = frame.data.values
     if values.shape[1] > 1:
         return values[rows[:, None], frame.view.axes]
-    return np.column_stack(
-        [values[rows, 0], frame.data.in_units(frame.data.targets(rows, frame.network.output).max(axis=1))]
-    )
+    data = frame.data
+    targets = data.targets(rows, frame.network.output)
+    heights = targets[:, 0] if data.table.is_regression else targets.max(axis=1)
+    return np.column_stack([values[rows, 0], data.in_units(heights)])
 
 
 def _paint_points(frame: Frame, with_test: bool, canvas: Canvas) -> None:

@@ -94,7 +94,7 @@ class RowsModel(QAbstractTableModel):
         data, network, rows = self.frame.data, self.frame.network, self.rows[block]
         table, trace = data.table, network.trace(data.encode(data.values[rows]))
         z, a = trace.output.z, trace.output.a
-        t, answers = data.in_units(data.targets(rows, network.output).T), data.answers(network.output, z, a)
+        t, answers = data.all_in_units(data.targets(rows, network.output).T), data.answers(network.output, z, a)
         is_whole = ACTIVATIONS[network.output.activation].flat
         lines, decimals = [], 0 if is_whole else max(self._decimals, self.frame.view.decimals)
         for place, (index, right) in enumerate(
@@ -114,7 +114,7 @@ class RowsModel(QAbstractTableModel):
                 cells += [brief(value, digits) for value in t[:, place]]
                 cells += [
                     brief(value) if table.is_measured else self.frame.conceal(value, fixed(value, decimals))
-                    for value in data.in_units(a[:, place])
+                    for value in data.all_in_units(a)[:, place]
                 ]
             cells.append("✓" if right else "✗")
             lines.append([cells[each] for each in self._places])

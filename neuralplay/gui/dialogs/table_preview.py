@@ -1,0 +1,57 @@
+"""The cells of the import dialog, as they were read."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from neuralplay.formats.tables.columns import Column, Sheet
+from neuralplay.formats.tables.guesses import Role
+from neuralplay.gui import theme
+
+Index = QModelIndex | QPersistentModelIndex
+DataRole = Qt.ItemDataRole
+MOST_ROWS = 100_000
+
+
+class PreviewModel(QAbstractTableModel):
+    """Targets are highlighted, columns that are left out are faint, and missing numbers are marked."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__()
+        self._columns = sheet.columns
+        self.roles: tuple[Role, ...] = tuple("input" for _column in sheet.columns)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return min(len(self._columns[0].values), MOST_ROWS)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self._columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DataRole.DisplayRole) -> Any:
+        if role != DataRole.DisplayRole:
+            return None
+        return self._columns[section].name if orientation == Qt.Orientation.Horizontal else section + 1
+
+    def data(self, index: Index, role: int = DataRole.DisplayRole) -> Any:
+        column, column_role = self._columns[index.column()], self.roles[index.column()]
+        if role == DataRole.DisplayRole:
+            return _text(column, index.row())[:80]
+        if role == DataRole.BackgroundRole and np.isnan(column.values[index.row()]):
+            return QColor(theme.colors.notice)
+        if role == DataRole.BackgroundRole and column_role == "target":
+            return QColor(theme.colors.highlight)
+        if role == DataRole.ForegroundRole and column_role == "ignored":
+            return QColor(theme.colors.faint)
+        return None
+
+
+def _text(column: Column, row: int) -> str:
+    value = float(column.values[row])
+    if column.labels is not None:
+        return column.labels[int(value)]
+    if np.isnan(value):
+        return ""
+    written = column.raw.text(row).strip()
+    return written if written.replace(".", "", 1).isdecimal() and float(written) == value else f"{value:z.15g}"
