@@ -23,6 +23,7 @@ def blocks(page, language):
     return found
 
 
+@pytest.mark.filterwarnings("ignore:Text becomes one input")
 def test_python_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for code in blocks("python.md", "python"):

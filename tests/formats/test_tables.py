@@ -115,6 +115,11 @@ def test_guesses_at_the_edges_of_a_table():
     assert read(text(rows=remarked))[0].target_names == ("score",)
 
 
+def test_accountants_minus_signs():
+    table, _notices = read("a,b\n(1.5),1\n2.5-,2\n3.5,4\n")
+    assert table.values[:, 0].tolist() == [-1.5, -2.5, 3.5]
+
+
 def test_the_user_is_told_of_each_change():
     rows = [[str(i or "id"), *row] for i, row in enumerate(ROWS)]
     rows[2][1], rows[3][4], rows[5][2] = "?", "", "heavy"

@@ -30,6 +30,8 @@ def number(text: str, mark: Mark) -> float | None:
         text = _SPACED_THOUSANDS.sub("", _SIGNS.sub("", text)).strip()
         if text.startswith("(") and text.endswith(")"):  # an accountant's minus
             text = "-" + text[1:-1]
+        elif re.fullmatch(r"[\d.,]+[.,]\d+-", text):  # another's
+            text = "-" + text[:-1]
         if not _NUMBER[mark].fullmatch(text):
             return None
     thousands_separator = "," if mark == "." else "."
