@@ -211,7 +211,7 @@ def test_show_me_stays_counted(launch, tmp_path, command):
     open_homework(ui, tmp_path)
     ui.click(ui.lesson.rows[0].show_me)
     ui.command(command)
-    assert ticks(ui) == "○○"
+    assert (ticks(ui), hand_in(ui, tmp_path / "work.nplay")) == ("○○", ([False, False], 1))
     earn_the_first_goal(ui)
     assert hand_in(ui, tmp_path / "work.nplay") == ([True, False], 1)
 
