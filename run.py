@@ -2,6 +2,7 @@
 
 python3 run.py [ARGUMENTS]   the app, with the arguments of the `neuralplay` command
 python3 run.py test          lint, types, import contracts and tests
+python3 run.py test-torch    the tests that need PyTorch, which this installs
 python3 run.py bench         the benchmarks
 python3 run.py translations  update and compile resources/locale
 python3 run.py screenshots   remake the pictures in docs/images
@@ -33,6 +34,7 @@ QT_PACKAGES = """libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib
 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-image0 libxcb-render-util0 libxcb-shape0
 fonts-dejavu-core"""
 TOOLS = {"bench": "tests.benchmarks", "translations": "tools.translations", "screenshots": "tools.screenshots"}
+EXTRAS = {"test": "[dev]", "test-torch": "[dev,torch]", **dict.fromkeys(TOOLS, "[dev]")}
 TOOLS_WITH_A_WINDOW = ("bench", "screenshots")
 CHECKS = [
     [*RUN_MODULE, "ruff", "check"],
@@ -111,11 +113,13 @@ def main(arguments: "list[str]") -> None:
     if task in TOOLS_WITH_A_WINDOW:
         packages += ["xvfb", "xauth"]
     install_system_packages(packages)
-    install_project("[dev]" if task == "test" or task in TOOLS else "")
+    install_project(EXTRAS.get(task, ""))
     if task == "test":
         for check in CHECKS:
             call(*check)
         call(*RUN_MODULE, "pytest", *arguments[1:])
+    elif task == "test-torch":
+        call(*RUN_MODULE, "pytest", "-m", "torch", *arguments[1:])
     elif task in TOOLS:
         run_tool(task, arguments[1:])
     else:

@@ -1,10 +1,10 @@
 """neuralplay's Python API. Importing it loads no Qt."""
 
-from neuralplay.api import compare, export, load, predict, resume, save, show
+from neuralplay.api.projects import compare, export, load, predict, resume, save, show
 from neuralplay.core.network import Network
 from neuralplay.core.training import Run, train
-from neuralplay.project import Project
-from neuralplay.text import InputError
+from neuralplay.errors import InputError
+from neuralplay.experiment.project import Project
 
 __all__ = [
     "InputError",

@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 from neuralplay.course.lessons import course, is_lesson, lesson_from, read_lesson
 from neuralplay.course.scenes import scene_of
-from neuralplay.coursework import Coursework
 from neuralplay.data.table import Table
-from neuralplay.formats import links, nplay
+from neuralplay.errors import InputError
+from neuralplay.experiment.coursework import Coursework
+from neuralplay.experiment.presets import examples, table_project
+from neuralplay.experiment.project import Project
+from neuralplay.formats import links
 from neuralplay.formats.files import reading
 from neuralplay.formats.overwriting import is_ours
+from neuralplay.formats.projects import nplay
 from neuralplay.formats.tables.building import build
 from neuralplay.formats.tables.columns import interpret
 from neuralplay.formats.tables.guesses import decide
 from neuralplay.formats.tables.options import Notice, TableOptions
 from neuralplay.formats.tables.raw import RawTable
-from neuralplay.project import Project
-from neuralplay.setups import examples, table_project
-from neuralplay.text import InputError, _
+from neuralplay.text.translation import _
 
 
 class Opened(NamedTuple):

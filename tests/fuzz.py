@@ -15,11 +15,11 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import neuralplay as npl
-from neuralplay import runs, stepping
-from neuralplay.core.schedule import Position
+from neuralplay.core.batches import Position
+from neuralplay.course.grading import grade
 from neuralplay.course.lessons import course
-from neuralplay.course.marking import mark
-from neuralplay.edits.settings import pin
+from neuralplay.experiment import replay, stepper
+from neuralplay.experiment.edits.settings import pin
 from neuralplay.sources import open_source
 from tests.formats.samples import write_birds
 
@@ -95,10 +95,10 @@ def originals(folder):
 
 def use(source):
     project = open_source(source).project
-    runs.rewind(project, Position(1))
-    stepping.forward(project, None, "batch")
+    replay.rewind(project, Position(1))
+    stepper.forward(project, None, "batch")
     if project.work:
-        mark(project.work.lesson, project)
+        grade(project.work.lesson, project)
 
 
 def main(count, seed):

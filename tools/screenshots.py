@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from PySide6.QtTest import QTest
 
 import neuralplay as npl
-from neuralplay.analysis.summaries import questions
+from neuralplay.analysis.comparison.summaries import questions
+from neuralplay.experiment.state import Node
 from neuralplay.gui.app import application
 from neuralplay.gui.dialogs.table_import import TableDialog
-from neuralplay.gui.window import Window
-from neuralplay.moment import Node
+from neuralplay.gui.main_window import MainWindow
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"
 
@@ -20,7 +20,9 @@ FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"
 def settle(window):
     QTest.qWait(100)
     while (
-        not window.session.turns.settled or window.files.worker.busy or (window.comparing and window.comparing.running)
+        not window.session.frame_loop.settled
+        or window.files.worker.busy
+        or (window.comparing and window.comparing.running)
     ):
         QTest.qWait(20)
 
@@ -33,12 +35,12 @@ def shoot(window, name, widget=None):
 
 def main():
     application()
-    window = Window(npl.resume(npl.load("circle"), 64))
+    window = MainWindow(npl.resume(npl.load("circle"), 64))
     session = window.session
     window.choose(language="en", theme="light")
     window.showNormal()
     window.resize(1366, 740)
-    session.look(selected=Node(1, 1), probe=(1.6, -0.9))
+    session.set_view(selected=Node(1, 1), probe=(1.6, -0.9))
     shoot(window, "playground")
 
     window.compare()
@@ -51,18 +53,18 @@ def main():
     dialog.reject()
 
     session.open(npl.resume(npl.load("xor", hidden=2, activation="sigmoid", loss="squared", rate=1, seed=1), 600))
-    session.pace.unit = "stage"
+    session.playback.unit = "stage"
     session.reveal("table")
     for _stage in range(5):
         session.step()
     shoot(window, "stepping")
 
-    window.tutor.start("lesson-10")
+    window.controller.start("lesson-10")
     settle(window)
-    window.tutor.turn(1)
+    window.controller.turn(1)
     shoot(window, "lesson")
     window.choose(language="ko")
-    window.tutor.start("lesson-1")
+    window.controller.start("lesson-1")
     shoot(window, "korean")
     window.close()
 

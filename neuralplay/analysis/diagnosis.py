@@ -8,20 +8,21 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from neuralplay import runs
-from neuralplay.analysis.obstacles import Advice, smooth_steps
+from neuralplay.analysis.preflight import Advice, smooth_steps
 from neuralplay.analysis.signals import curves_would_help, gradient_sizes, neighbour_score, sample_pass
 from neuralplay.core.activations import ACTIVATIONS, slope_at
+from neuralplay.core.arrays import Array
 from neuralplay.core.backprop import Trace
+from neuralplay.core.batches import Position
 from neuralplay.core.losses import can_teach
-from neuralplay.core.schedule import Position
-from neuralplay.core.settings import Array
-from neuralplay.edits.layers import insert_layer, set_layer
-from neuralplay.edits.settings import set_learning
-from neuralplay.edits.weights import new_weights, set_neurons
-from neuralplay.moment import Node
-from neuralplay.project import Project
-from neuralplay.text import _, brief
+from neuralplay.experiment import replay
+from neuralplay.experiment.edits.layers import insert_layer, set_layer
+from neuralplay.experiment.edits.settings import set_learning
+from neuralplay.experiment.edits.weights import new_weights, set_neurons
+from neuralplay.experiment.project import Project
+from neuralplay.experiment.state import Node
+from neuralplay.text.numbers import format_brief
+from neuralplay.text.translation import _
 
 RECENT = 20  # epochs
 STALLED = 60  # epochs. A healthy run may rest for fewer.
@@ -79,7 +80,7 @@ def _blocking_step(case: Case) -> Advice | None:
     ):
         return None
     text = _("The step in {layer} has no slope, so no gradient gets past it.").format(layer=case.layer_name(steps[-1]))
-    return Advice(text, _("Use sigmoids"), smooth_steps, marks=case.nodes(steps[-1]))
+    return Advice(text, _("Use sigmoids"), smooth_steps, neurons=case.nodes(steps[-1]))
 
 
 def _short_range(case: Case) -> Advice | None:
@@ -89,16 +90,16 @@ def _short_range(case: Case) -> Advice | None:
     if max(floor - low, high - activation.high) <= 0.05 * (high - low):
         return None
     text = _("A {activation} output cannot reach targets from {low} to {high}.")
-    text = text.format(activation=_(activation.label), low=brief(low, 3), high=brief(high, 3))
+    text = text.format(activation=_(activation.label), low=format_brief(low, 3), high=format_brief(high, 3))
     return Advice(
-        text, _("Use the identity"), partial(set_layer, index=last, activation="identity"), marks=case.nodes(last)
+        text, _("Use the identity"), partial(set_layer, index=last, activation="identity"), neurons=case.nodes(last)
     )
 
 
 def _twins(case: Case) -> Advice | None:
     network = case.network
     for layer in case.hidden:
-        W, start = network.split(network.params)[layer], network.split(case.now.origin)[layer]
+        W, start = network.split(network.params)[layer], network.split(case.now.initial_params)[layer]
         twins = np.flatnonzero((start == start[0]).all(axis=1) & np.isclose(W, W[0], rtol=1e-6, atol=1e-12).all(axis=1))
         if len(twins) > 1:
             text = _("{count} neurons of {layer} started equal, so they learn the same and act as one.")
@@ -107,7 +108,7 @@ def _twins(case: Case) -> Advice | None:
                 text,
                 _("Use random weights"),
                 partial(new_weights, start="xavier"),
-                marks=tuple(Node(layer, n) for n in twins.tolist()),
+                neurons=tuple(Node(layer, n) for n in twins.tolist()),
             )
     return None
 
@@ -121,7 +122,7 @@ def _too_straight(case: Case) -> Advice | None:
         text = _("Identity layers collapse into one, and no weighted sum of these inputs separates the classes.")
         if is_straight:
             text = _("Identity layers collapse into one, and no straight line separates these classes.")
-        return Advice(text, _("Use tanh"), partial(_with_activation, name="tanh"), marks=case.nodes(*case.hidden))
+        return Advice(text, _("Use tanh"), partial(_with_activation, name="tanh"), neurons=case.nodes(*case.hidden))
     text = _("The output alone only weighs and adds its inputs, and no such sum separates these classes.")
     if is_straight:
         text = _("The output alone draws straight lines, and none separates these classes.")
@@ -129,7 +130,7 @@ def _too_straight(case: Case) -> Advice | None:
         text,
         _("Add a hidden layer"),
         lambda project: _afresh(smooth_steps(insert_layer(project, 0))),
-        marks=case.nodes(0),
+        neurons=case.nodes(0),
     )
 
 
@@ -150,7 +151,9 @@ def _overshooting(case: Case) -> Advice | None:
     else:
         return None
     fix = partial(set_learning, rate=rate)
-    return Advice(text, _("Reset with rate {rate}").format(rate=brief(rate)), lambda project: fix(_afresh(project)))
+    return Advice(
+        text, _("Reset with rate {rate}").format(rate=format_brief(rate)), lambda project: fix(_afresh(project))
+    )
 
 
 def _dead_relus(case: Case) -> Advice | None:
@@ -165,7 +168,7 @@ def _dead_relus(case: Case) -> Advice | None:
                     layer=layer,
                     lift=np.isin(range(each.neurons), dead) * -np.median(case.trace.layers[layer].z, axis=1),
                 )
-                return Advice(text, _("Wake them, as leaky ReLUs"), fix, marks=tuple(Node(layer, n) for n in dead))
+                return Advice(text, _("Wake them, as leaky ReLUs"), fix, neurons=tuple(Node(layer, n) for n in dead))
     return None
 
 
@@ -178,7 +181,7 @@ def _saturation(case: Case) -> Advice | None:
                 text = _("The sums in {layer} are so large that its curve is flat there, and it hardly learns.")
                 fix = partial(_shrunk, layer=layer, by=float(np.abs(z).mean()))
                 return Advice(
-                    text.format(layer=case.layer_name(layer)), _("Shrink its weights"), fix, marks=case.nodes(layer)
+                    text.format(layer=case.layer_name(layer)), _("Shrink its weights"), fix, neurons=case.nodes(layer)
                 )
     return None
 
@@ -194,7 +197,7 @@ def _vanishing(case: Case) -> Advice | None:
         text.format(times=f"{float(f'{sizes[-1] / sizes[0]:.1g}'):,.0f}"),
         _("Use ELU"),
         partial(_with_activation, name="elu"),
-        marks=case.nodes(0),
+        neurons=case.nodes(0),
     )
 
 
@@ -210,7 +213,7 @@ def _overfitting(case: Case) -> Advice | None:
         return None
     text = _("It is overfitting: since epoch {epoch:,} the test loss has risen while the training loss fell.")
     return Advice(
-        text.format(epoch=int(best[0])), _("Go back there"), partial(runs.rewind, position=Position(int(best[0])))
+        text.format(epoch=int(best[0])), _("Go back there"), partial(replay.rewind, position=Position(int(best[0])))
     )
 
 

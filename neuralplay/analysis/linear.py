@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neuralplay.core.arrays import Array
 from neuralplay.core.network import Network
-from neuralplay.core.settings import Array
 
 
 def collapsed(network: Network) -> dict[range, Array]:

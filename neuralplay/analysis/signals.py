@@ -4,19 +4,19 @@ from functools import lru_cache
 
 import numpy as np
 
+from neuralplay.core.arrays import Array
 from neuralplay.core.backprop import Trace
 from neuralplay.core.network import Network
-from neuralplay.core.settings import Array
 from neuralplay.core.training import train
 from neuralplay.data.dataset import Dataset
-from neuralplay.moment import Moment
+from neuralplay.experiment.state import ExperimentState
 
 SAMPLE_SECONDS = 5e-4
 
 
-def sample_pass(moment: Moment) -> Trace:
+def sample_pass(state: ExperimentState) -> Trace:
     """Forward and backward over the training rows, or over as many as there is time for."""
-    task, network = moment.task, moment.network
+    task, network = state.task, state.network
     rows = slice(None, None, -(-len(task.X) // max(64, int(SAMPLE_SECONDS / network.cost))))
     with np.errstate(all="ignore"):
         trace = network.trace(task.X[rows])

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.core.settings import ActivationName, Array, Layer
-from neuralplay.text import N_
+from neuralplay.core.arrays import Array
+from neuralplay.core.settings import ActivationName, Layer
+from neuralplay.text.translation import N_
 
 # NumPy converts a Python number anew at every call, so these are arrays already.
 ZERO, ONE = np.array(0.0), np.array(1.0)

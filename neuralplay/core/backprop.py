@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.arrays import Array
 from neuralplay.core.inputs import Inputs
-from neuralplay.core.settings import Array, Layer, LossName
+from neuralplay.core.settings import Layer, LossName
 
 
 def matrices(flat: np.ndarray[Any, Any], inputs: int, layers: Sequence[Layer]) -> list[np.ndarray[Any, Any]]:

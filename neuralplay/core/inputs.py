@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from neuralplay.core.settings import Array, Indices
+from neuralplay.core.arrays import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)

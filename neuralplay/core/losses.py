@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from neuralplay.core.activations import ACTIVATIONS, activate
-from neuralplay.core.settings import ActivationName, Array, Layer, LossName
-from neuralplay.text import N_, _, brief
+from neuralplay.core.arrays import Array
+from neuralplay.core.settings import ActivationName, Layer, LossName
+from neuralplay.text.numbers import format_brief
+from neuralplay.text.translation import N_, _
 
 
 def squared(z: Array, t: Array, layer: Layer) -> Array:
@@ -67,11 +69,11 @@ def target_problem(loss: LossName, output: ActivationName, T: Array) -> str:
     """Why a loss means nothing for the targets T, (rows, outputs), or "" if it is defined for them."""
     if loss == "cross_entropy" and not 0 <= T.min() <= T.max() <= 1:
         message = _("Cross-entropy needs targets from 0 to 1, but these run from {low} to {high}.")
-        return message.format(low=brief(T.min(), 3), high=brief(T.max(), 3))
+        return message.format(low=format_brief(T.min(), 3), high=format_brief(T.max(), 3))
     if loss == "cross_entropy" and output == "softmax" and not np.allclose(T.sum(axis=1), 1, atol=1e-3):
         return _("With softmax, cross-entropy needs each row's targets to add up to 1.")
     off = ACTIVATIONS[output].off
     if loss == "perceptron" and not np.isin(T, (off, 1)).all():
         message = _("A {output} output gives only {off} and 1, so the perceptron rule needs those as its targets.")
-        return message.format(output=_(ACTIVATIONS[output].label), off=brief(off))
+        return message.format(output=_(ACTIVATIONS[output].label), off=format_brief(off))
     return ""

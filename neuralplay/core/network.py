@@ -9,22 +9,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from neuralplay.core.arrays import Array, Mask
 from neuralplay.core.backprop import Trace, matrices
 from neuralplay.core.inputs import Inputs
-from neuralplay.core.settings import (
-    MAX_HIDDEN_LAYERS,
-    MAX_INPUTS,
-    Array,
-    Layer,
-    Learning,
-    Mask,
-    Scheme,
-    T,
-    whole_number,
-)
-from neuralplay.text import InputError, _
+from neuralplay.core.settings import MAX_HIDDEN_LAYERS, MAX_INPUTS, Layer, Learning, Scheme
+from neuralplay.errors import InputError
+from neuralplay.text.translation import _
+from neuralplay.validation import T, whole_number
 
-ROOM = 2**18  # how many numbers to work on at a time: few enough for the processor's cache
+CHUNK_ELEMENTS = 2**18  # how many numbers to work on at a time: few enough for the processor's cache
 MAX_PASS_NUMBERS = 2**28  # 2 GB
 
 
@@ -34,7 +27,7 @@ class Network:
 
     inputs: int
     layers: tuple[Layer, ...]
-    params: Array  # (parameters,), or (runs, parameters) for a stack of networks
+    params: Array  # (parameters,), or (runs, parameters) for an ensemble of networks
 
     def __post_init__(self) -> None:
         self.params.flags.writeable = False
@@ -127,7 +120,7 @@ class Network:
         """The output layer's z and a, each (..., outputs, rows), for any number of rows."""
         runs = self.params.shape[:-1]
         z, a = np.empty((2, *runs, self.output.neurons, X.shape[-2]))
-        rows = max(64, ROOM // (sum(self.sizes) * prod(runs)))
+        rows = max(64, CHUNK_ELEMENTS // (sum(self.sizes) * prod(runs)))
         for first in range(0, X.shape[-2], rows):
             output = self.trace(X[..., first : first + rows, :]).output
             z[..., first : first + rows], a[..., first : first + rows] = output.z, output.a

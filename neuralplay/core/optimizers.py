@@ -10,34 +10,35 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neuralplay.core.arrays import Array, Mask
 from neuralplay.core.network import Network
-from neuralplay.core.settings import Array, Learning, Mask, OptimizerName
-from neuralplay.text import N_
+from neuralplay.core.settings import Learning, OptimizerName
+from neuralplay.text.translation import N_
 
 BETA, BETA_2, EPSILON = 0.9, 0.999, 1e-8
 
 
-def sgd(g: Array, memory: Array, count: int, rate: Array) -> Array:
+def sgd(g: Array, optimizer_state: Array, count: int, rate: Array) -> Array:
     """w ← w − α g"""
     g *= rate
     return rate
 
 
-def momentum(g: Array, memory: Array, count: int, rate: Array) -> Array:
+def momentum(g: Array, optimizer_state: Array, count: int, rate: Array) -> Array:
     """v ← β v + g, then w ← w − α v"""
-    v = memory[0]
+    v = optimizer_state[0]
     v *= BETA
     v += g
     np.multiply(v, rate, g)
     return rate / (1 - BETA)
 
 
-def adam(g: Array, memory: Array, count: int, rate: Array) -> Array:
+def adam(g: Array, optimizer_state: Array, count: int, rate: Array) -> Array:
     """m and v are running means of g and g². w ← w − α m̂ / (√v̂ + ε), after Kingma and Ba.
 
     Both means start at 0, and the hats correct for that: m̂ = m / (1 − βⁿ) at update n.
     """
-    m, v = memory[0], memory[1]
+    m, v = optimizer_state[0], optimizer_state[1]
     m *= BETA
     m += (1 - BETA) * g
     v *= BETA_2
@@ -69,8 +70,8 @@ OPTIMIZERS: dict[OptimizerName, Optimizer] = {
 class Updater:
     """Holds a working copy of the parameters, and applies one batch's gradient to it at a time."""
 
-    def __init__(self, network: Network, memory: Array, count: int, learning: Learning, frozen: Mask) -> None:
-        self.params, self.memory, self.count = network.params.copy(), memory.copy(), count
+    def __init__(self, network: Network, optimizer_state: Array, count: int, learning: Learning, frozen: Mask) -> None:
+        self.params, self.optimizer_state, self.count = network.params.copy(), optimizer_state.copy(), count
         self._optimizer, self._rate = OPTIMIZERS[learning.optimizer].apply, np.array(learning.rate)
         self._frozen = np.flatnonzero(frozen) if frozen.any() else None
         self._penalty = learning.penalty
@@ -84,9 +85,9 @@ class Updater:
         if self._penalty == "l2":
             g += self.strength * w
         if self._frozen is not None:
-            g[..., self._frozen] = self.memory[..., self._frozen] = 0
+            g[..., self._frozen] = self.optimizer_state[..., self._frozen] = 0
         self.count += 1
-        step = self._optimizer(g, self.memory, self.count, self._rate)
+        step = self._optimizer(g, self.optimizer_state, self.count, self._rate)
         w -= g
         if self._penalty == "l1":
             pull = self.strength * step

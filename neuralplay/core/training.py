@@ -7,40 +7,43 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from neuralplay.core.arrays import Array, Indices, Mask
 from neuralplay.core.backprop import Trace
+from neuralplay.core.batches import Position, sample_order
 from neuralplay.core.inputs import Inputs
 from neuralplay.core.losses import LOSSES, can_teach, natural_loss, target_problem
-from neuralplay.core.network import ROOM, Network, as_rows
+from neuralplay.core.network import CHUNK_ELEMENTS, Network, as_rows
 from neuralplay.core.optimizers import OPTIMIZERS, Updater
-from neuralplay.core.schedule import Position, sample_order
-from neuralplay.core.settings import MAX_VALUE, Array, Indices, Learning, Mask, OptimizerName, check_type, whole_number
-from neuralplay.text import InputError, _
+from neuralplay.core.settings import MAX_VALUE, Learning, OptimizerName
+from neuralplay.errors import InputError
+from neuralplay.text.translation import _
+from neuralplay.validation import check_type, whole_number
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
-    """All that training changes. From the same snapshot it always goes the same way."""
+class TrainState:
+    """All that training changes. From the same training state it always goes the same way."""
 
     network: Network
-    memory: Array  # the optimiser's, (numbers, ..., parameters)
+    optimizer_state: Array  # the optimiser's, (numbers, ..., parameters)
     updates: int  # how many the optimiser has made
     position: Position
 
     @classmethod
     def fresh(cls, network: Network, optimizer: OptimizerName, position: Position) -> Self:
         """With an optimiser that remembers nothing yet."""
-        memory = np.zeros((len(OPTIMIZERS[optimizer].remembers), *network.params.shape))
-        return cls(network, memory, 0, position)
+        optimizer_state = np.zeros((len(OPTIMIZERS[optimizer].remembers), *network.params.shape))
+        return cls(network, optimizer_state, 0, position)
 
 
 class Task(NamedTuple):
     """All that training reads."""
 
-    X: Inputs  # (rows, inputs), or (runs, rows, inputs): each run of a stack has its own
+    X: Inputs  # (rows, inputs), or (runs, rows, inputs): each run of an ensemble has its own
     T: Array  # (..., rows, outputs)
     learning: Learning
     frozen: Mask  # (parameters,)
-    seeds: ArrayLike  # of the sample order: one, or one for each run of a stack
+    seeds: ArrayLike  # of the sample order: one, or one for each run of an ensemble
 
     def order(self, epochs: range) -> Indices:
         """The rows in the order that they are learned, (epochs, ..., rows)."""
@@ -55,43 +58,45 @@ class Task(NamedTuple):
 
 
 class Epochs(NamedTuple):
-    """The epochs that one stretch of training completed."""
+    """The epochs that one chunk of training completed."""
 
     params: Array  # (epochs, ..., parameters), at the end of each
     losses: Array  # (epochs, ...): the mean over the rows, each taken just before its batch's update
 
 
 class Training:
-    """Training under way, with its buffers. `snapshot` is where it has come to."""
+    """Training under way, with its buffers. `training state` is where it has come to."""
 
-    snapshot: Snapshot
+    train_state: TrainState
 
-    def __init__(self, task: Task, snapshot: Snapshot) -> None:
+    def __init__(self, task: Task, train_state: TrainState) -> None:
         self.task, self.diverged = task, False
-        network = snapshot.network
+        network = train_state.network
         self._rows = task.X.shape[-2]
         self._size = task.learning.batch_size(self._rows)
         per_row = np.size(task.seeds) * (2 + 2 * network.output.neurons)
         per_epoch = -(-self._rows // self._size)
-        # The most batches in one stretch: its targets and its epochs' parameters must fit in ROOM.
-        self._longest = max(1, min(ROOM // (per_row * self._size), per_epoch * ROOM // network.params.size))
+        # The most batches in one chunk: its targets and its epochs' parameters must fit in CHUNK_ELEMENTS.
+        self._longest = max(
+            1, min(CHUNK_ELEMENTS // (per_row * self._size), per_epoch * CHUNK_ELEMENTS // network.params.size)
+        )
         self._loss_sum: Array | float = 0.0
         self._order: tuple[range, Indices] = range(0), np.empty(0, dtype=np.intp)
-        self._start_from(snapshot)
+        self._start_from(train_state)
 
     def run_to(self, until: Position) -> Array:
         """Train up to a position, and return the epochs' losses."""
         losses = [np.empty((0, *np.shape(self.task.seeds)))]
-        while self.snapshot.position < until and not self.diverged:
+        while self.train_state.position < until and not self.diverged:
             losses.append(self.advance(until).losses)
         return np.concatenate(losses)
 
     def advance(self, until: Position) -> Epochs:
-        """Train one stretch toward a position: some whole epochs, or a part of one.
+        """Train one chunk toward a position: some whole epochs, or a part of one.
 
-        A single run that diverges stays at its last sound snapshot. In a stack, the others go on.
+        A single run that diverges stays at its last sound training state. In an ensemble, the others go on.
         """
-        before, rows = self.snapshot, self._rows
+        before, rows = self.train_state, self._rows
         epoch, first = before.position
         until = min(until, before.position.after(self._longest, self._size, rows))
         epochs = range(epoch, until.epoch if first == 0 and until.epoch > epoch else epoch + 1)
@@ -99,11 +104,11 @@ class Training:
         with np.errstate(all="ignore"):
             params, row_losses = self._learn(epochs, first, last)
             row_losses[0, ..., 0] += self._loss_sum
-            sums = row_losses.cumsum(axis=-1)[..., -1]  # in order, so that stretches add up alike
+            sums = row_losses.cumsum(axis=-1)[..., -1]  # in order, so that chunks add up alike
 
         state = self._updater
-        if state.params.ndim == 1 and not (_sound(state.params, state.memory) and np.isfinite(sums).all()):
-            # Go back, and come closer in shorter stretches until one batch alone is to blame.
+        if state.params.ndim == 1 and not (_sound(state.params, state.optimizer_state) and np.isfinite(sums).all()):
+            # Go back, and come closer in shorter chunks until one batch alone is to blame.
             batches = len(epochs) * -((first - last) // self._size)
             self._longest, self.diverged = max(1, batches // 2), batches == 1
             self._start_from(before)
@@ -112,7 +117,9 @@ class Training:
         whole = len(epochs) if last == rows else 0
         self._loss_sum = 0.0 if whole else sums[0]
         network = before.network.with_params(state.params.copy())
-        self.snapshot = Snapshot(network, state.memory.copy(), state.count, Position(epoch + whole, last % rows))
+        self.train_state = TrainState(
+            network, state.optimizer_state.copy(), state.count, Position(epoch + whole, last % rows)
+        )
         return Epochs(params[:whole], sums[:whole] / rows)
 
     def _learn(self, epochs: range, first: int, last: int) -> tuple[Array, Array]:
@@ -137,27 +144,27 @@ class Training:
                 z[columns] = trace.output.z
             end[...] = params
 
-        return ends, LOSSES[loss].of_rows(Zs, Ts, self.snapshot.network.output)
+        return ends, LOSSES[loss].of_rows(Zs, Ts, self.train_state.network.output)
 
     def _batch(self, first: int, size: int) -> tuple[Trace, Array, tuple[slice, ...], tuple[slice, ...]]:
         """A batch's trace and share, and its place in (..., rows) and in (..., outputs, rows)."""
-        network = self.snapshot.network
+        network = self.train_state.network
         if size not in self._traces:
             trace = Trace(self._updater.params, network.inputs, network.layers, size)
             self._traces[size] = trace, self.task.share(size)
         rows = (slice(None),) * (network.params.ndim - 1) + (slice(first, first + size),)
         return *self._traces[size], rows, (slice(None), *rows)
 
-    def _start_from(self, snapshot: Snapshot) -> None:
-        self.snapshot, task = snapshot, self.task
+    def _start_from(self, train_state: TrainState) -> None:
+        self.train_state, task = train_state, self.task
         self._updater: Updater = Updater(
-            snapshot.network, snapshot.memory, snapshot.updates, task.learning, task.frozen
+            train_state.network, train_state.optimizer_state, train_state.updates, task.learning, task.frozen
         )
         self._traces: dict[int, tuple[Trace, Array]] = {}
 
 
-def _sound(params: Array, memory: Array) -> bool:
-    return bool(params.min() >= -MAX_VALUE and params.max() <= MAX_VALUE and np.isfinite(memory).all())
+def _sound(params: Array, optimizer_state: Array) -> bool:
+    return bool(params.min() >= -MAX_VALUE and params.max() <= MAX_VALUE and np.isfinite(optimizer_state).all())
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,9 +211,9 @@ def train(
         raise InputError(_("A batch of this size would take more than 2 GB of memory."))
 
     task = Task(np.ascontiguousarray(X), T, learning, np.zeros(network.params.shape, dtype=bool), learning.seed)
-    training = Training(task, Snapshot.fresh(network, learning.optimizer, Position()))
+    training = Training(task, TrainState.fresh(network, learning.optimizer, Position()))
     losses = training.run_to(Position(epochs))
     if training.diverged:
         message = _("Training diverged in epoch {epoch}. Try a smaller learning rate.")
         warnings.warn(message.format(epoch=len(losses) + 1), RuntimeWarning, stacklevel=2)
-    return Run(training.snapshot.network, losses, training.diverged)
+    return Run(training.train_state.network, losses, training.diverged)

@@ -8,12 +8,13 @@ from math import nan
 
 import numpy as np
 
+from neuralplay.core.arrays import Array
 from neuralplay.core.network import Network
-from neuralplay.core.settings import MAX_VALUE, Array
-from neuralplay.coursework import Evidence, Fact
+from neuralplay.core.settings import MAX_VALUE
 from neuralplay.data.dataset import Dataset, DataSettings, merged_draws
-from neuralplay.moment import Moment
-from neuralplay.stepping import Walk
+from neuralplay.experiment.coursework import Evidence, Fact
+from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.stepper import StepCursor
 
 # These are as the learner's window reported them. The MEASURES below are worked out from the weights.
 FACTS = (
@@ -31,16 +32,18 @@ FACTS = (
 )
 
 
-def evidence_of(moment: Moment, probe: Sequence[float] = (), walk: Walk | None = None, **seen: Fact) -> Evidence:
-    learning, network = moment.learning, moment.network
+def evidence_of(
+    state: ExperimentState, probe: Sequence[float] = (), cursor: StepCursor | None = None, **seen: Fact
+) -> Evidence:
+    learning, network = state.learning, state.network
     facts: dict[str, Fact] = {
         name: getattr(learning, name) for name in ("rate", "optimizer", "loss", "penalty", "strength")
     }
-    facts |= {"epoch": moment.epoch, "batch": learning.batch_size(moment.data.train_count), **seen}
-    if walk:
-        facts |= {"stage": walk.stage.kind, "sample": walk.sample + 1}
-    data = moment.data
-    trained_on = merged_draws(*data.trained_on, data.settings) if any(moment.position) else data.trained_on
+    facts |= {"epoch": state.epoch, "batch": learning.batch_size(state.data.train_count), **seen}
+    if cursor:
+        facts |= {"stage": cursor.stage.kind, "sample": cursor.sample + 1}
+    data = state.data
+    trained_on = merged_draws(*data.trained_on, data.settings) if any(state.position) else data.trained_on
     return Evidence(
         layers=network.layers,
         params=tuple(network.params.tolist()),
@@ -52,7 +55,7 @@ def evidence_of(moment: Moment, probe: Sequence[float] = (), walk: Walk | None =
 
 
 class Attempt:
-    def __init__(self, scene: Moment, evidence: Evidence, free_features: bool) -> None:
+    def __init__(self, scene: ExperimentState, evidence: Evidence, free_features: bool) -> None:
         """With `free_features`, the learner may have chosen other inputs than the scene's."""
         self.scene, self.evidence = scene, evidence
         data, layers = scene.data, evidence.layers
@@ -66,7 +69,9 @@ class Attempt:
             and sizes[-1] == data.outputs_for(layers[-1].activation)
         )
         network = Network(sizes[0], layers, np.array(evidence.params)) if fits else None
-        self.moment = replace(scene, data=data, snapshot=replace(scene.snapshot, network=network)) if network else None
+        self.state = (
+            replace(scene, data=data, train_state=replace(scene.train_state, network=network)) if network else None
+        )
 
     @property
     def probe(self) -> Array | None:
@@ -77,37 +82,37 @@ class Attempt:
         """NaN meets no condition."""
         if name not in MEASURES:
             return self.evidence.facts.get(name, nan)
-        if self.moment is None or (name in AT_PROBE and self.probe is None):
+        if self.state is None or (name in AT_PROBE and self.probe is None):
             return nan
-        data = self.moment.data
+        data = self.state.data
         if name.startswith("test_") and data.spent_count > len(data.test.rows):
             return nan  # most of the lesson's test rows have trained, and the few that are left prove little
         if name in AT_PROBE and (probe := self.probe) is not None:
-            return AT_PROBE[name](self.moment, probe)
-        return OF_NETWORK[name](self.moment)
+            return AT_PROBE[name](self.state, probe)
+        return OF_NETWORK[name](self.state)
 
 
-def _answer(moment: Moment, probe: Array) -> Fact:
-    answer, classes = float(moment.answers(probe)[0, 0]), moment.data.table.classes
+def _answer(state: ExperimentState, probe: Array) -> Fact:
+    answer, classes = float(state.answers(probe)[0, 0]), state.data.table.classes
     return classes[int(answer)] if classes else answer
 
 
-OF_NETWORK: dict[str, Callable[[Moment], Fact]] = {
-    "accuracy": lambda moment: moment.scores.train_accuracy,
-    "test_accuracy": lambda moment: moment.scores.test_accuracy,
-    "train_loss": lambda moment: moment.scores.train_loss,
-    "test_loss": lambda moment: moment.scores.test_loss,
-    "layers": lambda moment: len(moment.network.layers) - 1,
-    "neurons": lambda moment: sum(moment.network.sizes[1:-1]),
-    "parameters": lambda moment: moment.network.params.size,
-    "activation": lambda moment: "/".join(dict.fromkeys(moment.network.activations[:-1])),
-    "output": lambda moment: moment.network.output.activation,
+OF_NETWORK: dict[str, Callable[[ExperimentState], Fact]] = {
+    "accuracy": lambda state: state.scores.train_accuracy,
+    "test_accuracy": lambda state: state.scores.test_accuracy,
+    "train_loss": lambda state: state.scores.train_loss,
+    "test_loss": lambda state: state.scores.test_loss,
+    "layers": lambda state: len(state.network.layers) - 1,
+    "neurons": lambda state: sum(state.network.sizes[1:-1]),
+    "parameters": lambda state: state.network.params.size,
+    "activation": lambda state: "/".join(dict.fromkeys(state.network.activations[:-1])),
+    "output": lambda state: state.network.output.activation,
 }
-AT_PROBE: dict[str, Callable[[Moment, Array], Fact]] = {
+AT_PROBE: dict[str, Callable[[ExperimentState, Array], Fact]] = {
     "probe": lambda _moment, probe: ", ".join(f"{value:z.6g}" for value in probe[0]),
     "answer": _answer,
-    "first_output": lambda moment, probe: float(moment.network.predict(moment.data.encode(probe))[0, 0]),
-    "drawn": lambda moment, probe: bool(probe.any() and not (moment.data.values == probe).all(axis=1).any()),
+    "first_output": lambda state, probe: float(state.network.predict(state.data.encode(probe))[0, 0]),
+    "drawn": lambda state, probe: bool(probe.any() and not (state.data.values == probe).all(axis=1).any()),
 }
 MEASURES: Mapping[str, object] = {**OF_NETWORK, **AT_PROBE}
 

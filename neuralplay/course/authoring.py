@@ -7,13 +7,15 @@ import msgspec
 import numpy as np
 import tomli_w
 
-from neuralplay.core.settings import Array, Layer
+from neuralplay.core.arrays import Array
+from neuralplay.core.settings import Layer
 from neuralplay.course.attempts import evidence_of
 from neuralplay.course.goals import Reach
 from neuralplay.course.lessons import MAX_BYTES, lesson_from
 from neuralplay.course.scenes import scene_of
-from neuralplay.project import Project
-from neuralplay.text import InputError, _
+from neuralplay.errors import InputError
+from neuralplay.experiment.project import Project
+from neuralplay.text.translation import _
 
 
 def lesson_text(project: Project, title: str, text: str, goal: Reach) -> str:
@@ -45,7 +47,7 @@ def _setup(project: Project) -> dict[str, Any]:
         "hidden": [layer.neurons for layer in hidden],
         "activation": [layer.activation for layer in hidden],
         "output": output.activation,
-        "neurons": _neurons(project, np.where(now.is_cut, 0, now.origin)),
+        "neurons": _neurons(project, np.where(now.is_cut, 0, now.initial_params)),
         "frozen": np.flatnonzero(now.task.frozen).tolist(),
     }
     for knob in "leak", "scale":

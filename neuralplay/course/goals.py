@@ -8,13 +8,15 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from neuralplay.core.settings import Settings
 from neuralplay.course.attempts import FACTS, MEASURES, Attempt
 from neuralplay.course.moves import Move, Place, node_at
-from neuralplay.coursework import Fact, Number
-from neuralplay.moment import Moment
-from neuralplay.stepping import Batch, Walk
-from neuralplay.text import InputError, _, read_number
+from neuralplay.errors import InputError
+from neuralplay.experiment.coursework import Fact, Number
+from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.stepper import Batch, StepCursor
+from neuralplay.text.numbers import read_number
+from neuralplay.text.translation import _
+from neuralplay.validation import Settings
 
 
 class Goal(Settings, frozen=True, kw_only=True, tag_field="kind"):
@@ -23,7 +25,7 @@ class Goal(Settings, frozen=True, kw_only=True, tag_field="kind"):
     point: str = ""  # the control to point at
     solution: Move | None = None
 
-    def check(self, scene: Moment) -> None:
+    def check(self, scene: ExperimentState) -> None:
         """Refuse what makes no sense in this scene."""
 
 
@@ -34,7 +36,7 @@ class Reach(Goal, frozen=True, tag="reach"):
     at_most: dict[str, float] = {}  # noqa: RUF012
     equal: dict[str, Fact] = {}  # noqa: RUF012
 
-    def check(self, scene: Moment) -> None:
+    def check(self, scene: ExperimentState) -> None:
         names, known = {*self.at_least, *self.at_most, *self.equal}, [*MEASURES, *FACTS]
         if not names or names - set(known):
             message = _("“{name}” is not a measure. The measures are: {names}.")
@@ -59,15 +61,15 @@ class Gives(Goal, frozen=True, tag="gives"):
     within: Annotated[float, Meta(ge=0)] = 1e-6
     neuron: Place | None = None
 
-    def check(self, scene: Moment) -> None:
+    def check(self, scene: ExperimentState) -> None:
         if len(self.rows) != len(self.values) or {*map(len, self.rows)} != {len(scene.data.table.columns)}:
             raise InputError(_("Each row needs a number for each column of the data, and one of the values."))
         node_at(scene, self.neuron or (1, 1))
 
     def met(self, attempt: Attempt) -> bool:
-        if (moment := attempt.moment) is None:
+        if (state := attempt.state) is None:
             return False
-        layers = moment.network.trace(moment.data.encode(np.array(self.rows, dtype=float))).layers
+        layers = state.network.trace(state.data.encode(np.array(self.rows, dtype=float))).layers
         layer, neuron = self.neuron or (len(layers), 1)
         given = layers[layer - 1].a[neuron - 1 : neuron] if layer <= len(layers) else np.empty(0)
         return bool(given.size and (np.abs(given - self.values) <= self.within).all())
@@ -81,19 +83,19 @@ class Calculate(Goal, frozen=True, tag="number"):
     neuron: Place = (1, 1)
     within: Annotated[float, Meta(ge=0)] | None = None
 
-    def check(self, scene: Moment) -> None:
+    def check(self, scene: ExperimentState) -> None:
         if (self.answer is None) == (self.of is None):
             raise InputError(_("A number needs either “answer” or “of”."))
         node_at(scene, self.neuron)
 
-    def secrets(self, scene: Moment, probe: tuple[float, ...], walk: Walk | None) -> list[float]:
+    def secrets(self, scene: ExperimentState, probe: tuple[float, ...], cursor: StepCursor | None) -> list[float]:
         """The right answer, then any number that would give it away."""
         if self.answer is not None:
             return [self.answer]
         layer, neuron = node_at(scene, self.neuron)
-        if walk or self.of == "delta":
-            walk = walk or Walk(Batch(scene), 0)
-            this, column = walk.batch.trace.layers[layer], walk.sample
+        if cursor or self.of == "delta":
+            cursor = cursor or StepCursor(Batch(scene), 0)
+            this, column = cursor.batch.trace.layers[layer], cursor.sample
         else:
             this, column = scene.network.trace(scene.data.encode(np.array([probe]))).layers[layer], 0
         z = float(this.z[neuron, column])
@@ -123,7 +125,7 @@ class Choose(Goal, frozen=True, tag="choice"):
     answer: Annotated[int, Meta(ge=1)]  # counted from 1
     because: str = ""
 
-    def check(self, scene: Moment) -> None:
+    def check(self, scene: ExperimentState) -> None:
         if self.answer > len(self.options):
             raise InputError(_("The answer must be the number of one of the options, counted from 1."))
 

@@ -11,12 +11,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from neuralplay.core.settings import Settings, checked
 from neuralplay.course.goals import AnyGoal
 from neuralplay.course.moves import Move
+from neuralplay.errors import InputError
+from neuralplay.experiment.presets import Setup, examples
 from neuralplay.formats.files import reading
-from neuralplay.setups import Setup, examples
-from neuralplay.text import InputError, _
+from neuralplay.text.translation import _
+from neuralplay.validation import Settings, checked
 
 MAX_BYTES = 8 * 2**20
 GROUPS = {
@@ -44,7 +45,7 @@ class Step(Settings, frozen=True):
     goals: Annotated[tuple[AnyGoal, ...], Meta(max_length=20)] = ()
 
     @property
-    def hidden(self) -> tuple[str, ...]:
+    def hidden_controls(self) -> tuple[str, ...]:
         shown = {name for each in self.show for name in GROUPS.get(each, [each])}
         return self.hide + (() if "all" in shown else tuple(sorted(OPTIONAL - shown)))
 

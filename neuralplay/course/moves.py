@@ -4,16 +4,19 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from neuralplay import runs, stepping
-from neuralplay.core.schedule import Position
-from neuralplay.core.settings import ActivationName, Settings
-from neuralplay.coursework import Number
-from neuralplay.edits.options import with_options
-from neuralplay.edits.weights import reset, set_neurons
-from neuralplay.moment import Moment, Node
-from neuralplay.project import Project
-from neuralplay.stepping import Stepped, Unit
-from neuralplay.text import InputError, _, listed
+from neuralplay.core.batches import Position
+from neuralplay.core.settings import ActivationName
+from neuralplay.errors import InputError
+from neuralplay.experiment import stepper, trainer
+from neuralplay.experiment.coursework import Number
+from neuralplay.experiment.edits.options import with_options
+from neuralplay.experiment.edits.weights import reset, set_neurons
+from neuralplay.experiment.project import Project
+from neuralplay.experiment.state import ExperimentState, Node
+from neuralplay.experiment.stepper import Stepped, Unit
+from neuralplay.text.names import listed
+from neuralplay.text.translation import _
+from neuralplay.validation import Settings
 
 Place = tuple[Annotated[int, Meta(ge=1)], Annotated[int, Meta(ge=1)]]  # a layer and a neuron, from 1
 
@@ -40,13 +43,13 @@ class Move(Settings, frozen=True):
         if self.weights is not None:
             project = set_neurons(project, self.weights)
         if self.train:
-            if runs.seconds_for(project.now, self.train) > 120:
+            if trainer.seconds_for(project.now, self.train) > 120:
                 raise InputError(_("It would take too long to train for so many epochs."))
-            project = runs.train(project, Position(project.now.position.epoch + self.train)).project
-        here = Stepped(project, start.walk and start.walk.following(project.now))
+            project = trainer.train(project, Position(project.now.position.epoch + self.train)).project
+        here = Stepped(project, start.cursor and start.cursor.following(project.now))
         for unit, count in self.step.items():
             for _step in range(count):
-                here = stepping.forward(here.project, here.walk, unit)
+                here = stepper.forward(here.project, here.cursor, unit)
         return here
 
     def sketch(self, project: Project) -> Project:
@@ -58,8 +61,8 @@ class Move(Settings, frozen=True):
         return project
 
 
-def node_at(moment: Moment, place: Place) -> Node:
-    sizes, (layer, neuron) = moment.network.sizes, place
+def node_at(state: ExperimentState, place: Place) -> Node:
+    sizes, (layer, neuron) = state.network.sizes, place
     if layer >= len(sizes) or neuron > sizes[layer]:
         raise InputError(_("The network has no neuron {neuron} in layer {layer}.").format(neuron=neuron, layer=layer))
     return Node(layer - 1, neuron - 1)

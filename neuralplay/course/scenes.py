@@ -8,9 +8,9 @@ from msgspec import structs
 from neuralplay.course.attempts import Attempt
 from neuralplay.course.goals import AnyGoal, Calculate, Choose
 from neuralplay.course.lessons import lesson_from
-from neuralplay.coursework import Coursework, Evidence
-from neuralplay.project import Project
-from neuralplay.stepping import Batch, Stepped, Walk
+from neuralplay.experiment.coursework import Coursework, Evidence
+from neuralplay.experiment.project import Project
+from neuralplay.experiment.stepper import Batch, StepCursor, Stepped
 
 
 class Scene:
@@ -33,28 +33,28 @@ class Scene:
 
     def opened(self, work: Coursework) -> Stepped:
         project = self.start.project
-        look = project.look.but(hidden=self.step.hidden)
+        look = project.look.but(hidden_controls=self.step.hidden_controls)
         return self.start._replace(
             project=replace(project, look=look, work=structs.replace(work, step=self.index), identity=object())
         )
 
     def resumed(self, project: Project) -> Stepped:
         """A learner's project, back at the stage that the step asks about if it has not gone past it."""
-        walk = self.start.walk if self.step.start.step else None
+        cursor = self.start.cursor if self.step.start.step else None
         alike = (
-            walk
-            and not walk.updated
-            and project.now.position == walk.batch.before.position
-            and project.network.sizes == walk.batch.before.network.sizes
-            and project.now.learning == walk.batch.before.learning
+            cursor
+            and not cursor.updated
+            and project.now.position == cursor.batch.before.position
+            and project.network.sizes == cursor.batch.before.network.sizes
+            and project.now.learning == cursor.batch.before.learning
         )
-        return Stepped(project, Walk(Batch(project.now), walk.step) if walk and alike else None)
+        return Stepped(project, StepCursor(Batch(project.now), cursor.step) if cursor and alike else None)
 
     def secrets(self, goal: Calculate) -> list[float]:
         if goal.answer is not None:
             return [goal.answer]
         now = self.start.project.now
-        return goal.secrets(now, self.step.start.probe or now.data.first_probe(), self.start.walk)
+        return goal.secrets(now, self.step.start.probe or now.data.first_probe(), self.start.cursor)
 
     def meets(self, number: str, evidence: Evidence | None) -> bool:
         goal = self.goals[number]
@@ -64,7 +64,7 @@ class Scene:
             return goal.accepts(evidence.answer)
         if isinstance(goal, Calculate):
             return goal.accepts(evidence.answer, self.secrets(goal)[0])
-        return goal.met(Attempt(self.blank.now, evidence, "features" not in self.step.hidden))
+        return goal.met(Attempt(self.blank.now, evidence, "features" not in self.step.hidden_controls))
 
     def solved(self, number: str) -> Stepped:
         """The scene, after the solutions of its goals up to this one."""

@@ -9,17 +9,20 @@ from msgspec import Meta
 from numpy.typing import NDArray
 
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.arrays import Array, Indices, Mask, Span
+from neuralplay.core.batches import sample_order
 from neuralplay.core.inputs import CodedRows, Inputs
-from neuralplay.core.network import ROOM
-from neuralplay.core.schedule import sample_order
-from neuralplay.core.settings import ActivationName, Array, Indices, Layer, Mask, Seed, Settings, Span
+from neuralplay.core.network import CHUNK_ELEMENTS
+from neuralplay.core.settings import ActivationName, Layer, Seed
 from neuralplay.data.features import FEATURES, FeatureName, available_features
 from neuralplay.data.gates import GATES, truth_table
 from neuralplay.data.preparation import Preparation
 from neuralplay.data.shapes import SHAPES
 from neuralplay.data.shipped import SHIPPED, shipped_table
 from neuralplay.data.table import Table
-from neuralplay.text import InputError, _
+from neuralplay.errors import InputError
+from neuralplay.text.translation import _
+from neuralplay.validation import Settings
 
 MOST_ENCODED = 2**23  # inputs in all. Past this, one-hot inputs are made only for the rows in use.
 
@@ -33,7 +36,7 @@ class DataSettings(Settings, frozen=True):
     features: Annotated[tuple[FeatureName, ...], Meta(min_length=1)] = ("x1", "x2")
 
 
-class Part(NamedTuple):
+class Split(NamedTuple):
     """The training rows, or the test rows."""
 
     rows: Indices
@@ -192,32 +195,32 @@ class Dataset:
         return len(self._dealt[0])
 
     @cached_property
-    def parts(self) -> tuple[Part, Part]:
+    def splits(self) -> tuple[Split, Split]:
         inputs = len(self.input_names)
         if inputs > 2 * len(self.table.columns) and inputs * len(self.values) > MOST_ENCODED:
-            train, test = (Part(rows, CodedRows(self.values[rows], self.encode, inputs)) for rows in self.split)
+            train, test = (Split(rows, CodedRows(self.values[rows], self.encode, inputs)) for rows in self.split)
             return train, test
         encoded = [np.empty((len(rows), inputs)) for rows in self.split]
-        size = max(1, ROOM // 4 // inputs)
+        size = max(1, CHUNK_ELEMENTS // 4 // inputs)
         for first in range(0, len(self.values), size):  # in order, which is quick however the table lies in memory
             block = np.ascontiguousarray(self.values[first : first + size])
             for rows, X in zip(self.split, encoded, strict=True):
                 start, end = np.searchsorted(rows, (first, first + size))
                 X[start:end] = self.encode(block[rows[start:end] - first])
-        return Part(self.split[0], encoded[0]), Part(self.split[1], encoded[1])
+        return Split(self.split[0], encoded[0]), Split(self.split[1], encoded[1])
 
     def prepare(self) -> Self:
         """Do the slow part now, before the window's thread asks for it."""
-        _ready = self.parts
+        _ready = self.splits
         return self
 
     @property
-    def train(self) -> Part:
-        return self.parts[0]
+    def train(self) -> Split:
+        return self.splits[0]
 
     @property
-    def test(self) -> Part:
-        return self.parts[1]
+    def test(self) -> Split:
+        return self.splits[1]
 
     def first_probe(self) -> tuple[float, ...]:
         """An input worth looking at. Gates and spirals begin at (0, 0), which would hide the weights."""

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from neuralplay.core.settings import Array, Indices, Mask
+from neuralplay.core.arrays import Array, Indices, Mask
 from neuralplay.data.table import Table
 
 

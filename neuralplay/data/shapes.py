@@ -11,9 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from neuralplay.core.settings import Array
+from neuralplay.core.arrays import Array
 from neuralplay.data.table import Table
-from neuralplay.text import N_
+from neuralplay.text.translation import N_
 
 Points = tuple[Array, ArrayLike]
 

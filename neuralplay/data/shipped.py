@@ -6,7 +6,7 @@ from importlib.resources import files
 import numpy as np
 
 from neuralplay.data.table import Heading, Table
-from neuralplay.text import N_
+from neuralplay.text.translation import N_
 
 SHIPPED = {"iris": N_("Iris"), "digits": N_("Digits")}
 

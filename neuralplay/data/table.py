@@ -11,20 +11,14 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
+from neuralplay.core.arrays import Array
 from neuralplay.core.network import numbers
-from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, MAX_VALUE, Array, Settings
-from neuralplay.text import (
-    MISSING,
-    InputError,
-    _,
-    brief,
-    label_key,
-    listed,
-    read_number,
-    split_numbers,
-    subscript,
-    text_key,
-)
+from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, MAX_VALUE
+from neuralplay.errors import InputError
+from neuralplay.text.names import MISSING, label_key, listed, subscript, text_key
+from neuralplay.text.numbers import format_brief, read_number, split_numbers
+from neuralplay.text.translation import _
+from neuralplay.validation import Settings
 
 MAX_CELLS = 60_000_000
 MAX_MEASUREMENT = 1e100  # a measured table is scaled, so its numbers need only have squares
@@ -80,7 +74,7 @@ class Table:
         if targets != 1 or not 2 <= len(labels) <= MAX_CLASSES:
             message = _("Classes need one target column, with 2 to {limit} different values.")
             raise InputError(message.format(limit=MAX_CLASSES))
-        return cls.numbered(cells[:, :-1], indices, tuple(brief(label, 15) for label in labels))
+        return cls.numbered(cells[:, :-1], indices, tuple(format_brief(label, 15) for label in labels))
 
     @classmethod
     def headed(cls, heading: Heading, rows: Sequence[Sequence[float]]) -> Self:
@@ -161,7 +155,7 @@ class Table:
 
     def cell_text(self, column: int, value: float, digits: int = 6) -> str:
         labels = self.heading.categories.get(column)
-        return labels[min(max(round(value), 0), len(labels) - 1)] if labels else brief(value, digits)
+        return labels[min(max(round(value), 0), len(labels) - 1)] if labels else format_brief(value, digits)
 
     def read_row(self, text: str) -> list[float]:
         """A typed value for each column, with commas between them."""

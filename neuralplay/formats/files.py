@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 
-from neuralplay.text import InputError, _
+from neuralplay.errors import InputError
+from neuralplay.text.translation import _
 
 DRAFT_PREFIX = ".neuralplay-"
 ABANDONED_SECONDS = 600  # a draft that has not grown for this long has lost its writer

@@ -5,9 +5,10 @@ import zlib
 from math import isfinite
 from urllib.parse import parse_qsl
 
-from neuralplay.core.settings import checked
-from neuralplay.setups import Setup
-from neuralplay.text import N_, InputError, _
+from neuralplay.errors import InputError
+from neuralplay.experiment.presets import Setup
+from neuralplay.text.translation import N_, _
+from neuralplay.validation import checked
 
 NOTE = N_(
     "This is the link's experiment. The random draws differ from the Playground's, so losses are comparable, not equal."

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
+from neuralplay.errors import InputError
 from neuralplay.formats.files import check_writable, reading
-from neuralplay.text import InputError, _
+from neuralplay.text.translation import _
 
 FileKind = Literal["project", "script", "onnx", "results", "svg", "png", "pdf"]
 SIGNATURE = "Made with neuralplay"  # in a figure's metadata

@@ -9,34 +9,35 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QLayout
 
-from neuralplay.analysis.obstacles import Advice
+from neuralplay.analysis.preflight import Advice
 from neuralplay.course.lessons import is_lesson, read_lesson
+from neuralplay.errors import InputError
+from neuralplay.experiment.presets import Setup
+from neuralplay.experiment.project import Project
 from neuralplay.formats.tables.options import Notice
-from neuralplay.gui import theme
 from neuralplay.gui.appearance import apply_preferences
-from neuralplay.gui.crashes import contain_overrides, reporting_errors
-from neuralplay.gui.diagram.editor import DiagramEditor
-from neuralplay.gui.panel import Card, Panel
+from neuralplay.gui.crash_handler import contain_overrides, reporting_errors
+from neuralplay.gui.main_window import MainWindow
 from neuralplay.gui.panels.activation import ActivationPanel
+from neuralplay.gui.panels.diagram.editor import DiagramEditor
 from neuralplay.gui.panels.errors import ErrorsPanel
 from neuralplay.gui.panels.gradients import GradientsPanel
 from neuralplay.gui.panels.hidden import HiddenPanel
 from neuralplay.gui.panels.landscape import LandscapePanel
 from neuralplay.gui.panels.loss import LossPanel
-from neuralplay.gui.panels.output import OutputPanel
-from neuralplay.gui.panels.pad import PadPanel
+from neuralplay.gui.panels.output.panel import OutputPanel
+from neuralplay.gui.panels.pad.panel import PadPanel
 from neuralplay.gui.panels.weights import WeightsPanel
-from neuralplay.gui.preferences import preferences
-from neuralplay.gui.session import Session
-from neuralplay.gui.window import Window
-from neuralplay.project import Project
-from neuralplay.setups import Setup
+from neuralplay.gui.plotting import GarbageCollector
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.storage.preferences import preferences
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.panel import Card, Panel
 from neuralplay.sources import is_project, is_table, open_source
-from neuralplay.text import InputError, _
+from neuralplay.text.translation import _
 
 FIGURES: dict[str, Callable[[Session], Panel]] = {
     "diagram": DiagramEditor,
@@ -108,14 +109,14 @@ def show(source: Project | str | None = None) -> Project:
         raise InputError(_("The window can be opened only from the program's main thread."))
     app = application()
     with event_loop_settings():
-        window = Window(source, path)
+        window = MainWindow(source, path)
         window.show()
         if notices:
-            window.session.tell(Advice(" ".join(notice.text for notice in notices)))
+            window.session.show_message(Advice(" ".join(notice.text for notice in notices)))
         if table:
             window.opener.open(table)
         if lesson:
-            window.tutor.start(lesson)
+            window.controller.start(lesson)
         with reporting_errors(window):
             app.exec()
         window.close()
@@ -153,7 +154,7 @@ def _draw_figure(app: QApplication, project: Project, name: str, path: Path, kin
     session.drawn.connect(panel.present)
     card.show()
     try:
-        while not session.turns.settled:
+        while not session.frame_loop.settled:
             app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         if figure := panel.figure(session.frame()):
             figure.save(path, kind)

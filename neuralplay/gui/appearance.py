@@ -3,9 +3,9 @@
 from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtWidgets import QApplication
 
-from neuralplay import text
-from neuralplay.gui import theme
-from neuralplay.gui.preferences import Preferences
+from neuralplay.gui.storage.preferences import Preferences
+from neuralplay.gui.style import theme
+from neuralplay.text import translation
 
 _qt_texts = QTranslator()  # of Qt's own dialogs and buttons
 
@@ -14,9 +14,9 @@ def apply_preferences(chosen: Preferences) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     language = QLocale.system().uiLanguages()[0][:2] if chosen.language == "system" else chosen.language
-    text.use_language(language)
+    translation.use_language(language)
     app.removeTranslator(_qt_texts)
-    if language in text.LANGUAGES and _qt_texts.load(
+    if language in translation.LANGUAGES and _qt_texts.load(
         f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     ):
         app.installTranslator(_qt_texts)

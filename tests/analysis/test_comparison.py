@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import neuralplay as npl
-from neuralplay import runs
-from neuralplay.analysis import comparison
-from neuralplay.analysis.summaries import questions
+from neuralplay.analysis.comparison import runner
+from neuralplay.analysis.comparison.summaries import questions
 from neuralplay.cli import main
-from neuralplay.core.schedule import Position
+from neuralplay.core.batches import Position
 from neuralplay.core.training import Training
-from neuralplay.edits.settings import set_stop
+from neuralplay.experiment import trainer
+from neuralplay.experiment.edits.settings import set_stop
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ from neuralplay.edits.settings import set_stop
     ],
 )
 def test_a_compared_run_matches_the_same_run_trained_alone(source, vary, monkeypatch):
-    monkeypatch.setattr(comparison, "STACK_NUMBERS", 9000)  # so that a variant takes several stacks
+    monkeypatch.setattr(runner, "ENSEMBLE_NUMBERS", 9000)  # so that a variant takes several ensembles
     for row in npl.compare(npl.load(source), vary, runs=4, epochs=15):
         alone = npl.resume(npl.load(source, **{name: row[name] for name in [*vary, "seed"]}), 15)
         assert [row[name] for name in alone.scores._fields] == pytest.approx(alone.scores, nan_ok=True)
@@ -37,8 +37,8 @@ def test_a_compared_run_matches_the_same_run_trained_alone(source, vary, monkeyp
 def test_epochs_and_corrections_to_succeed():
     for row in npl.compare(npl.load("line", rate=1), runs=5, epochs=100)[1:]:
         start = npl.load("line", rate=1, seed=row["seed"])
-        epochs = runs.train(set_stop(start, when="accuracy"), runs.FOREVER).project.now.position.epoch
-        losses = Training(start.now.task, start.now.snapshot).run_to(Position(epochs))
+        epochs = trainer.train(set_stop(start, when="accuracy"), trainer.FOREVER).project.now.position.epoch
+        losses = Training(start.now.task, start.now.train_state).run_to(Position(epochs))
         assert (row["epochs_to_succeed"], row["corrections"]) == (epochs, round(losses.sum() * 100))
 
 

@@ -1,18 +1,18 @@
 import pytest
 
 import neuralplay as npl
-from neuralplay import runs
 from neuralplay.analysis.diagnosis import diagnose
-from neuralplay.core.schedule import Position
+from neuralplay.core.batches import Position
 from neuralplay.course.scenes import scene_of
 from neuralplay.data.features import FEATURES
-from neuralplay.edits.settings import choose_data, set_data
-from neuralplay.edits.weights import set_neurons
-from neuralplay.setups import Setup, examples
+from neuralplay.experiment import trainer
+from neuralplay.experiment.edits.settings import choose_data, set_data
+from neuralplay.experiment.edits.weights import set_neurons
+from neuralplay.experiment.presets import Setup, examples
 
 
 def trained(project, epochs):
-    return runs.train(project, Position(project.now.position.epoch + epochs)).project
+    return trainer.train(project, Position(project.now.position.epoch + epochs)).project
 
 
 def scaled(project, weights=1, bias=0):
@@ -45,7 +45,7 @@ def test_each_diagnosis_appears_and_its_fix_helps(words):
     project = trained(make(), epochs)
     advice = diagnose(project)
     assert words in advice.text
-    assert advice.marks or "loss" in advice.text
+    assert advice.neurons or "loss" in advice.text
     assert trained(advice.fix(project), 300).scores.train_loss < 0.6 * trained(project, 300).scores.train_loss
 
 

@@ -11,12 +11,12 @@ from PySide6.QtCore import Qt, QTimer
 import neuralplay as npl
 from neuralplay.core.settings import Learning
 from neuralplay.data.dataset import DataSettings
-from neuralplay.edits.layers import insert_layer, remove_layer
-from neuralplay.edits.settings import choose_data, set_data
-from neuralplay.edits.weights import new_weights, set_weight
+from neuralplay.experiment.edits.layers import insert_layer, remove_layer
+from neuralplay.experiment.edits.settings import choose_data, set_data
+from neuralplay.experiment.edits.weights import new_weights, set_weight
+from neuralplay.experiment.presets import NetworkSetup, Setup
 from neuralplay.formats.exports import EXPORTS, export
-from neuralplay.gui.diagram.editor import DiagramEditor
-from neuralplay.setups import NetworkSetup, Setup
+from neuralplay.gui.panels.diagram.editor import DiagramEditor
 from tests.benchmarks.processes import RESIDENT
 from tests.benchmarks.targets import Figure, medians
 from tests.benchmarks.window import Watched, project_for, random_table
@@ -49,7 +49,7 @@ def steps(watched, folder):
     session, window = watched.session, watched.window
 
     def step(unit, move):
-        session.pace.unit = unit
+        session.playback.unit = unit
         move()
 
     yield "set a weight", partial(session.edit, set_weight, 0, 0.3)
@@ -83,7 +83,7 @@ def steps(watched, folder):
     yield "new weights", partial(session.restart, new_weights)
     yield "held out", partial(session.edit, set_data, held_out=30)
     yield "switch data", partial(session.restart, partial(choose_data, name="pinwheel"))
-    yield "open a lesson", partial(window.tutor.start, "lesson-9")
+    yield "open a lesson", partial(window.controller.start, "lesson-9")
 
 
 def actions(folder):

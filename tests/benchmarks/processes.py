@@ -17,18 +17,18 @@ app = pg.mkQApp(); plot = Plot(); plot.plot([1, 3, 2]); plot.show(); app.exec()
 OUR_WINDOW = """
 import os, sys, time
 from neuralplay import cli
-from neuralplay.gui import desk
+from neuralplay.gui import workspace
 from PySide6.QtCore import QTimer
-display = desk.Desk.display
+display = workspace.Workspace.display
 def rest(began=None):
     if began is None:
         return QTimer.singleShot(3000, lambda began=time.process_time(): rest(began))
     print((time.process_time() - began) / 3, resident("VmRSS"), flush=True); os._exit(0)
 def first(self, frame):
-    desk.Desk.display = display
+    workspace.Workspace.display = display
     display(self, frame)
     QTimer.singleShot(0, lambda: (print(flush=True), QTimer.singleShot(2000, rest) if sys.argv[1:] else os._exit(0)))
-desk.Desk.display = first
+workspace.Workspace.display = first
 cli.main(["and"])
 """
 RESIDENT = """

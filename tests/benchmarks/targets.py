@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import neuralplay as npl
-from neuralplay.analysis.summaries import questions
+from neuralplay.analysis.comparison.summaries import questions
 from tests.benchmarks import processes
 from tests.benchmarks.window import Watched, project_for
 from tests.benchmarks.workloads import WORKLOADS, our_rate, seconds, sklearn_rate

@@ -10,12 +10,12 @@ from neuralplay.core.settings import Learning
 from neuralplay.data.dataset import DataSettings
 from neuralplay.data.features import FEATURES
 from neuralplay.data.table import Heading, Table
+from neuralplay.experiment.presets import NetworkSetup, Setup
 from neuralplay.gui.app import application, event_loop_settings
-from neuralplay.gui.diagram.canvas import DiagramCanvas
-from neuralplay.gui.panels.neuron import NeuronPanel
-from neuralplay.gui.panels.toolbar import Toolbar
-from neuralplay.gui.window import Window
-from neuralplay.setups import NetworkSetup, Setup
+from neuralplay.gui.main_window import MainWindow
+from neuralplay.gui.panels.diagram.canvas import DiagramCanvas
+from neuralplay.gui.panels.neuron.panel import NeuronPanel
+from neuralplay.gui.panels.toolbar.panel import Toolbar
 
 
 def project_for(workload):
@@ -51,7 +51,7 @@ class Watched:
 
     def __init__(self, project):
         self.app = application()
-        self.window = Window(project)
+        self.window = MainWindow(project)
         self.session, self.times, self.painted = self.window.session, [], None
         self.canvas = self.window.findChild(DiagramCanvas)
         self._paint, self.canvas.paintEvent = self.canvas.paintEvent, self._note
@@ -84,11 +84,11 @@ class Watched:
         return time.perf_counter() - start
 
     def settle(self):
-        return self.until(lambda: self.session.turns.settled and not self.window.files.worker.busy)
+        return self.until(lambda: self.session.frame_loop.settled and not self.window.files.worker.busy)
 
     def play(self):
-        if not self.session.pace.playing:  # each press of Train is a step of undo, which holds a history
-            self.session.pace.speed = None
+        if not self.session.playback.playing:  # each press of Train is a step of undo, which holds a history
+            self.session.playback.speed = None
             self.session.play()
             wait(0.3)
 

@@ -9,10 +9,10 @@ from numpy.testing import assert_allclose
 from sklearn.neural_network import MLPRegressor
 
 import neuralplay as npl
+from neuralplay.core.batches import Position, sample_order
 from neuralplay.core.optimizers import OPTIMIZERS
-from neuralplay.core.schedule import Position, sample_order
 from neuralplay.core.settings import Learning
-from neuralplay.core.training import Snapshot, Task, Training
+from neuralplay.core.training import Task, Training, TrainState
 
 RNG = np.random.default_rng(0)
 X, T = RNG.normal(size=(23, 3)), RNG.uniform(size=(23, 2))
@@ -25,7 +25,7 @@ def start(seed=0):
 def training(network, learning, seeds=0, frozen=()):
     rows = (np.tile(each, (*np.shape(seeds), 1, 1)) for each in (X, T))
     task = Task(*rows, learning, np.isin(np.arange(network.params.shape[-1]), frozen), seeds)
-    return Training(task, Snapshot.fresh(network, learning.optimizer, Position()))
+    return Training(task, TrainState.fresh(network, learning.optimizer, Position()))
 
 
 def line(weight, bias=0.0, activation="identity"):
@@ -90,17 +90,17 @@ def test_penalties_pull_weights_but_not_biases(penalty, optimizer, weight, expec
 def test_chunked_training_equals_continuous_bit_for_bit(optimizer, batch, penalty, chunks):
     learning = Learning(loss="squared", optimizer=optimizer, rate=0.01, batch=batch, penalty=penalty)
     whole, pieces = training(start(), learning), training(start(), learning)
-    resumed, losses = whole.snapshot, []
+    resumed, losses = whole.train_state, []
     for chunk in chunks:
         until = resumed.position.after(chunk, learning.batch_size(23), 23)
         losses += pieces.run_to(until).tolist()
         (anew := Training(whole.task, resumed)).run_to(until)
-        resumed = anew.snapshot
+        resumed = anew.train_state
     assert whole.run_to(until).tolist() == losses
     assert resumed.updates == sum(chunks)
-    for other in pieces.snapshot, resumed:
-        assert np.array_equal(other.network.params, whole.snapshot.network.params)
-        assert np.array_equal(other.memory, whole.snapshot.memory)
+    for other in pieces.train_state, resumed:
+        assert np.array_equal(other.network.params, whole.train_state.network.params)
+        assert np.array_equal(other.optimizer_state, whole.train_state.optimizer_state)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -111,8 +111,8 @@ def test_stacked_runs_match_single_ones(optimizer):
     for index, seed in enumerate(seeds):
         single = training(start(seed), learning, seed, [2])
         assert_allclose(losses[:, index], single.run_to(Position(6)), rtol=1e-9)
-        assert_allclose(stack.snapshot.network.params[index], single.snapshot.network.params, atol=1e-9)
-        assert single.snapshot.network.params[2] == start(seed).params[2]
+        assert_allclose(stack.train_state.network.params[index], single.train_state.network.params, atol=1e-9)
+        assert single.train_state.network.params[2] == start(seed).params[2]
 
 
 def test_every_order_of_rows_is_about_as_likely():

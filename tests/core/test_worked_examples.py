@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import neuralplay as npl
-from neuralplay import runs
-from neuralplay.core.schedule import Position
-from neuralplay.setups import examples
+from neuralplay.core.batches import Position
+from neuralplay.experiment import trainer
+from neuralplay.experiment.presets import examples
 
 X = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND_TABLE = {
@@ -57,7 +57,7 @@ def test_delta_rule_reproduces_the_and_table():
 def test_delta_rule_example_reproduces_the_and_table():
     project = examples()["delta-rule"].project()
     for epoch, outputs in AND_TABLE.items():
-        project = runs.train(project, Position(epoch)).project
+        project = trainer.train(project, Position(epoch)).project
         assert_allclose(project.now.network.predict(X)[:, 0], outputs, rtol=0, atol=1e-6)
 
 

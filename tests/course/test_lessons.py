@@ -10,14 +10,14 @@ from neuralplay.course import lessons
 from neuralplay.course.attempts import evidence_of
 from neuralplay.course.authoring import lesson_text
 from neuralplay.course.goals import Reach
+from neuralplay.course.grading import grade
 from neuralplay.course.lessons import lesson_from
-from neuralplay.course.marking import mark
 from neuralplay.course.scenes import scene_of
-from neuralplay.coursework import Coursework, Evidence
-from neuralplay.edits.layers import set_layer
-from neuralplay.edits.points import start_drawing
-from neuralplay.edits.settings import set_data
-from neuralplay.edits.weights import set_cut
+from neuralplay.experiment.coursework import Coursework, Evidence
+from neuralplay.experiment.edits.layers import set_layer
+from neuralplay.experiment.edits.points import start_drawing
+from neuralplay.experiment.edits.settings import set_data
+from neuralplay.experiment.edits.weights import set_cut
 from tests.formats.samples import write_birds, write_nasty
 
 LESSON = """
@@ -60,12 +60,12 @@ def handed_in(project, answer):
 
 
 def test_marks_come_from_the_weights_on_the_lessons_own_data():
-    assert mark(LESSON, handed_in(npl.resume(npl.load("xor")), "4")) == ([True, True], 0)
+    assert grade(LESSON, handed_in(npl.resume(npl.load("xor")), "4")) == ([True, True], 0)
     easier_data = npl.resume(npl.load("and"))
     extra_input = npl.resume(set_data(npl.load("xor"), features=["x1", "x2", "x1_x2"]))
     for project in easier_data, extra_input:
         assert project.scores.train_accuracy == 1
-        assert mark(LESSON, handed_in(project, "5")) == ([False, False], 0)
+        assert grade(LESSON, handed_in(project, "5")) == ([False, False], 0)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -1,27 +1,27 @@
 from numpy.testing import assert_equal
 
 
-def contents(moment):
-    snapshot, table = moment.snapshot, moment.data.table
+def contents(state):
+    train_state, table = state.train_state, state.data.table
     arrays = [
-        snapshot.network.params,
-        snapshot.memory,
-        moment.origin,
-        moment.frozen,
-        moment.cut,
+        train_state.network.params,
+        train_state.optimizer_state,
+        state.initial_params,
+        state.frozen,
+        state.cut,
         table.values,
         table.targets,
     ]
     return [
         *arrays,
-        snapshot.position,
-        snapshot.updates,
-        snapshot.network.layers,
-        moment.learning,
-        moment.data.settings,
-        moment.data.trained_on,
+        train_state.position,
+        train_state.updates,
+        train_state.network.layers,
+        state.learning,
+        state.data.settings,
+        state.data.trained_on,
         table.heading,
-        moment.edited,
+        state.edited,
     ]
 
 
@@ -31,6 +31,6 @@ def assert_alike(project, other):
     ):
         assert_equal(contents(each), contents(twin))
     assert_equal(project.history.curve, other.history.curve)
-    assert_equal(*([[contents(pin.moment), pin.curve] for pin in each.pins] for each in (project, other)))
+    assert_equal(*([[contents(pin.state), pin.curve] for pin in each.pins] for each in (project, other)))
     assert_equal(*([contents(after) for _before, after in each.history.edits()] for each in (project, other)))
     assert (project.stop, project.history.has_gap) == (other.stop, other.history.has_gap)

@@ -1,7 +1,6 @@
 import csv
 import runpy
 import sys
-from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -9,17 +8,17 @@ import pytest
 from numpy.testing import assert_allclose
 
 import neuralplay as npl
-from neuralplay import runs
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.data.features import FEATURES
-from neuralplay.edits.layers import set_layer
-from neuralplay.edits.settings import set_data, set_learning
-from neuralplay.edits.weights import set_cut, set_frozen, set_weight
+from neuralplay.experiment import trainer
+from neuralplay.experiment.edits.layers import set_layer
+from neuralplay.experiment.edits.settings import set_data, set_learning
+from neuralplay.experiment.edits.weights import set_cut, set_frozen, set_weight
 from tests.formats.samples import NASTY, write, write_birds, write_nasty
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-SCRIPTS = ["numpy", pytest.param("torch", marks=pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch"))]
+SCRIPTS = ["numpy", pytest.param("torch", marks=pytest.mark.torch)]
 
 
 def tie(_folder):
@@ -102,7 +101,7 @@ def script_params(script):
 
 def assert_trains_alike(project, kind, folder):
     """In two calls, from the middle of an epoch, with a weight frozen and another cut."""
-    project = runs.train(project, project.now.after(3)).project
+    project = trainer.train(project, project.now.after(3)).project
     project = set_frozen(set_cut(project, 0, True), project.network.params.size - 2, True)
     npl.export(project, path := folder / "network.py", kind)
     script, data = runpy.run_path(str(path)), project.now.data

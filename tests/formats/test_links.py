@@ -27,7 +27,7 @@ def test_defaults_and_leniency():
 def test_links_as_they_are_pasted(link):
     setup = setup_from(link)
     assert is_link(link)
-    assert (setup.data.name, setup.look.hidden) == ("quadrants", ("noise",))
+    assert (setup.data.name, setup.look.hidden_controls) == ("quadrants", ("noise",))
 
 
 @pytest.mark.parametrize(

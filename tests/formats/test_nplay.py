@@ -11,20 +11,21 @@ import numpy as np
 import pytest
 
 import neuralplay as npl
-from neuralplay import InputError, runs
-from neuralplay.core.schedule import Position
+from neuralplay import InputError
+from neuralplay.core.batches import Position
 from neuralplay.course.attempts import evidence_of
-from neuralplay.course.marking import mark
-from neuralplay.coursework import Coursework, Evidence
-from neuralplay.edits.settings import pin, set_data
-from neuralplay.formats import nplay
-from neuralplay.setups import examples
+from neuralplay.course.grading import grade
+from neuralplay.experiment import trainer
+from neuralplay.experiment.coursework import Coursework, Evidence
+from neuralplay.experiment.edits.settings import pin, set_data
+from neuralplay.experiment.presets import examples
+from neuralplay.formats.projects import nplay
 from tests.formats.alike import assert_alike
 
 
 @pytest.fixture
 def saved(tmp_path):
-    project = runs.train(examples()["spiral"].project(), Position(3, 40)).project
+    project = trainer.train(examples()["spiral"].project(), Position(3, 40)).project
     nplay.save(project, path := tmp_path / "나의 실험.nplay")
     return project, path
 
@@ -38,8 +39,8 @@ def rewrite(path, name, change):
 
 
 def test_resuming_equals_never_stopping(saved):
-    resumed = runs.train(nplay.load(saved[1]), Position(8)).project
-    unbroken = runs.train(examples()["spiral"].project(), Position(8)).project
+    resumed = trainer.train(nplay.load(saved[1]), Position(8)).project
+    unbroken = trainer.train(examples()["spiral"].project(), Position(8)).project
     assert np.array_equal(resumed.now.network.params, unbroken.now.network.params)
 
 
@@ -54,8 +55,8 @@ def test_a_committed_version_1_file_opens():
 def test_a_process_killed_during_a_save_leaves_the_earlier_file_whole(saved):
     code = """if True:
         import sys, time, pathlib
-        from neuralplay.formats import nplay
-        from neuralplay.setups import examples
+        from neuralplay.formats.projects import nplay
+        from neuralplay.experiment.presets import examples
         def stall(file, arrays):
             file.write(bytes(100_000)); print(flush=True); time.sleep(60)
         nplay._write = stall
@@ -111,8 +112,8 @@ def test_a_committed_version_1_file_with_a_table_pins_and_coursework_opens():
     project = nplay.load(Path(__file__).with_name("version-1-table.nplay"))
     assert project.scores == pytest.approx(project.history.curve[-1, 1:].tolist())  # so the preparation is as it was
     assert project.now.data.table.heading.categories[4] == ("female", "male")
-    assert (project.pins[0].moment.position, project.look.hidden) == (Position(2), ("rate",))
-    assert mark("lesson-3", project)[0] == [True, False, False, False, False]
+    assert (project.pins[0].state.position, project.look.hidden_controls) == (Position(2), ("rate",))
+    assert grade("lesson-3", project)[0] == [True, False, False, False, False]
 
 
 @pytest.fixture(scope="module")

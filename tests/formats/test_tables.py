@@ -7,12 +7,12 @@ import pytest
 from numpy.testing import assert_equal
 
 from neuralplay import InputError
+from neuralplay.experiment.presets import table_project
 from neuralplay.formats.tables import containers, reader
 from neuralplay.formats.tables.building import build
 from neuralplay.formats.tables.columns import interpret
 from neuralplay.formats.tables.guesses import decide
 from neuralplay.formats.tables.options import TableOptions
-from neuralplay.setups import table_project
 
 ROWS = [["길이", "weight", "colour", "kind"]] + [
     [

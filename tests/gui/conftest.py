@@ -1,9 +1,9 @@
 import pytest
 
+from neuralplay.experiment.presets import examples
 from neuralplay.gui.app import application, event_loop_settings
-from neuralplay.gui.preferences import prefer
-from neuralplay.gui.window import Window
-from neuralplay.setups import examples
+from neuralplay.gui.main_window import MainWindow
+from neuralplay.gui.storage.preferences import prefer
 from tests.gui.driver import Driver
 
 
@@ -21,7 +21,7 @@ def launch(qtbot, themed):
 
     def open_window(source=None):
         project = examples()[source].project() if isinstance(source, str) else source
-        windows.append(window := Window(project))
+        windows.append(window := MainWindow(project))
         window.showNormal()
         window.resize(1366, 740)
         window.activateWindow()

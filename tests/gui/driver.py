@@ -4,22 +4,22 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
-from neuralplay.gui.diagram.editor import DiagramEditor
-from neuralplay.gui.panel import Card
 from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.banner import Banner
 from neuralplay.gui.panels.data import DataPanel
 from neuralplay.gui.panels.data_settings import DataSettingsPanel
 from neuralplay.gui.panels.diagnosis import DiagnosisPanel
+from neuralplay.gui.panels.diagram.editor import DiagramEditor
 from neuralplay.gui.panels.learning import LearningPanel
-from neuralplay.gui.panels.lesson import LessonPanel
+from neuralplay.gui.panels.lesson.panel import LessonPanel
 from neuralplay.gui.panels.loss import LossPanel
-from neuralplay.gui.panels.neuron import NeuronPanel
-from neuralplay.gui.panels.output import OutputPanel
-from neuralplay.gui.panels.pad import PadPanel
+from neuralplay.gui.panels.neuron.panel import NeuronPanel
+from neuralplay.gui.panels.output.panel import OutputPanel
+from neuralplay.gui.panels.pad.panel import PadPanel
 from neuralplay.gui.panels.stages import StagesPanel
 from neuralplay.gui.panels.table import TablePanel, TruthTable
-from neuralplay.gui.panels.toolbar import Toolbar
+from neuralplay.gui.panels.toolbar.panel import Toolbar
+from neuralplay.gui.widgets.panel import Card
 
 LEFT = Qt.MouseButton.LeftButton
 PANELS = {
@@ -47,7 +47,7 @@ class Driver:
         self.qtbot, self.window, self.session = qtbot, window, window.session
 
     def __getattr__(self, name):
-        return next(each for each in self.window.desk.findChildren(PANELS[name]) if type(each) is PANELS[name])
+        return next(each for each in self.window.workspace.findChildren(PANELS[name]) if type(each) is PANELS[name])
 
     @property
     def now(self):
@@ -66,13 +66,13 @@ class Driver:
 
     def settle(self):
         """Wait for the window to come to rest or, in training, to draw twice."""
-        if self.session.pace.playing:
+        if self.session.playback.playing:
             frames = []
             self.session.drawn.connect(note := lambda frame: frames.append(frame))
-            self.until(lambda: len(frames) > 1 or not self.session.pace.playing)
+            self.until(lambda: len(frames) > 1 or not self.session.playback.playing)
             self.session.drawn.disconnect(note)
-        if not self.session.pace.playing:
-            self.until(lambda: self.session.turns.settled and not self.window.files.worker.busy)
+        if not self.session.playback.playing:
+            self.until(lambda: self.session.frame_loop.settled and not self.window.files.worker.busy)
 
     def click(self, widget, at=None):
         assert widget.isVisible()

@@ -31,10 +31,10 @@ from PySide6.QtWidgets import (
 )  # fmt: skip
 
 from neuralplay.gui.app import application, event_loop_settings
-from neuralplay.gui.diagram.canvas import DiagramCanvas
-from neuralplay.gui.widgets.plot import Plot
+from neuralplay.gui.main_window import MainWindow
+from neuralplay.gui.panels.diagram.canvas import DiagramCanvas
+from neuralplay.gui.plotting.plot import Plot
 from neuralplay.gui.widgets.text import Readout
-from neuralplay.gui.window import Window
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 TEXTS = [
@@ -218,7 +218,7 @@ def main(actions, seed):
     application()
     with TemporaryDirectory() as folder, event_loop_settings():
         os.environ["NEURALPLAY_HOME"] = folder
-        monkey, done = Monkey(Window(), seed, Path(folder)), 0
+        monkey, done = Monkey(MainWindow(), seed, Path(folder)), 0
         sys.excepthook = lambda *error: complain("".join(traceback.format_exception(error[1])))
         warnings.showwarning = lambda message, _kind, file, line, *_rest: complain(f"{file}:{line}: {message}")
         qInstallMessageHandler(lambda _kind, _context, text: "This plugin does not support" in text or complain(text))

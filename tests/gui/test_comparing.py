@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 import neuralplay as npl
-from neuralplay.analysis.summaries import questions
-from neuralplay.gui.preferences import prefer
+from neuralplay.analysis.comparison.summaries import questions
+from neuralplay.gui.storage.preferences import prefer
 
 
 def compare(ui):
@@ -67,7 +67,7 @@ def test_stop_keeps_what_there_is_and_bad_values_are_named(launch):
     ui = launch("circle")
     window = compare(ui)
     ui.type(window.form.epochs, "1000000")
-    ui.until(lambda: window.report and window.report.marks[-1] == 1_000_000)
+    ui.until(lambda: window.report and window.report.sampled_epochs[-1] == 1_000_000)
     ui.click(window.form.start)
     assert not finished(ui).report.finished
     ui.type(window.form.values[0], "0.1, quick")
@@ -78,13 +78,13 @@ def test_stop_keeps_what_there_is_and_bad_values_are_named(launch):
 def test_a_diagnosis_marks_its_neurons_and_its_fix_can_be_undone(launch):
     ui = launch(npl.resume(npl.load("circle", hidden="4-4-4-4-4-4", activation="sigmoid"), 60))
     assert "gradient fades" in ui.diagnosis.line.text()
-    assert {node.layer for node in ui.session.view.marked} == {0}
+    assert {node.layer for node in ui.session.view.flagged} == {0}
     sizes = ui.tab("Gradients").sizes
     assert sizes[0] < sizes[-1] / 30
     ui.diagnosis.line.setFocus()
     ui.key(Qt.Key.Key_Tab, ui.diagnosis.line)
     ui.key(Qt.Key.Key_Return, ui.diagnosis.line)
-    assert (ui.now.network.activations[0], ui.diagnosis.line.isVisible(), ui.session.view.marked) == ("elu", False, ())
+    assert (ui.now.network.activations[0], ui.diagnosis.line.isVisible(), ui.session.view.flagged) == ("elu", False, ())
     ui.command("undo")
     assert ui.now.position.epoch == 60
 

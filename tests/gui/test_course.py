@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QDialogButtonBox
 import neuralplay as npl
 from neuralplay.cli import main
 from neuralplay.course.goals import Calculate, Choose, Predict
+from neuralplay.course.grading import grade
 from neuralplay.course.lessons import check, course, lesson_from
-from neuralplay.course.marking import mark
 from neuralplay.gui.dialogs.lesson_export import LessonDialog
-from neuralplay.gui.preferences import home, prefer
+from neuralplay.gui.storage.preferences import home, prefer
 from tests.course.test_lessons import LESSON
 
 # Worked out apart from the app, so that a scene cannot drift away from its text.
@@ -41,7 +41,7 @@ def test_every_goal_starts_unmet_and_is_met_by_its_solution(launch, name):
         assert step.goals
         for done, row in enumerate(ui.lesson.rows):
             assert ticks(ui) == "✓" * done + "○" * (len(step.goals) - done), row.number
-            assert ui.window.desk.pointer.isVisible() == bool(row.goal.point), row.number
+            assert ui.window.workspace.highlight.isVisible() == bool(row.goal.point), row.number
             ui.click(row.hint)
             if isinstance(row.goal, Calculate):
                 ui.type(row.box, numbers.pop(0))
@@ -51,7 +51,7 @@ def test_every_goal_starts_unmet_and_is_met_by_its_solution(launch, name):
             else:
                 ui.click(row.show_me)
         assert set(ticks(ui)) == {"✓"}, row.number
-    assert all(mark(name, ui.session.project)[0])
+    assert all(grade(name, ui.session.project)[0])
 
 
 def test_the_first_launch_opens_lesson_1_with_free_play_a_click_away(launch):
@@ -167,7 +167,7 @@ def open_homework(ui, folder):
 def hand_in(ui, path):
     ui.window.files.save_to(path)
     ui.settle()
-    return mark(HOMEWORK, npl.load(path))
+    return grade(HOMEWORK, npl.load(path))
 
 
 def earn_the_first_goal(ui):
@@ -188,7 +188,7 @@ def test_a_second_student_on_one_login_starts_with_no_marks(launch, tmp_path, qu
         ui = launch()
     open_homework(ui, tmp_path)
     assert hand_in(ui, tmp_path / "second.nplay") == ([False, False], 0)
-    assert mark(HOMEWORK, npl.load(tmp_path / "first.nplay")) == ([True, True], 0)
+    assert grade(HOMEWORK, npl.load(tmp_path / "first.nplay")) == ([True, True], 0)
     (earlier,) = ui.entries("earlier")
     ui.entry("earlier", earlier)
     assert (earlier[:7], ticks(ui)) == ("2 goals", "✓✓")

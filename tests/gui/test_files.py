@@ -5,8 +5,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
-from neuralplay.formats import nplay
-from neuralplay.gui import autosave, preferences
+from neuralplay.formats.projects import nplay
+from neuralplay.gui.storage import autosave, preferences
 from tests.course.test_lessons import LESSON
 
 

@@ -5,9 +5,9 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
+from neuralplay.experiment.presets import examples
+from neuralplay.experiment.state import Node
 from neuralplay.gui.dialogs.rows import RowsDialog
-from neuralplay.moment import Node
-from neuralplay.setups import examples
 
 
 def test_every_example_opens_from_the_menu_and_steps(launch):

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from neuralplay.core.settings import Learning
-from neuralplay.moment import Node
-from neuralplay.setups import NetworkSetup, Setup
+from neuralplay.experiment.presets import NetworkSetup, Setup
+from neuralplay.experiment.state import Node
 
 
 def shown(ui):

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neuralplay.formats import nplay
-from neuralplay.gui import preferences
-from neuralplay.gui.crashes import reporting_errors
-from neuralplay.gui.diagram import painting
+from neuralplay.formats.projects import nplay
+from neuralplay.gui.crash_handler import reporting_errors
+from neuralplay.gui.panels.diagram import painting
+from neuralplay.gui.storage import preferences
 
 
 def test_a_monkey_breaks_nothing():
@@ -73,14 +73,14 @@ def test_an_unforeseen_error_keeps_the_work_and_is_told_once(launch, monkeypatch
     (box,) = ui.window.findChildren(QMessageBox)
     assert "ZeroDivisionError" in box.detailedText()
     (autosave,) = preferences.home().glob("autosave/*/work.nplay")
-    assert nplay.load(autosave).now.origin[0] == 7
+    assert nplay.load(autosave).now.initial_params[0] == 7
 
 
 @pytest.mark.parametrize("source", ["circle", "digits"])
 def test_every_control_has_a_name_and_a_tooltip_and_ignores_the_wheel(launch, source):
     ui = launch(source)
-    project, pace = ui.session.project, ui.session.pace.speed
-    for widget in ui.window.desk.findChildren(QWidget):
+    project, playback = ui.session.project, ui.session.playback.speed
+    for widget in ui.window.workspace.findChildren(QWidget):
         is_part = isinstance(widget, QScrollBar) or isinstance(widget.parent(), QComboBox)
         if (
             isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit | QTabBar)
@@ -103,7 +103,7 @@ def test_every_control_has_a_name_and_a_tooltip_and_ignores_the_wheel(launch, so
             )
             QApplication.sendEvent(widget, turn)
     ui.settle()
-    assert (ui.session.project, ui.session.pace.speed, ui.loss.isVisible()) == (project, pace, True)
+    assert (ui.session.project, ui.session.playback.speed, ui.loss.isVisible()) == (project, playback, True)
 
 
 def test_the_keyboard_edits_the_diagram_probes_and_draws(launch):
@@ -147,7 +147,7 @@ def test_the_layout_is_remembered_and_can_be_reset(launch):
     width = ui.output.width()
     handle = next(
         each
-        for each in ui.window.desk.findChildren(QSplitterHandle)
+        for each in ui.window.workspace.findChildren(QSplitterHandle)
         if each.isVisible() and each.height() > 600 and each.x() > 800
     )
     ui.drag(handle, QPointF(3, 100), QPointF(-40, 100))

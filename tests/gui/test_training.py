@@ -5,24 +5,24 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 import neuralplay as npl
-from neuralplay import history, runs
-from neuralplay.core.schedule import Position
-from neuralplay.edits.weights import set_weight
-from neuralplay.gui import theme
-from neuralplay.setups import examples
+from neuralplay.core.batches import Position
+from neuralplay.experiment import history, trainer
+from neuralplay.experiment.edits.weights import set_weight
+from neuralplay.experiment.presets import examples
+from neuralplay.gui.style import theme
 
 
-def marks(ui):
+def grades(ui):
     return "".join(ui.truth.model.cells(row)[-1] for row in range(4))
 
 
 def test_solve_and_by_dragging_sliders(launch):
     ui = launch()
-    assert marks(ui) != "✓✓✓✓"
+    assert grades(ui) != "✓✓✓✓"
     start = ui.params
     for row, position in zip(ui.neuron.rows, (100, 100, -150), strict=True):
         ui.slide(row.slider, position)
-    assert marks(ui) == "✓✓✓✓"
+    assert grades(ui) == "✓✓✓✓"
     assert np.allclose(ui.params, [1, 1, -1.5], atol=0.03)
     for _drag in range(3):
         ui.undo()
@@ -35,19 +35,19 @@ def test_step_three_epochs_however_quick_the_clicks(launch):
         QTest.mouseClick(ui.toolbar.step, Qt.MouseButton.LeftButton)
     ui.settle()
     assert ui.toolbar.epoch.text() == "3"
-    assert ui.params == runs.train(examples()["circle"].project(), Position(3)).project.now.network.params.tolist()
+    assert ui.params == trainer.train(examples()["circle"].project(), Position(3)).project.now.network.params.tolist()
     assert ui.loss.points[:, 0].tolist() == [0, 1, 2, 3]
 
 
 def test_xor_is_trained_on_the_worker_thread(launch, monkeypatch):
-    threads, train = [], runs.train
-    monkeypatch.setattr(runs, "train", lambda *args: threads.append(QThread.isMainThread()) or train(*args))
+    threads, train = [], trainer.train
+    monkeypatch.setattr(trainer, "train", lambda *args: threads.append(QThread.isMainThread()) or train(*args))
     ui = launch("xor")
     start = ui.params
     ui.choose(ui.learning.stops["when"], "At 100% right")
     ui.flat_out()
     ui.until(lambda: "every training row is right" in ui.message)
-    assert marks(ui) == "✓✓✓✓"
+    assert grades(ui) == "✓✓✓✓"
     assert set(threads) == {False}
     ui.click(ui.toolbar.reset)
     assert (ui.params, ui.toolbar.epoch.text()) == (start, "0")

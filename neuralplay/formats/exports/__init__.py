@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from neuralplay.formats import nplay
+from neuralplay.errors import InputError
+from neuralplay.experiment.project import Project
 from neuralplay.formats.exports.numpy_script import numpy_script
 from neuralplay.formats.exports.results import for_excel, loss_history_csv, predictions_csv
 from neuralplay.formats.exports.torch_script import torch_script
 from neuralplay.formats.files import write_file
 from neuralplay.formats.overwriting import FileKind, check_target
-from neuralplay.project import Project
-from neuralplay.text import InputError, _
+from neuralplay.formats.projects import nplay
+from neuralplay.text.translation import _
 
 
 def _onnx(project: Project) -> bytes:

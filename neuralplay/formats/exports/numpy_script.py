@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from neuralplay.core.settings import ActivationName, Layer, Learning, OptimizerName
+from neuralplay.experiment.state import ExperimentState
 from neuralplay.formats.exports.script_parts import block, script
-from neuralplay.moment import Moment
 
 
 class ActivationCode(NamedTuple):
@@ -53,8 +53,8 @@ OPTIMIZER_CODE: dict[OptimizerName, OptimizerCode] = {
 }
 
 
-def numpy_script(moment: Moment) -> str:
-    layers, learning = moment.network.layers, moment.learning
+def numpy_script(state: ExperimentState) -> str:
+    layers, learning = state.network.layers, state.learning
     names = _function_names(layers)
     functions = []
     for name, layer in dict(zip(names, layers, strict=True)).items():
@@ -64,10 +64,10 @@ def numpy_script(moment: Moment) -> str:
         functions += [f"def {name}(z):\n    return {function}\n", f"def {name}_slope(z, a):\n    return {slope}\n"]
     return script(
         "numpy",
-        moment,
+        state,
         functions="\n" + "\n\n".join(functions),
         activations=", ".join(f"({name}, {name}_slope)" for name in names),
-        delta=_output_delta(moment),
+        delta=_output_delta(state),
         back="0 * " if learning.loss == "perceptron" else "",
         update=block(_update(learning), 3),
     )
@@ -82,10 +82,10 @@ def _function_names(layers: tuple[Layer, ...]) -> list[str]:
     return names
 
 
-def _output_delta(moment: Moment) -> str:
-    if moment.learning.loss != "squared":
+def _output_delta(state: ExperimentState) -> str:
+    if state.learning.loss != "squared":
         return "y - t"
-    if moment.network.output.activation == "softmax":
+    if state.network.output.activation == "softmax":
         return "y * (y - t - ((y - t) * y).sum(axis=1, keepdims=True))"
     return "(y - t) * ACTIVATIONS[-1][1](sums[-1], y)"
 

@@ -9,7 +9,7 @@ from neuralplay.core.activations import ACTIVATIONS, TIE
 from neuralplay.core.settings import Layer
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.table import label_places
-from neuralplay.moment import Moment
+from neuralplay.experiment.state import ExperimentState
 
 OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 2)]
 BLANKS = ("", "NA", "N/A", "NaN", "nan", "null", "?")  # any of these finds the label that training had for no value
@@ -33,9 +33,9 @@ class Graph:
         return self.constants[-1].name
 
 
-def onnx_model(moment: Moment) -> bytes:
+def onnx_model(state: ExperimentState) -> bytes:
     """Inputs: "rows", the numeric columns, and "texts", the others. Outputs: "prediction" and "outputs"."""
-    op, data, network, table = Graph(), moment.data, moment.network, moment.data.table
+    op, data, network, table = Graph(), state.data, state.network, state.data.table
     a = z = _inputs(op, data)
     for layer, W, b in zip(network.layers, network.weights, network.biases, strict=True):
         z = op("Add", op("MatMul", a, W), b)
@@ -50,7 +50,7 @@ def onnx_model(moment: Moment) -> bytes:
     else:
         winner = (
             op("ArgMax", z, axis=1)
-            if moment.by_class
+            if state.by_class
             else op("Cast", op("Greater", a, (low + high) / 2), to=TensorProto.INT64)
         )
         answer = op("Gather", np.array(table.class_values, dtype=object if _has_text(data) else float), winner)

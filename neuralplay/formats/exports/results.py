@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from math import isnan
 
-from neuralplay.core.settings import Array
+from neuralplay.core.arrays import Array
 from neuralplay.data.table import Table
-from neuralplay.moment import Moment, Scores
-from neuralplay.project import Project
+from neuralplay.experiment.project import Project
+from neuralplay.experiment.state import ExperimentState, Scores
 
 MOST_COLUMNS = 60
 FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d.]+([eE][-+]?\d+)?$)|[\t\r]")
@@ -41,9 +41,9 @@ def prediction_columns(table: Table, answers: Array) -> dict[str, list[object]]:
     return {name: _labelled(values, table.classes) for name, values in zip(names, answers.T, strict=True)}
 
 
-def predictions_csv(moment: Moment) -> str:
+def predictions_csv(state: ExperimentState) -> str:
     """Every row with its inputs, its target and the answer. Very many inputs are left out."""
-    data, table = moment.data, moment.data.table
+    data, table = state.data, state.data.table
     held_out = set(data.split[1].tolist())
     columns: list[tuple[str, list[object]]] = [
         ("part", ["test" if row in held_out else "train" for row in range(len(table.values))])
@@ -54,7 +54,7 @@ def predictions_csv(moment: Moment) -> str:
             for i, name in enumerate(table.columns)
         ]
     columns += [(name, _labelled(table.targets[:, i], table.classes)) for i, name in enumerate(table.target_names)]
-    columns += prediction_columns(table, moment.answers(table.values)).items()
+    columns += prediction_columns(table, state.answers(table.values)).items()
     return as_csv(zip(*([name, *cells] for name, cells in columns), strict=True))
 
 

@@ -9,24 +9,24 @@ from unicodedata import normalize
 import numpy as np
 
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.arrays import Array
 from neuralplay.core.optimizers import OPTIMIZERS
-from neuralplay.core.settings import Array
 from neuralplay.data.features import FEATURES
-from neuralplay.moment import Moment
+from neuralplay.experiment.state import ExperimentState
 
 
-def script(template: str, moment: Moment, **parts: object) -> str:
+def script(template: str, state: ExperimentState, **parts: object) -> str:
     """A whole script, from its template and the parts that are its own."""
-    learning, table = moment.learning, moment.data.table
-    sections = [_filled("rows", columns=_literal(_column_names(moment))), _preparation(moment), _targets(moment)]
+    learning, table = state.learning, state.data.table
+    sections = [_filled("rows", columns=_literal(_column_names(state))), _preparation(state), _targets(state)]
     if table.is_measured or table.classes:
         sections.append(_filled("labels"))
-    sections += [_batches(moment), _numbers(moment)]
+    sections += [_batches(state), _numbers(state)]
     return _filled(
         template,
-        shape="-".join(map(str, moment.network.sizes)),
+        shape="-".join(map(str, state.network.sizes)),
         imports="import unicodedata\nimport warnings" if table.is_measured else "import unicodedata",
-        answer=_answer(moment),
+        answer=_answer(state),
         rate=learning.rate,
         batch=learning.batch,
         seed=learning.seed,
@@ -41,14 +41,14 @@ def block(lines: list[str], depth: int) -> str:
     return indent("\n".join(lines), "    " * depth).strip()
 
 
-def _column_names(moment: Moment) -> list[str]:
+def _column_names(state: ExperimentState) -> list[str]:
     """x₁ becomes x1, which can be typed."""
-    table = moment.data.table
+    table = state.data.table
     return list(table.columns) if table.is_measured else [normalize("NFKC", name) for name in table.columns]
 
 
-def _preparation(moment: Moment) -> str:
-    data, prepared = moment.data, moment.data.preparation
+def _preparation(state: ExperimentState) -> str:
+    data, prepared = state.data, state.data.preparation
     if not data.table.is_measured:
         features = ", ".join(FEATURES[name].code for name in data.features)
         return _filled("plain", inputs=f"np.column_stack([{features}])" if features else "x.T")
@@ -59,18 +59,18 @@ def _preparation(moment: Moment) -> str:
         fill=_literal(prepared.fill.tolist()),
         centre=_literal(prepared.centre.tolist()),
         scale=_literal(prepared.scale.tolist()),
-        input_count=moment.network.inputs,
+        input_count=state.network.inputs,
     )
 
 
-def _targets(moment: Moment) -> str:
-    table, prepared = moment.data.table, moment.data.preparation
+def _targets(state: ExperimentState) -> str:
+    table, prepared = state.data.table, state.data.preparation
     if table.classes:
         return _filled(
             "classes",
             labels=_literal(table.class_values),
-            class_of_output="np.arange(len(CLASSES))" if moment.by_class else 1,
-            off=ACTIVATIONS[moment.network.output.activation].off,
+            class_of_output="np.arange(len(CLASSES))" if state.by_class else 1,
+            off=ACTIVATIONS[state.network.output.activation].off,
         )
     return _filled(
         "amounts",
@@ -80,36 +80,41 @@ def _targets(moment: Moment) -> str:
     )
 
 
-def _answer(moment: Moment) -> str:
+def _answer(state: ExperimentState) -> str:
     """The code from the outputs y and the sums z to a list of answers."""
-    table = moment.data.table
-    low, high = moment.data.levels(moment.network.output)
+    table = state.data.table
+    low, high = state.data.levels(state.network.output)
     middle = (low + high) / 2
     if table.classes:
-        winners = "z.argmax(axis=1)" if moment.by_class else f"(y[:, 0] > {middle}).astype(int)"
+        winners = "z.argmax(axis=1)" if state.by_class else f"(y[:, 0] > {middle}).astype(int)"
         return f"[CLASSES[index] for index in {winners}]"
     answers = f"np.where(y > {middle}, {high}, {low})" if table.levels else "(y * TARGET_SCALE + TARGET_CENTRE)"
     return f"{answers}[:, 0].tolist()" if len(table.target_names) == 1 else f"{answers}.tolist()"
 
 
-def _batches(moment: Moment) -> str:
-    epoch, row = moment.position
-    return _filled("batches", epoch=epoch, row=row, updates=moment.snapshot.updates, shuffle=moment.learning.shuffle)
+def _batches(state: ExperimentState) -> str:
+    epoch, row = state.position
+    return _filled("batches", epoch=epoch, row=row, updates=state.train_state.updates, shuffle=state.learning.shuffle)
 
 
-def _numbers(moment: Moment) -> str:
-    network = moment.network
+def _numbers(state: ExperimentState) -> str:
+    network = state.network
     frozen = [
         (layer, int(source), int(neuron))
-        for layer, is_frozen in enumerate(network.split(moment.task.frozen))
+        for layer, is_frozen in enumerate(network.split(state.task.frozen))
         for neuron, source in np.argwhere(is_frozen)
     ]
-    memory = []
-    for name, values in zip(OPTIMIZERS[moment.learning.optimizer].remembers, moment.snapshot.memory, strict=True):
+    optimizer_state = []
+    for name, values in zip(
+        OPTIMIZERS[state.learning.optimizer].remembers, state.train_state.optimizer_state, strict=True
+    ):
         matrices = _matrices(network.split(values)) if values.any() else "[np.zeros_like(W) for W in WEIGHTS]"
-        memory.append(f'"{name}": {matrices}')
+        optimizer_state.append(f'"{name}": {matrices}')
     return _filled(
-        "numbers", frozen=_literal(frozen), weights=_matrices(network.split(network.params)), memory=", ".join(memory)
+        "numbers",
+        frozen=_literal(frozen),
+        weights=_matrices(network.split(network.params)),
+        memory=", ".join(optimizer_state),
     )
 
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from neuralplay.core.settings import ActivationName, Learning, OptimizerName
+from neuralplay.experiment.state import ExperimentState
 from neuralplay.formats.exports.script_parts import block, script
-from neuralplay.moment import Moment
 
 MODULE_CODE: dict[ActivationName, str] = {
     "step": "Threshold(off=0.0)",
@@ -70,35 +70,35 @@ OPTIMIZER_CODE: dict[OptimizerName, OptimizerCode] = {
 }
 
 
-def torch_script(moment: Moment) -> str:
-    network = moment.network
+def torch_script(state: ExperimentState) -> str:
+    network = state.network
     modules = []
     for inputs, layer in zip(network.sizes, network.layers, strict=False):
         activation = MODULE_CODE[layer.activation].format(leak=layer.leak, scale=layer.scale)
         modules += [f"nn.Linear({inputs}, {layer.neurons}),", f"{activation},"]
-    optimizer = OPTIMIZER_CODE[moment.learning.optimizer]
-    state = "".join(f'\n            "{name}": {code},' for name, code in optimizer.state.items())
+    optimizer = OPTIMIZER_CODE[state.learning.optimizer]
+    restored = "".join(f'\n            "{name}": {code},' for name, code in optimizer.state.items())
     return script(
         "torch",
-        moment,
+        state,
         own_modules="".join(code for name, code in OWN_MODULES.items() if any(name in line for line in modules)),
         modules=block(modules, 3),
-        loss=block(_loss(moment), 1),
+        loss=block(_loss(state), 1),
         optimizer=optimizer.constructor,
-        state=state and state + "\n        ",
-        update=block(_update(moment.learning), 3),
+        restored=restored and restored + "\n        ",
+        update=block(_update(state.learning), 3),
     )
 
 
-def _loss(moment: Moment) -> list[str]:
-    if moment.learning.loss == "squared":
+def _loss(state: ExperimentState) -> list[str]:
+    if state.learning.loss == "squared":
         return ["return 0.5 * ((model(x) - t) ** 2).sum()"]
-    if moment.learning.loss == "perceptron":
+    if state.learning.loss == "perceptron":
         return [
             "z = model.layers[-2](model.layers[:-2](x).detach())  # only the output layer learns",
             "return ((model.layers[-1](z) - t) * z).sum()  # its gradient is the perceptron rule's",
         ]
-    is_softmax = moment.network.output.activation == "softmax"
+    is_softmax = state.network.output.activation == "softmax"
     function = "cross_entropy" if is_softmax else "binary_cross_entropy_with_logits"
     return [f'return nn.functional.{function}(model.layers[:-1](x), t, reduction="sum")']
 

@@ -5,10 +5,12 @@ import re
 import numpy as np
 
 from neuralplay.data.table import Heading, Table, label_places
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.cells import is_word, split_unit
 from neuralplay.formats.tables.columns import missing_labels
 from neuralplay.formats.tables.raw import RawColumn, RawTable
-from neuralplay.text import InputError, _, listed, text_key
+from neuralplay.text.names import listed, text_key
+from neuralplay.text.translation import _
 
 Order = tuple[str, ...]  # the training table's name for each column of the new rows
 

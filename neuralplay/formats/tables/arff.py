@@ -6,9 +6,11 @@ import re
 from typing import NamedTuple
 
 from neuralplay.data.table import MAX_CELLS
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.guesses import TARGET_NAMES
 from neuralplay.formats.tables.raw import Declared, unique_names
-from neuralplay.text import InputError, _, text_key
+from neuralplay.text.names import text_key
+from neuralplay.text.translation import _
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

@@ -5,12 +5,15 @@ from math import isqrt
 
 import numpy as np
 
-from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, Array
+from neuralplay.core.arrays import Array
+from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS
 from neuralplay.data.table import MAX_CELLS, Heading, Table
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.columns import Column, Sheet, as_labels
 from neuralplay.formats.tables.guesses import Reading
 from neuralplay.formats.tables.options import Notice
-from neuralplay.text import InputError, _, listed, ngettext
+from neuralplay.text.names import listed
+from neuralplay.text.translation import _, ngettext
 
 
 def build(sheet: Sheet, reading: Reading) -> tuple[Table, list[Notice]]:

@@ -3,10 +3,10 @@
 import re
 from typing import Literal
 
-from neuralplay.text import MISSING, text_key, tidy
+from neuralplay.text.names import MISSING, text_key, tidy
 
-Mark = Literal[".", ","]  # the decimal mark
-MARKS: tuple[Mark, Mark] = ".", ","
+DecimalSeparator = Literal[".", ","]  # the decimal mark
+DECIMAL_SEPARATORS: tuple[DecimalSeparator, DecimalSeparator] = ".", ","
 
 # These may be real labels, so they count as missing only among numbers.
 MISSING_NUMBER = MISSING | {"none", "-", "--", "–", "—", ".", "..", "missing", "unknown"}
@@ -23,23 +23,23 @@ def _number_pattern(point: str, group: str) -> re.Pattern[str]:
 _NUMBER = {".": _number_pattern(r"\.", ","), ",": _number_pattern(",", r"\.")}
 
 
-def number(text: str, mark: Mark) -> float | None:
+def number(text: str, decimal: DecimalSeparator) -> float | None:
     """The number that a cell holds if its decimal mark is this one, or None if it holds none."""
-    if not _NUMBER[mark].fullmatch(text):
+    if not _NUMBER[decimal].fullmatch(text):
         text = text_key(text).replace("−", "-")
         text = _SPACED_THOUSANDS.sub("", _SIGNS.sub("", text)).strip()
         if text.startswith("(") and text.endswith(")"):  # an accountant's minus
             text = "-" + text[1:-1]
         elif re.fullmatch(r"[\d.,]+[.,]\d+-", text):  # another's
             text = "-" + text[:-1]
-        if not _NUMBER[mark].fullmatch(text):
+        if not _NUMBER[decimal].fullmatch(text):
             return None
-    thousands_separator = "," if mark == "." else "."
+    thousands_separator = "," if decimal == "." else "."
     return float(text.replace(thousands_separator, "").replace(",", "."))
 
 
 def is_number(text: str) -> bool:
-    return any(number(text, mark) is not None for mark in MARKS)
+    return any(number(text, decimal) is not None for decimal in DECIMAL_SEPARATORS)
 
 
 def is_word(text: str) -> bool:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.core.settings import Array
+from neuralplay.core.arrays import Array
 from neuralplay.data.table import MAX_MEASUREMENT
-from neuralplay.formats.tables.cells import MARKS, MISSING_NUMBER, Mark, number, split_unit
+from neuralplay.errors import InputError
+from neuralplay.formats.tables.cells import DECIMAL_SEPARATORS, MISSING_NUMBER, DecimalSeparator, number, split_unit
 from neuralplay.formats.tables.raw import RawColumn, RawTable
-from neuralplay.text import MISSING, InputError, _, label_key, ngettext, text_key, tidy
+from neuralplay.text.names import MISSING, label_key, text_key, tidy
+from neuralplay.text.translation import _, ngettext
 
 FEW_LABELS = 12
 
@@ -59,7 +61,7 @@ class Readings:
         self.column = column
         self.texts = column.texts or []
         self.counts = np.bincount(column.values, minlength=len(self.texts))
-        self.numbers = _under_each_mark(self.texts)
+        self.numbers = _with_each_separator(self.texts)
         self.units = [""] * len(self.texts)
         is_plain = ~np.isnan(self.numbers["."]) | ~np.isnan(self.numbers[","])
         self._is_missing = np.zeros(len(self.texts), dtype=bool)
@@ -92,44 +94,44 @@ class Readings:
         return bool(words > numbers / 4 or (words > max(2, numbers / 20) and len(self.texts) <= FEW_LABELS))
 
     def drop_units(self) -> None:
-        self.numbers = _under_each_mark([split_unit(text)[0] for text in self.texts])
+        self.numbers = _with_each_separator([split_unit(text)[0] for text in self.texts])
 
-    def only_with(self, mark: Mark) -> list[str]:
+    def only_with(self, decimal: DecimalSeparator) -> list[str]:
         """The texts that are numbers under this decimal mark alone."""
-        other = self.numbers["." if mark == "," else ","]
-        return [self.texts[index] for index in np.flatnonzero(~np.isnan(self.numbers[mark]) & np.isnan(other))]
+        other = self.numbers["." if decimal == "," else ","]
+        return [self.texts[index] for index in np.flatnonzero(~np.isnan(self.numbers[decimal]) & np.isnan(other))]
 
 
-def _under_each_mark(texts: list[str]) -> dict[Mark, Array]:
-    return {mark: np.array([number(text, mark) for text in texts], dtype=float) for mark in MARKS}
+def _with_each_separator(texts: list[str]) -> dict[DecimalSeparator, Array]:
+    return {decimal: np.array([number(text, decimal) for text in texts], dtype=float) for decimal in DECIMAL_SEPARATORS}
 
 
 def interpret(raw: RawTable) -> Sheet:
     readings = {column: Readings(column) for column in raw.columns if column.texts is not None}
-    mark = decimal_mark(raw, list(readings.values()))
+    decimal = decimal_separator(raw, list(readings.values()))
     columns = []
     for column in raw.columns:
         if column.name in raw.declared.labels or (column in readings and readings[column].are_labels):
             columns.append(as_labels(column))
         elif column in readings:
-            columns.append(as_numbers(readings[column], mark))
+            columns.append(as_numbers(readings[column], decimal))
         else:
             columns.append(within_limits(Column(column, column.values)))
     return Sheet(raw, columns)
 
 
-def decimal_mark(raw: RawTable, readings: list[Readings]) -> Mark | None:
+def decimal_separator(raw: RawTable, readings: list[Readings]) -> DecimalSeparator | None:
     """The one that the whole file uses, if that is clear."""
-    if raw.decimal_mark:
-        return raw.decimal_mark
-    marks = {mark for mark in MARKS for each in readings if each.only_with(mark)}
+    if raw.decimal_separator:
+        return raw.decimal_separator
+    decimals = {decimal for decimal in DECIMAL_SEPARATORS for each in readings if each.only_with(decimal)}
     parsed = (column.values for column in raw.columns if column.values.dtype.kind == "f")
     if readings and any(np.nan_to_num(np.modf(values)[0]).any() for values in parsed):
-        marks.add(".")
-    return marks.pop() if len(marks) == 1 else None
+        decimals.add(".")
+    return decimals.pop() if len(decimals) == 1 else None
 
 
-def as_numbers(readings: Readings, file_mark: Mark | None) -> Column:
+def as_numbers(readings: Readings, file_decimal: DecimalSeparator | None) -> Column:
     column = readings.column
     units = {unit for unit, is_number in zip(readings.units, readings.is_number, strict=True) if unit and is_number}
     if len({*map(text_key, units)}) > 1:
@@ -146,7 +148,7 @@ def as_numbers(readings: Readings, file_mark: Mark | None) -> Column:
         )
         text = tidy(column.text(word_rows[0]))[:40]
         notices = (message.format(column=column.name, row=word_rows[0] + 1, text=text, count=len(word_rows)),)
-    values = readings.numbers[_column_mark(readings, file_mark)][column.values]
+    values = readings.numbers[_column_separator(readings, file_decimal)][column.values]
     return within_limits(Column(column, values, None, min(units, default=""), notices))
 
 
@@ -162,7 +164,7 @@ def within_limits(column: Column) -> Column:
     return replace(column, values=np.where(is_huge, np.nan, column.values), notices=(*column.notices, notice))
 
 
-def _column_mark(readings: Readings, file_mark: Mark | None) -> Mark:
+def _column_separator(readings: Readings, file_decimal: DecimalSeparator | None) -> DecimalSeparator:
     name = readings.column.name
     points, commas = readings.only_with("."), readings.only_with(",")
     if points and commas:
@@ -173,12 +175,12 @@ def _column_mark(readings: Readings, file_mark: Mark | None) -> Mark:
     if commas:
         return ","
     unclear = np.flatnonzero(np.abs(readings.numbers["."] - readings.numbers[","]) > 0)
-    if len(unclear) and not file_mark:
+    if len(unclear) and not file_decimal:
         message = _(
             "In “{column}”, “{text}” could have a decimal mark or a thousands separator. Save it without thousands separators, and with decimal points."
         )
         raise InputError(message.format(column=name, text=readings.texts[unclear[0]].strip()))
-    return file_mark or "."
+    return file_decimal or "."
 
 
 def as_labels(raw: RawColumn) -> Column:

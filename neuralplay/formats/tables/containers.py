@@ -11,9 +11,11 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.options import Notice
 from neuralplay.formats.tables.workbook import workbook_as_csv
-from neuralplay.text import InputError, _, listed, text_key
+from neuralplay.text.names import listed, text_key
+from neuralplay.text.translation import _
 
 MAX_BYTES = 256 * 2**20
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

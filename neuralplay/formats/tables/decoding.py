@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import charset_normalizer
 
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.containers import not_read
 from neuralplay.formats.tables.options import Notice
-from neuralplay.text import InputError, _
+from neuralplay.text.translation import _
 
 ENCODINGS = {
     "utf-8": "utf_8",

@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from neuralplay.core.settings import MAX_CLASSES
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.columns import Column, Sheet
 from neuralplay.formats.tables.options import Notice, TableOptions
-from neuralplay.text import N_, InputError, _, listed, text_key
+from neuralplay.text.names import listed, text_key
+from neuralplay.text.translation import N_, _
 
 Role = Literal["input", "target", "ignored"]
 

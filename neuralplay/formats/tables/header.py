@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from neuralplay.formats.tables.cells import is_number, is_word
 from neuralplay.formats.tables.raw import Declared
-from neuralplay.text import text_key
+from neuralplay.text.names import text_key
 
 SAMPLED_COLUMNS = 40
 Rows = list[list[str]]

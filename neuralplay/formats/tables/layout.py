@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.cells import is_number, is_word, number
 from neuralplay.formats.tables.containers import not_read
 from neuralplay.formats.tables.header import SAMPLED_COLUMNS, Rows, count_name_rows, is_orange_header, orange_declared
 from neuralplay.formats.tables.raw import Declared, unique_names
-from neuralplay.text import InputError, _, text_key
+from neuralplay.text.names import text_key
+from neuralplay.text.translation import _
 
 SEPARATORS = ["\t", ";", "|", ",", " "]  # a space stands for any run of blanks
 SINGLE_QUOTED = re.compile(r"(^|[\t;|, ])'[^']*'\s*($|[\t;|, ])")

@@ -4,15 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.core.settings import Array, Mask
+from neuralplay.core.arrays import Array, Mask
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.table import check_size, label_places
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.alignment import aligned
 from neuralplay.formats.tables.building import filling_notice
-from neuralplay.formats.tables.cells import Mark
-from neuralplay.formats.tables.columns import Column, Readings, as_numbers, decimal_mark, missing_labels, within_limits
+from neuralplay.formats.tables.cells import DecimalSeparator
+from neuralplay.formats.tables.columns import (
+    Column,
+    Readings,
+    as_numbers,
+    decimal_separator,
+    missing_labels,
+    within_limits,
+)
 from neuralplay.formats.tables.raw import RawColumn, RawTable
-from neuralplay.text import InputError, _, brief, ngettext, text_key
+from neuralplay.text.names import text_key
+from neuralplay.text.numbers import format_brief
+from neuralplay.text.translation import _, ngettext
 
 
 class Matched(NamedTuple):
@@ -29,7 +39,7 @@ def matched(raw: RawTable, data: Dataset) -> Matched:
         for place, column in enumerate(columns)
         if column.texts is not None and place not in heading.categories
     }
-    mark = decimal_mark(raw, list(readings.values()))
+    decimal = decimal_separator(raw, list(readings.values()))
     values = np.empty((len(columns[0]), len(columns)), order="F")
     is_usable = np.zeros(len(values), dtype=bool)
     for place, column in enumerate(columns):
@@ -38,7 +48,7 @@ def matched(raw: RawTable, data: Dataset) -> Matched:
         else:
             numbers = within_limits(Column(column, column.values))
             if place in readings:
-                numbers = _numbers(readings[place], heading.units.get(place, ""), mark)
+                numbers = _numbers(readings[place], heading.units.get(place, ""), decimal)
             notices += numbers.notices
             values[:, place], says_something = numbers.values, ~numbers.is_missing
         is_usable |= says_something
@@ -73,7 +83,7 @@ def _labels(column: RawColumn, labels: tuple[str, ...], notices: list[str]) -> t
     return places[codes], (~np.isnan(places) & ~is_missing)[codes]
 
 
-def _numbers(readings: Readings, unit: str, mark: Mark | None) -> Column:
+def _numbers(readings: Readings, unit: str, decimal: DecimalSeparator | None) -> Column:
     name = readings.column.name
     others = sorted({found for found in readings.units if found and text_key(found) != text_key(unit)})
     if unit and others:
@@ -84,7 +94,7 @@ def _numbers(readings: Readings, unit: str, mark: Mark | None) -> Column:
     if readings.are_labels:
         word = readings.texts[readings.is_word.argmax()]
         raise InputError(_("“{column}” should hold numbers, but has “{text}”.").format(column=name, text=word[:40]))
-    column = as_numbers(readings, mark)
+    column = as_numbers(readings, decimal)
     if column.unit and not unit:
         message = _("“{column}” is in “{found}” here, and is taken to have been so in training.")
         notice = message.format(column=name, found=column.unit)
@@ -107,9 +117,9 @@ def _range_notices(values: Array, data: Dataset) -> list[str]:
         "In row {row}, “{column}” is {value}, far outside the {low} to {high} that training saw. The answers to {count:,} such rows are not to be trusted.",
         count,
     )
-    span = {"low": brief(low[place]), "high": brief(high[place])}
+    span = {"low": format_brief(low[place]), "high": format_brief(high[place])}
     return [
         message.format(
-            row=row + 1, column=data.table.columns[place], value=brief(values[row, place]), count=count, **span
+            row=row + 1, column=data.table.columns[place], value=format_brief(values[row, place]), count=count, **span
         )
     ]

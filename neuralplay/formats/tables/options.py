@@ -3,8 +3,8 @@
 import shlex
 from typing import NamedTuple
 
-from neuralplay.core.settings import Settings
-from neuralplay.text import _
+from neuralplay.text.translation import _
+from neuralplay.validation import Settings
 
 
 class TableOptions(Settings, frozen=True):

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.layout import Layout
 from neuralplay.formats.tables.raw import RawColumn
-from neuralplay.text import InputError, _
+from neuralplay.text.translation import _
 
 CHUNK_CELLS = 6_000_000
 NO_NUMBER = ["NA", "NaN", "nan", "?"]

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from neuralplay.data.table import MAX_CELLS, Heading
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.raw import RawColumn, RawTable, unique_names
-from neuralplay.text import InputError, _, listed, text_key
+from neuralplay.text.names import listed, text_key
+from neuralplay.text.translation import _
 
 
 def is_pandas(value: object, *kinds: str) -> bool:

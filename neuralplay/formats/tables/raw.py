@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from neuralplay.core.settings import Mask
-from neuralplay.formats.tables.cells import Mark
+from neuralplay.core.arrays import Mask
+from neuralplay.formats.tables.cells import DecimalSeparator
 from neuralplay.formats.tables.options import Notice
-from neuralplay.text import text_key, tidy
+from neuralplay.text.names import text_key, tidy
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class RawTable:
     columns: list[RawColumn]
     has_names: bool
     notices: list[Notice] = field(default_factory=list)
-    decimal_mark: Mark | None = None  # if the file's kind or its separator settles it
+    decimal_separator: DecimalSeparator | None = None  # if the file's kind or its separator settles it
     declared: Declared = field(default_factory=Declared)
     encoding: str = ""  # of a text file
     sheet: str = ""  # the one that was read, of `sheets`

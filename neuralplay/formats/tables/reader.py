@@ -12,10 +12,11 @@ import numpy as np
 
 from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS
 from neuralplay.data.table import MAX_CELLS, Heading
+from neuralplay.errors import InputError
 from neuralplay.formats.files import reading
 from neuralplay.formats.tables import trimming
 from neuralplay.formats.tables.arff import is_arff, read_arff
-from neuralplay.formats.tables.cells import Mark, is_blank, is_word
+from neuralplay.formats.tables.cells import DecimalSeparator, is_blank, is_word
 from neuralplay.formats.tables.containers import MAX_BYTES, limited, unpacked
 from neuralplay.formats.tables.decoding import decoded
 from neuralplay.formats.tables.guesses import TARGET_NAMES
@@ -23,7 +24,8 @@ from neuralplay.formats.tables.layout import Layout, find_layout, split_lines
 from neuralplay.formats.tables.options import Notice, TableOptions
 from neuralplay.formats.tables.parsing import parse, too_few_cells
 from neuralplay.formats.tables.raw import RawColumn, RawTable, unique_names
-from neuralplay.text import InputError, _, ngettext, text_key
+from neuralplay.text.names import text_key
+from neuralplay.text.translation import _, ngettext
 
 SAMPLED_LINES = 200
 WIDE = 64  # columns. In a wider table, only those that need it keep their spelling.
@@ -102,8 +104,8 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
     columns = _without_empty_columns(columns, layout, request)
     if not columns or not len(columns[0]):
         raise InputError(_("It holds no rows."))
-    mark: Mark | None = "." if layout.separator == "," else None
-    return RawTable(name, columns, layout.names is not None, notices, mark, layout.declared)
+    decimal: DecimalSeparator | None = "." if layout.separator == "," else None
+    return RawTable(name, columns, layout.names is not None, notices, decimal, layout.declared)
 
 
 def _first_lines(text: bytes, count: int) -> list[str]:

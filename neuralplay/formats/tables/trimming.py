@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from neuralplay.core.settings import Mask
+from neuralplay.core.arrays import Mask
 from neuralplay.formats.tables.cells import is_blank, is_word
 from neuralplay.formats.tables.raw import RawColumn
-from neuralplay.text import text_key, tidy
+from neuralplay.text.names import text_key, tidy
 
 SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?|합계|총계|평균")
 MOST_FOOT_LINES = 20

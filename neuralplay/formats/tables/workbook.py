@@ -10,8 +10,10 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from neuralplay.data.table import MAX_CELLS
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.options import Notice
-from neuralplay.text import InputError, _, listed, text_key
+from neuralplay.text.names import listed, text_key
+from neuralplay.text.translation import _
 
 MAX_UNPACKED = 2**30
 

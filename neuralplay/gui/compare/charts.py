@@ -8,12 +8,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPolygonF
 
-from neuralplay.gui import shading, theme
 from neuralplay.gui.compare.report import Report, Tile
-from neuralplay.gui.widgets.canvas import Canvas
-from neuralplay.gui.widgets.plot import Layer, Plot
+from neuralplay.gui.plotting import shading
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import LEFT, RIGHT
-from neuralplay.text import _, percent
+from neuralplay.text.numbers import format_percent
+from neuralplay.text.translation import _
 
 NAMES = 1.4  # the width of the variants' names, in tiles
 
@@ -27,7 +29,7 @@ class Surfaces(Plot):
         super().__init__(
             _("The first runs of each variant"), _("Click a run to open it in the playground."), axes=False
         )
-        self._layer, self._shape, self._opened = Layer(self), (0, 0), opened
+        self._layer, self._shape, self._opened = Drawing(self), (0, 0), opened
         self.on_click(self._open)
 
     def show_report(self, report: Report) -> None:
@@ -48,14 +50,14 @@ class Curves(Plot):
         )
         self.left.powers_of_ten = self.bottom.whole_numbers = True
         self.bottom.describe(_("epoch"))
-        Layer(self, cached=True).draw(self.paint_grid)
-        self._layer = Layer(self)
+        Drawing(self, cached=True).draw(self.paint_grid)
+        self._layer = Drawing(self)
 
     def show_report(self, report: Report, part: int) -> None:
         heights = np.log10(np.clip([each[part] for each in report.spreads], 1e-6, 1e6))
         known = heights[np.isfinite(heights)]
         span = (floor(known.min() - 0.01), ceil(known.max() + 0.01)) if len(known) else (-1, 0)
-        self.show_range((0, float(report.marks[-1])), span)
+        self.show_range((0, float(report.sampled_epochs[-1])), span)
         self._layer.draw(partial(_paint_curves, report, heights))
 
 
@@ -79,22 +81,22 @@ def _paint_tile(canvas: Canvas, box: QRectF, tile: Tile) -> None:
         ys = box.center().y() - 0.4 * box.height() * np.nan_to_num(tile.curve).clip(-1.2, 1.2)
         painter.setPen(theme.pen(colors.ink))
         painter.drawPolyline(QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist()))))
-    elif tile.mark == "✗":
-        canvas.text(box.center(), _("diverged") if box.width() > theme.px(48) else tile.mark, colors.bad)
+    elif tile.symbol == "✗":
+        canvas.text(box.center(), _("diverged") if box.width() > theme.px(48) else tile.symbol, colors.bad)
     elif np.isfinite(tile.accuracy):
-        canvas.text(box.center(), percent(tile.accuracy), colors.ink)
-    if tile.mark == "✓":
-        canvas.text(box.topLeft() + QPointF(2, 7), tile.mark, colors.ink, LEFT)
+        canvas.text(box.center(), format_percent(tile.accuracy), colors.ink)
+    if tile.symbol == "✓":
+        canvas.text(box.topLeft() + QPointF(2, 7), tile.symbol, colors.ink, LEFT)
 
 
 def _paint_curves(report: Report, heights: np.typing.NDArray[np.float64], canvas: Canvas) -> None:
     for index, (name, (low, median, high)) in enumerate(zip(report.names, heights, strict=True)):
         known, color = np.isfinite(median), color_of(index)
-        marks = report.marks[known]
-        xs, ys = canvas.pixels([*marks, *marks[::-1]], [*low[known], *high[known][::-1]])
+        sampled_epochs = report.sampled_epochs[known]
+        xs, ys = canvas.pixels([*sampled_epochs, *sampled_epochs[::-1]], [*low[known], *high[known][::-1]])
         canvas.painter.setPen(Qt.PenStyle.NoPen)
         canvas.painter.setBrush(theme.tint(color, 0.16))
         canvas.painter.drawPolygon(list(map(QPointF, xs.tolist(), ys.tolist())))
-        canvas.line(marks, median[known], color, 2)
+        canvas.line(sampled_epochs, median[known], color, 2)
         if name and index < 10:
             canvas.text(canvas.bounds.topRight() + QPointF(-4, theme.px(9 + 14 * index)), f"{name} —", color, RIGHT)

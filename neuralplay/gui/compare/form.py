@@ -5,14 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from neuralplay.analysis.summaries import Question, questions
-from neuralplay.edits.options import OPTIONS, split_values
-from neuralplay.gui import theme
+from neuralplay.analysis.comparison.summaries import Question, questions
+from neuralplay.experiment.edits.options import OPTIONS, split_values
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import MenuButton, push
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, row
 from neuralplay.gui.widgets.text import label, tip
-from neuralplay.text import _, read_count
+from neuralplay.text.numbers import read_count
+from neuralplay.text.translation import _
 
 NOTHING = ""
 

@@ -6,11 +6,12 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from neuralplay.analysis.summaries import Row
-from neuralplay.edits.options import OPTIONS
-from neuralplay.gui import theme
+from neuralplay.analysis.comparison.summaries import Row
+from neuralplay.experiment.edits.options import OPTIONS
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import RIGHT, tip
-from neuralplay.text import _, brief, percent
+from neuralplay.text.numbers import format_brief, format_percent
+from neuralplay.text.translation import _
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -101,7 +102,7 @@ def _text(name: str, value: str | float) -> str:
     if name == "success":
         return "✓" if value else "✗"
     return (
-        percent(value)
+        format_percent(value)
         if name.endswith(("accuracy", "_rate"))
-        else brief(value, 3 if name.endswith(("loss", "size")) else 9)
+        else format_brief(value, 3 if name.endswith(("loss", "size")) else 9)
     )

@@ -7,27 +7,29 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QHeaderView, QProgressBar, QTableView, QWidget
 
-from neuralplay import runs
-from neuralplay.analysis.comparison import Comparison
-from neuralplay.analysis.summaries import Question
-from neuralplay.core.schedule import Position
+from neuralplay.analysis.comparison.runner import Comparison
+from neuralplay.analysis.comparison.summaries import Question
+from neuralplay.core.batches import Position
+from neuralplay.errors import InputError
+from neuralplay.experiment import trainer
 from neuralplay.formats.exports.results import for_excel, rows_csv
 from neuralplay.formats.files import write_file
-from neuralplay.gui import theme
 from neuralplay.gui.compare.charts import Curves, Surfaces
 from neuralplay.gui.compare.form import CompareForm
 from neuralplay.gui.compare.report import Report, Reporter
 from neuralplay.gui.compare.tables import ResultsModel
 from neuralplay.gui.dialogs.asking import choose_file
-from neuralplay.gui.exporting import save_picture
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.session import Session
+from neuralplay.gui.menus.exporting import save_picture
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.session.worker import Worker
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import check, push
 from neuralplay.gui.widgets.fields import Tabs
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row, scrolling
 from neuralplay.gui.widgets.text import RIGHT, Readout, tip
-from neuralplay.gui.worker import Worker
-from neuralplay.text import InputError, _, brief
+from neuralplay.text.numbers import format_brief
+from neuralplay.text.translation import _
 
 SLICE = 0.1  # seconds of training between two pictures
 
@@ -84,8 +86,8 @@ class CompareWindow(QDialog):
             self._choose_question(None)
         if self._reporter is None:
             now = self._session.project.now
-            rates = [brief(now.learning.rate * factor, 3) for factor in (0.1, 1, 10)]
-            self.form.fill({"rate": rates}, 8, min(runs.suitable_epochs(now), 200))
+            rates = [format_brief(now.learning.rate * factor, 3) for factor in (0.1, 1, 10)]
+            self.form.fill({"rate": rates}, 8, min(trainer.suitable_epochs(now), 200))
             self._start_or_stop()
 
     def take_over(self, other: "CompareWindow") -> None:
@@ -149,7 +151,7 @@ class CompareWindow(QDialog):
         self.subject.setText(title)
         if variants[0].goal.when == "loss":
             success = _("Success is a training loss of {loss} or less.")
-            self.status.setText(success.format(loss=brief(variants[0].goal.loss)))
+            self.status.setText(success.format(loss=format_brief(variants[0].goal.loss)))
         else:
             self.status.setText(_("Success is every training row right."))
         has_test = all(len(each.project.now.data.split[1]) for each in variants)
@@ -235,6 +237,6 @@ class CompareWindow(QDialog):
         save_picture(
             self,
             self._session,
-            Figure(self.subject.text(), [Part.of(self.surfaces), Part.of(self.curves)]),
+            Figure(self.subject.text(), [FigurePart.of(self.surfaces), FigurePart.of(self.curves)]),
             "comparison",
         )

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMessageBox, QTextBrowser
 
-from neuralplay.gui import theme
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.layout import column
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 
 def show_shortcuts(window: QMainWindow) -> None:

@@ -7,14 +7,16 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEd
 
 from neuralplay.course.authoring import lesson_text
 from neuralplay.course.goals import Reach
+from neuralplay.errors import InputError
+from neuralplay.experiment.project import Project
 from neuralplay.formats.files import write_file
-from neuralplay.gui import theme
 from neuralplay.gui.dialogs.asking import choose_file
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, form
 from neuralplay.gui.widgets.text import label, tip
-from neuralplay.project import Project
-from neuralplay.text import InputError, _, brief, read_count, read_number
+from neuralplay.text.numbers import format_brief, read_count, read_number
+from neuralplay.text.translation import _
 
 
 class LessonDialog(QDialog):
@@ -61,7 +63,7 @@ class LessonDialog(QDialog):
 
     def _suggest(self, kind: str) -> None:
         loss = self._project.history.curve[-1, 1 + self._is_split] if len(self._project.history.curve) else 0.05
-        self.level.setText(("95" if self._is_split else "100") if kind == "accuracy" else brief(1.5 * loss, 2))
+        self.level.setText(("95" if self._is_split else "100") if kind == "accuracy" else format_brief(1.5 * loss, 2))
 
     def _goal(self) -> Reach:
         level = read_number(self.level.text().removesuffix("%"))
@@ -77,7 +79,7 @@ class LessonDialog(QDialog):
                 _("Get the test loss down to {level}") if self._is_split else _("Get the training loss down to {level}")
             )
             limits["test_loss" if self._is_split else "train_loss"] = level
-        text = text.format(level=brief(level))
+        text = text.format(level=format_brief(level))
         if self.limit.text().strip():
             limits["neurons"] = count = read_count(self.limit.text())
             text = _("{goal}, with at most {count} hidden neurons").format(goal=text, count=count)

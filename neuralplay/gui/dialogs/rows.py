@@ -11,12 +11,15 @@ from neuralplay.core.settings import MAX_INPUTS, MAX_NEURONS
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.gates import truth_table
 from neuralplay.data.table import Table
-from neuralplay.gui import theme
+from neuralplay.errors import InputError
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import check
 from neuralplay.gui.widgets.fields import Counter
 from neuralplay.gui.widgets.layout import column, row
 from neuralplay.gui.widgets.text import label
-from neuralplay.text import InputError, _, brief, read_number, split_numbers, subscript
+from neuralplay.text.names import subscript
+from neuralplay.text.numbers import format_brief, read_number, split_numbers
+from neuralplay.text.translation import _
 
 
 class RowsDialog(QDialog):
@@ -52,9 +55,11 @@ class RowsDialog(QDialog):
         targets = (
             np.array(table.classes)[table.targets.astype(int)]
             if table.classes
-            else [[brief(t, 15) for t in ts] for ts in table.targets]
+            else [[format_brief(t, 15) for t in ts] for ts in table.targets]
         )
-        self.grid.fill(0, 0, [[*(brief(x, 15) for x in xs), *ts] for xs, ts in zip(table.values, targets, strict=True)])
+        self.grid.fill(
+            0, 0, [[*(format_brief(x, 15) for x in xs), *ts] for xs, ts in zip(table.values, targets, strict=True)]
+        )
         self.problem = label(wraps=True)
         self.problem.setStyleSheet(f"color: {theme.colors.bad}")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from neuralplay.formats.tables.columns import Sheet
 from neuralplay.formats.tables.guesses import Reading
 from neuralplay.formats.tables.options import TableOptions
-from neuralplay.gui import theme
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import check
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, form, set_shown
 from neuralplay.gui.widgets.text import tip
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 INPUT, TARGET = 1, 2  # the columns of the list that hold ticks
 ENCODINGS = ["utf-8", "utf-16", "cp949", "cp1252", "cp1251", "shift_jis", "gb18030"]

@@ -7,20 +7,22 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QProgressBar, QTableView, QWidget
 
 from neuralplay.data.table import Table
+from neuralplay.errors import InputError
+from neuralplay.experiment.presets import table_project
+from neuralplay.experiment.project import Project
 from neuralplay.formats.tables.building import build
 from neuralplay.formats.tables.columns import Sheet, interpret
 from neuralplay.formats.tables.guesses import Reading, decide
 from neuralplay.formats.tables.options import Notice, TableOptions
 from neuralplay.formats.tables.raw import RawTable
-from neuralplay.gui import theme
 from neuralplay.gui.dialogs.table_form import ReadingForm
 from neuralplay.gui.dialogs.table_preview import PreviewModel
+from neuralplay.gui.session.worker import Worker
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.layout import column, row
 from neuralplay.gui.widgets.text import label
-from neuralplay.gui.worker import Worker
-from neuralplay.project import Project
-from neuralplay.setups import table_project
-from neuralplay.text import InputError, _, listed
+from neuralplay.text.names import listed
+from neuralplay.text.translation import _
 
 Progress = Callable[[float], None]
 Read = Callable[[TableOptions, Progress], RawTable]
@@ -142,6 +144,7 @@ class TableDialog(QDialog):
             self._run(lambda _report: decide(sheet, options), decided)
 
     def _show_table(self, table: Table, notices: list[Notice]) -> None:
+        is_first = self._table is None
         self._table = table
         if table.classes:
             text = _(
@@ -159,6 +162,8 @@ class TableDialog(QDialog):
         self.notices.setPlainText("\n".join(f"• {line}" for line in lines))
         self.buttons.button(Buttons.Ok).setEnabled(True)
         self.buttons.button(Buttons.Ok).setDefault(True)
+        if is_first:
+            self.buttons.button(Buttons.Ok).setFocus()
 
     def _finish(self) -> None:
         def use(project: Project) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from neuralplay.formats.tables.columns import Column, Sheet
 from neuralplay.formats.tables.guesses import Role
-from neuralplay.gui import theme
+from neuralplay.gui.style import theme
 
 Index = QModelIndex | QPersistentModelIndex
 DataRole = Qt.ItemDataRole

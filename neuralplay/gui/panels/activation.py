@@ -8,21 +8,24 @@ from PySide6.QtGui import QAction, QColor
 
 from neuralplay.core import settings
 from neuralplay.core.activations import ACTIVATIONS, activate, slope_at
-from neuralplay.core.settings import ActivationName, Array
-from neuralplay.edits.layers import set_layer
-from neuralplay.gui import theme
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
-from neuralplay.gui.widgets.axis import round_up
+from neuralplay.core.arrays import Array, Indices
+from neuralplay.core.settings import ActivationName
+from neuralplay.experiment.edits.layers import set_layer
+from neuralplay.gui.plotting.axis import round_up
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import MenuButton
-from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, holding, row
-from neuralplay.gui.widgets.plot import Layer, Plot
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, tip
-from neuralplay.text import _, fixed, subscript
+from neuralplay.text.names import subscript
+from neuralplay.text.numbers import format_fixed
+from neuralplay.text.translation import _
 
 KNOBS = {"leaky_relu": "leak", "elu": "scale"}
 BINS = 24
@@ -54,7 +57,11 @@ class ActivationPanel(Panel):
             )
         )
         self.plot.left.setWidth(theme.px(28))
-        self._bars, self._curves, self._point = (Layer(self.plot), Layer(self.plot, cached=True), Layer(self.plot))
+        self._bars, self._curves, self._point = (
+            Drawing(self.plot),
+            Drawing(self.plot, cached=True),
+            Drawing(self.plot),
+        )
         self.value, self.slope = Readout(size=11.5), Readout(color=theme.colors.gradient, size=11.5, fitted=True)
 
         self._overlaid = settings.Layer()  # holds the leak and the scale of overlays, apart from the network
@@ -107,7 +114,7 @@ class ActivationPanel(Panel):
             _("{name} and its slope").format(
                 name=_(ACTIVATIONS[frame.network.layers[frame.view.selected.layer].activation].label)
             ),
-            [Part.of(self.plot)],
+            [FigurePart.of(self.plot)],
         )
 
     def _show_function(self, layer: settings.Layer, others: list[ActivationName], reach: float) -> None:
@@ -117,7 +124,9 @@ class ActivationPanel(Panel):
             self._knob_rows[name].setVisible(activation in (layer.activation, *others))
             self.knobs[name].show_value(round(100 * value))
             self._knob_names[name].setText(
-                (_("leak k = {value}") if name == "leak" else _("scale c = {value}")).format(value=fixed(value, 2))
+                (_("leak k = {value}") if name == "leak" else _("scale c = {value}")).format(
+                    value=format_fixed(value, 2)
+                )
             )
         if not reach:
             self.plot.show_range((-0.6, layer.neurons - 0.4), (0, 1.15))
@@ -133,7 +142,7 @@ class ActivationPanel(Panel):
         self._curves.draw(partial(_paint_curves, z[0], a, slope, curves))
 
     def _overlay(self) -> None:
-        self.session.look(overlays=tuple(name for name, action in self.overlays.items() if action.isChecked()))
+        self.session.set_view(overlays=tuple(name for name, action in self.overlays.items() if action.isChecked()))
 
     def _turn(self, name: str, position: int, gesture: object) -> None:
         index = self.session.view.selected.layer
@@ -157,7 +166,7 @@ def _paint_curves(z: Array, a: Array, slope: Array, others: dict[ActivationName,
     canvas.line(z, a, colors.ink, 2)
 
 
-def _paint_histogram(counts: settings.Indices, canvas: Canvas) -> None:
+def _paint_histogram(counts: Indices, canvas: Canvas) -> None:
     """Sums beyond the axis count in the bar at its end."""
     bounds, width = canvas.bounds, canvas.bounds.width() / BINS
     for index, height in enumerate((0.3 * bounds.height() * counts / counts.max()).tolist()):
@@ -181,6 +190,6 @@ def _paint_probabilities(frame: Frame, a: Array, selected: int, canvas: Canvas) 
         if len(a) <= 6 or probability == a.max():
             canvas.text(
                 canvas.point(index, probability) - QPointF(0, 8),
-                frame.conceal(probability, fixed(probability, 2)),
+                frame.conceal(probability, format_fixed(probability, 2)),
                 theme.colors.ink,
             )

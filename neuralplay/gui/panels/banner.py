@@ -1,12 +1,12 @@
 """One message at a time, with the change that would help."""
 
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
 from neuralplay.gui.widgets.buttons import push, tool
 from neuralplay.gui.widgets.layout import row
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import label
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 
 class Banner(Panel):
@@ -14,7 +14,7 @@ class Banner(Panel):
         super().__init__(session)
         self.message = label(wraps=True)
         self.fix = push("", _("Make this change. Undo takes it back."), self._apply_fix)
-        close = tool(_("Dismiss"), _("Hide this message."), lambda: session.tell(None), "close", "quiet")
+        close = tool(_("Dismiss"), _("Hide this message."), lambda: session.show_message(None), "close", "quiet")
         layout = row(self.message, self.fix, close, parent=self)
         layout.setContentsMargins(10, 4, 4, 4)
         layout.setStretch(0, 1)

@@ -9,19 +9,20 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton
 from neuralplay.data.gates import GATES
 from neuralplay.data.shapes import SHAPES, Shape
 from neuralplay.data.shipped import SHIPPED
-from neuralplay.edits.points import start_drawing
-from neuralplay.edits.settings import choose_data, type_rows
-from neuralplay.gui import shading, theme
-from neuralplay.gui.actions import Actions
+from neuralplay.experiment.edits.points import start_drawing
+from neuralplay.experiment.edits.settings import choose_data, type_rows
+from neuralplay.experiment.presets import examples
 from neuralplay.gui.dialogs.rows import RowsDialog
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import ControlPanel
-from neuralplay.gui.session import Session
+from neuralplay.gui.menus.actions import Actions
+from neuralplay.gui.plotting import shading
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.layout import column, holding, row
+from neuralplay.gui.widgets.panel import ControlPanel
 from neuralplay.gui.widgets.text import label
-from neuralplay.setups import examples
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 
 class DataPanel(ControlPanel):
@@ -76,12 +77,12 @@ class DataPanel(ControlPanel):
         column(*(widget for (widget,) in self.controls.values()), spacing=5, parent=self)
 
     def display(self, frame: Frame) -> None:
-        if self.changed("chosen", chosen := frame.data.settings.name, frame.hidden):
+        if self.changed("chosen", chosen := frame.data.settings.name, frame.hidden_controls):
             for name, button in self.choices.items():
                 button.setChecked(name == chosen)
             for name, shape in SHAPES.items():
                 self.choices[name].setEnabled(
-                    "problem" not in frame.hidden or bool(shape.classes) == bool(frame.data.table.classes)
+                    "problem" not in frame.hidden_controls or bool(shape.classes) == bool(frame.data.table.classes)
                 )
 
     def _unmark(self) -> None:

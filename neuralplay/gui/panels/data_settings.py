@@ -6,18 +6,19 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neuralplay.data.dataset import DataSettings
 from neuralplay.data.features import FEATURES, FeatureName
-from neuralplay.edits.settings import set_data
-from neuralplay.gui import theme
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import ControlPanel
-from neuralplay.gui.session import Session
+from neuralplay.experiment.edits.settings import set_data
+from neuralplay.experiment.project import Project
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import MenuButton, tool
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import form, holding, row
+from neuralplay.gui.widgets.panel import ControlPanel
 from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import RIGHT, Readout
-from neuralplay.project import Project
-from neuralplay.text import _, read_count
+from neuralplay.text.numbers import read_count
+from neuralplay.text.translation import _
 
 
 class DataSettingsPanel(ControlPanel):

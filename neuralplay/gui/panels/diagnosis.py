@@ -6,14 +6,14 @@ from html import escape
 from PySide6.QtCore import Qt
 
 from neuralplay.analysis.diagnosis import diagnose
-from neuralplay.analysis.obstacles import Advice
-from neuralplay.gui import theme
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
+from neuralplay.analysis.preflight import Advice
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.layout import column
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import label, tip
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 
 class DiagnosisPanel(Panel):
@@ -39,7 +39,7 @@ class DiagnosisPanel(Panel):
         ):
             self._show(None)  # it was about something else
         if self.changed("now", frame.now):
-            self.session.turns.request(self, partial(diagnose, frame.project, frame.scores), self._show)
+            self.session.frame_loop.request(self, partial(diagnose, frame.project, frame.scores), self._show)
 
     def _show(self, advice: Advice | None) -> None:
         self.advice = advice
@@ -48,7 +48,7 @@ class DiagnosisPanel(Panel):
             self.line.setText(
                 f'{escape(advice.text)} <a href="fix">{escape(advice.fix_label).replace(" ", "&nbsp;")}</a>'
             )
-        self.session.look(marked=advice.marks if advice else ())
+        self.session.set_view(flagged=advice.neurons if advice else ())
 
     def _apply_fix(self) -> None:
         if self.advice and self.advice.fix:

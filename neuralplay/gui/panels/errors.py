@@ -6,22 +6,23 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
-from neuralplay.core.settings import Array, Indices
+from neuralplay.core.arrays import Array, Indices
 from neuralplay.data.dataset import Dataset
-from neuralplay.gui import theme
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
-from neuralplay.gui.view import Subset
-from neuralplay.gui.widgets.axis import round_span
-from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.experiment.state import ExperimentState
+from neuralplay.gui.plotting.axis import round_span
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.session.view_state import Subset
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.fields import Choice
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Layer, Plot
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import label
-from neuralplay.moment import Moment
-from neuralplay.text import _, brief
+from neuralplay.text.numbers import format_brief
+from neuralplay.text.translation import _
 
 MOST_DOTS = 600
 
@@ -33,12 +34,12 @@ class Results(NamedTuple):
     classes: tuple[str, ...]
 
 
-def results(moment: Moment, part: int) -> Results:
+def results(state: ExperimentState, part: int) -> Results:
     """Of the first target, if there are several."""
-    data, table, (rows, X) = moment.data, moment.data.table, moment.data.parts[part]
-    actual, predicted = (table.targets[rows, 0], data.answers(moment.network.output, *moment.network.outputs(X))[0])
+    data, table, (rows, X) = state.data, state.data.table, state.data.splits[part]
+    actual, predicted = (table.targets[rows, 0], data.answers(state.network.output, *state.network.outputs(X))[0])
     if table.levels:
-        return Results(rows, 1.0 * (actual > 0), 1.0 * (predicted > 0), tuple(map(brief, table.levels)))
+        return Results(rows, 1.0 * (actual > 0), 1.0 * (predicted > 0), tuple(map(format_brief, table.levels)))
     return Results(rows, actual, predicted, table.classes)
 
 
@@ -59,7 +60,7 @@ class ErrorsPanel(Panel):
         row(self.part, parent=self.header)
         self.plot = Plot(_("Errors"))
         self.plot.on_click(self._follow)
-        self._picture, self.caption = Layer(self.plot, cached=True), label(muted=True, wraps=True)
+        self._picture, self.caption = Drawing(self.plot, cached=True), label(muted=True, wraps=True)
         column(self.plot, self.caption, spacing=2, parent=self).setStretch(0, 1)
         self._results_of: Dataset | None = None
         self.results = Results(np.empty(0, dtype=np.intp), np.empty(0), np.empty(0), ())
@@ -68,11 +69,11 @@ class ErrorsPanel(Panel):
         has_test = len(frame.data.test.rows) > 0
         self.part.setVisible(has_test)
         if self.changed("results", frame.now, part := self.part.currentIndex() * has_test):
-            self.session.turns.request(self, partial(results, frame.now, part), partial(self._show, frame.data))
+            self.session.frame_loop.request(self, partial(results, frame.now, part), partial(self._show, frame.data))
 
     def figure(self, frame: Frame) -> Figure:
         return Figure(
-            _("Confusion matrix") if self.results.classes else _("Predicted against actual"), [Part.of(self.plot)]
+            _("Confusion matrix") if self.results.classes else _("Predicted against actual"), [FigurePart.of(self.plot)]
         )
 
     def _show(self, data: Dataset, found: Results) -> None:
@@ -101,12 +102,12 @@ class ErrorsPanel(Panel):
         if self._results_of is not self.session.project.now.data:
             return  # the picture is about to change
         if not classes:
-            self.session.look(probe=tuple(values[rows[np.hypot(predicted - x, actual - y).argmin()]].tolist()))
+            self.session.set_view(probe=tuple(values[rows[np.hypot(predicted - x, actual - y).argmin()]].tolist()))
             return
         said, truth = (min(max(index, 0), len(classes) - 1) for index in (round(x), len(classes) - 1 - round(y)))
         if len(chosen := rows[(actual == truth) & (predicted == said)]):
             title = _("{actual}, taken for {predicted}").format(actual=classes[truth], predicted=classes[said])
-            self.session.look(subset=Subset(title, tuple(chosen.tolist())), probe=tuple(values[chosen[0]].tolist()))
+            self.session.set_view(subset=Subset(title, tuple(chosen.tolist())), probe=tuple(values[chosen[0]].tolist()))
             self.session.reveal("table")
 
 

@@ -6,18 +6,19 @@ from math import ceil, sqrt
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
-from neuralplay.core.settings import Array
-from neuralplay.gui import shading, theme
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
-from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.core.arrays import Array
+from neuralplay.experiment.state import Node
+from neuralplay.gui.plotting import shading
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Layer, Plot
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import Readout
-from neuralplay.moment import Node
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 
 class GalleryPanel(Panel):
@@ -33,7 +34,7 @@ class GalleryPanel(Panel):
         )
         self.plot = Plot(_("The first layer's weights"), axes=False)
         self.plot.on_click(self._select)
-        self._pictures, self._across, self._count = Layer(self.plot), 1, 0
+        self._pictures, self._across, self._count = Drawing(self.plot), 1, 0
         column(self.plot, parent=self)
 
     def wanted(self, frame: Frame) -> bool:
@@ -50,7 +51,7 @@ class GalleryPanel(Panel):
         )
 
     def figure(self, frame: Frame) -> Figure:
-        return Figure(self.plot.accessibleName(), [Part.of(self.plot)])
+        return Figure(self.plot.accessibleName(), [FigurePart.of(self.plot)])
 
     def _paint(self, pictures: Array, selected: int | None, canvas: Canvas) -> None:
         canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -66,4 +67,4 @@ class GalleryPanel(Panel):
 
     def _select(self, x: float, y: float) -> None:
         if (neuron := int(-y) * self._across + int(x)) < self._count:
-            self.session.look(selected=Node(0, neuron), source=None)
+            self.session.set_view(selected=Node(0, neuron), source=None)

@@ -7,16 +7,16 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from neuralplay.analysis.signals import gradient_sizes, sample_pass
-from neuralplay.core.settings import Array
-from neuralplay.gui import theme
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
-from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.core.arrays import Array
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column
-from neuralplay.gui.widgets.plot import Layer, Plot
-from neuralplay.text import _
+from neuralplay.gui.widgets.panel import Panel
+from neuralplay.text.translation import _
 
 
 class GradientsPanel(Panel):
@@ -31,8 +31,8 @@ class GradientsPanel(Panel):
         )
         self.plot = Plot(_("Gradient size by layer"), explanation)
         self.plot.left.powers_of_ten = True
-        Layer(self.plot, cached=True).draw(self.plot.paint_grid)
-        self._bars, self.sizes = Layer(self.plot), np.empty(0)
+        Drawing(self.plot, cached=True).draw(self.plot.paint_grid)
+        self._bars, self.sizes = Drawing(self.plot), np.empty(0)
         column(self.plot, parent=self)
 
     def display(self, frame: Frame) -> None:
@@ -47,7 +47,7 @@ class GradientsPanel(Panel):
             self._bars.draw(partial(_paint, self.sizes, bottom))
 
     def figure(self, frame: Frame) -> Figure:
-        return Figure(self.plot.accessibleName(), [Part.of(self.plot)])
+        return Figure(self.plot.accessibleName(), [FigurePart.of(self.plot)])
 
 
 def _paint(sizes: Array, bottom: float, canvas: Canvas) -> None:

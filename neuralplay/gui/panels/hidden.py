@@ -4,22 +4,23 @@ from functools import partial
 
 import numpy as np
 
+from neuralplay.analysis.decision_grid import margins, zero_lines
 from neuralplay.analysis.linear import Plane, hidden_plane
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.core.settings import Array, Indices, Span
-from neuralplay.gui import marks, shading, theme
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
-from neuralplay.gui.survey import margins, zero_lines
-from neuralplay.gui.widgets.axis import round_span
-from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.core.arrays import Array, Indices, Span
+from neuralplay.gui.plotting import markers, shading
+from neuralplay.gui.plotting.axis import round_span
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.fields import Choice
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Layer, Plot
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import label
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 SIDE, MOST_ROWS = 48, 250
 
@@ -35,7 +36,7 @@ class HiddenPanel(Panel):
         self.layer.setAccessibleName(_("Layer"))
         row(self.layer, parent=self.header)
         self.plot = Plot(_("Hidden view"), _("A hidden layer moves the points until a line can separate them."))
-        self._picture = Layer(self.plot)
+        self._picture = Drawing(self.plot)
         self.caption = label(muted=True, wraps=True)
         column(self.plot, self.caption, spacing=2, parent=self).setStretch(0, 1)
         self._index, self.places = 0, np.empty((0, 2))
@@ -74,7 +75,7 @@ class HiddenPanel(Panel):
         self._picture.draw(partial(_paint, frame, plane, (across, up), train.rows[some], self.places))
 
     def figure(self, frame: Frame) -> Figure:
-        return Figure(self.plot.accessibleName(), [Part.of(self.plot)])
+        return Figure(self.plot.accessibleName(), [FigurePart.of(self.plot)])
 
     def _choose(self, index: int) -> None:
         self._index = index
@@ -97,4 +98,4 @@ def _paint(
         canvas.image(shading.image(shading.answers(frame.now, z, a)[::-1]), xs[0], ys[0], xs[-1], ys[-1])
         for line in zero_lines(xs, ys, margins(frame.now, z, a)):
             canvas.line(line[:, 0], line[:, 1], theme.colors.ink)
-    marks.paint_rows(canvas, frame.data, rows, places)
+    markers.paint_rows(canvas, frame.data, rows, places)

@@ -6,22 +6,24 @@ import numpy as np
 from contourpy import contour_generator
 
 from neuralplay.analysis.landscape import Landscape, landscape
-from neuralplay.core.settings import Array
-from neuralplay.edits.weights import set_weight
-from neuralplay.gui import shading, theme
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
-from neuralplay.gui.view import swapped
-from neuralplay.gui.widgets.axis import round_span
-from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.core.arrays import Array
+from neuralplay.experiment.edits.weights import set_weight
+from neuralplay.experiment.state import Node
+from neuralplay.gui.plotting import shading
+from neuralplay.gui.plotting.axis import round_span
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.session.view_state import swapped
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.fields import Choice
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Layer, Plot
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import label
-from neuralplay.moment import Node
-from neuralplay.text import _, subscript
+from neuralplay.text.names import subscript
+from neuralplay.text.translation import _
 
 MOST_LISTED = 600  # in a larger network, the lists hold the selected neuron's parameters
 VIOLET = 4  # among the class colours
@@ -39,7 +41,7 @@ class LandscapePanel(Panel):
         )
         self.plot = Plot(_("Loss landscape"), explanation)
         self.plot.on_drag(self._set)
-        self._ground, self._path = Layer(self.plot, cached=True), Layer(self.plot)
+        self._ground, self._path = Drawing(self.plot, cached=True), Drawing(self.plot)
         self.axes = [Choice(_("A parameter to vary."), {}, partial(self._choose, side)) for side in (0, 1)]
         for choice, name in zip(self.axes, (_("Parameter across"), _("Parameter up")), strict=True):
             choice.setAccessibleName(name)
@@ -58,7 +60,7 @@ class LandscapePanel(Panel):
                 choice.set_options(names)
         for choice, param in zip(self.axes, self.params, strict=True):
             choice.show_value(param)
-        playing = self.session.pace.playing
+        playing = self.session.playback.playing
         if not self.changed("ground", now, frame.project.history, self.params, playing):
             return
         _epochs, path = frame.project.history.trail(now, self.params, 200)
@@ -70,7 +72,7 @@ class LandscapePanel(Panel):
             self._spans = across, up
         self.plot.show_range(*self._spans)
         self._path.draw(partial(_paint_path, path, here))
-        self.session.turns.request(
+        self.session.frame_loop.request(
             self,
             partial(
                 landscape, now, self.params, self._spans, 0.006 if playing or self.session.held is not None else 0.04
@@ -81,7 +83,7 @@ class LandscapePanel(Panel):
     def figure(self, frame: Frame) -> Figure:
         return Figure(
             _("Loss over {across} and {up}").format(across=self.axes[0].currentText(), up=self.axes[1].currentText()),
-            [Part.of(self.plot)],
+            [FigurePart.of(self.plot)],
         )
 
     def _arrived(self, ground: Landscape) -> None:

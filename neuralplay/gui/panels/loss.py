@@ -7,21 +7,21 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from neuralplay.analysis.differences import difference
-from neuralplay.core.settings import Array
-from neuralplay.edits.settings import pin, unpin
-from neuralplay.gui import theme
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
-from neuralplay.gui.widgets.axis import FINE_STEPS, epoch_span, round_up
+from neuralplay.core.arrays import Array
+from neuralplay.experiment.edits.settings import pin, unpin
+from neuralplay.experiment.history import thin_curve
+from neuralplay.gui.plotting.axis import FINE_STEPS, epoch_span, round_up
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import check, tool
-from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row
-from neuralplay.gui.widgets.plot import Layer, Plot
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import RIGHT
-from neuralplay.history import thin_curve
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 FLOOR = 1e-12  # a loss of 0 has no logarithm, so the log scale draws it here at the lowest
 
@@ -47,8 +47,8 @@ class LossPanel(Panel):
         self.plot = Plot(_("Loss against epoch"), _("Click or drag to go back to any epoch."))
         self.plot.bottom.whole_numbers = True
         self.plot.on_drag(lambda epoch, _loss: session.rewind(round(epoch)))
-        self._grid = Layer(self.plot, cached=True)
-        self._curves = Layer(self.plot)
+        self._grid = Drawing(self.plot, cached=True)
+        self._curves = Drawing(self.plot)
         column(self.plot, parent=self)
         column(row(None, self.unpin, self.pin, self.log, spacing=2), None, margin=10, parent=self.plot)
         self.points: Array = np.empty((0, 3))  # as drawn: the epoch, and the heights of the two losses
@@ -81,7 +81,7 @@ class LossPanel(Panel):
         self.plot.show_range(epoch_span(everything[:, 0].max()), span)
         self.points = curves[0][:-1]
         self.pinned = [
-            (_("pinned") if each.moment is now else difference(each.moment, now), points)
+            (_("pinned") if each.state is now else difference(each.state, now), points)
             for each, points in zip(project.pins, curves[1:], strict=True)
         ]
         self._curves.draw(partial(self._paint, curves[0][-1]))
@@ -93,7 +93,7 @@ class LossPanel(Panel):
         return (thin_curve(curve, buckets) if len(curve) > buckets else curve)[:, :3]
 
     def figure(self, frame: Frame) -> Figure:
-        return Figure(self.plot.accessibleName(), [Part.of(self.plot)])
+        return Figure(self.plot.accessibleName(), [FigurePart.of(self.plot)])
 
     def _paint(self, present: Array, canvas: Canvas) -> None:
         colors = theme.colors

@@ -9,18 +9,19 @@ from PySide6.QtWidgets import QWidget
 
 from neuralplay.analysis.linear import collapsed
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.core.settings import Array
-from neuralplay.edits.weights import set_weight
-from neuralplay.gui import theme
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
+from neuralplay.core.arrays import Array
+from neuralplay.experiment.edits.weights import set_weight
+from neuralplay.experiment.state import Node
+from neuralplay.experiment.stepper import Stage
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.layout import column, holding, row, scrolling
 from neuralplay.gui.widgets.matrix import Matrix
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import CENTRE, Readout, label
-from neuralplay.moment import Node
-from neuralplay.stepping import Stage
-from neuralplay.text import _, read_number
+from neuralplay.text.numbers import read_number
+from neuralplay.text.translation import _
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -101,12 +102,12 @@ class LayerSum(QWidget):
         )
 
     def display(self, frame: Frame) -> None:
-        if frame.view.walk and frame.view.walk.updated:  # the batch's z came from the old W
-            frame = replace(frame, view=frame.view.walking(None))
+        if frame.view.cursor and frame.view.cursor.updated:  # the batch's z came from the old W
+            frame = replace(frame, view=frame.view.at_cursor(None))
         view, W, this = frame.view, frame.matrices[self._index], frame.probed.layers[self._index]
         neuron = view.selected.neuron if view.selected.layer == self._index else None
-        reached = view.walk is None or view.walk.has_done(Stage("forward", self._index))
-        fed = view.walk is None or self._index == 0 or view.walk.has_done(Stage("forward", self._index - 1))
+        reached = view.cursor is None or view.cursor.has_done(Stage("forward", self._index))
+        fed = view.cursor is None or self._index == 0 or view.cursor.has_done(Stage("forward", self._index - 1))
         self.W.show_values(W[:, :-1], view.decimals, neuron, view.source)
         self.b.show_values(W[:, -1:], view.decimals, neuron)
         self.inputs.show_values(_concealed(frame, this.x[:-1, frame.column, None]), view.decimals, known=fed)
@@ -114,7 +115,7 @@ class LayerSum(QWidget):
         self.a.show_values(_concealed(frame, this.a[:, frame.column, None]), view.decimals, neuron, known=reached)
 
     def _select(self, first: int, neuron: int, place: int) -> None:
-        self._session.look(selected=Node(self._index, neuron), source=None if first else place)
+        self._session.set_view(selected=Node(self._index, neuron), source=None if first else place)
 
     def _set(self, first: int, neuron: int, place: int, text: str) -> None:
         index = self._session.project.now.network.index(self._index, neuron, first + place)

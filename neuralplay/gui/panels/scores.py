@@ -4,12 +4,13 @@ from math import isnan
 
 from PySide6.QtWidgets import QGridLayout
 
-from neuralplay.gui import theme
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import Readout, label, tip
-from neuralplay.text import _, brief, fixed, percent
+from neuralplay.text.numbers import format_brief, format_fixed, format_percent
+from neuralplay.text.translation import _
 
 
 class ScoresPanel(Panel):
@@ -43,9 +44,11 @@ class ScoresPanel(Panel):
 
     def display(self, frame: Frame) -> None:
         for index, (loss, accuracy) in enumerate(zip(frame.scores[:2], frame.scores[2:], strict=True)):
-            self.losses[index].setText(brief(loss, 2) if 0 < loss < 0.001 else fixed(loss, 4 if loss < 10 else 1))
-            self.accuracies[index].setText("–" if isnan(accuracy) else percent(accuracy))
+            self.losses[index].setText(
+                format_brief(loss, 2) if 0 < loss < 0.001 else format_fixed(loss, 4 if loss < 10 else 1)
+            )
+            self.accuracies[index].setText("–" if isnan(accuracy) else format_percent(accuracy))
         if self.changed("data", frame.data):
-            for cells, part in zip(self._rows, frame.data.parts, strict=True):
+            for cells, part in zip(self._rows, frame.data.splits, strict=True):
                 for place, cell in enumerate(cells):
                     cell.setVisible(len(part.rows) > 0 and (place < 3 or not frame.data.table.is_regression))

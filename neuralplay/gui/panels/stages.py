@@ -1,15 +1,15 @@
 """Where the step-through is: which sample, and which of its stages."""
 
-from neuralplay.gui import theme
-from neuralplay.gui.actions import Actions
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
+from neuralplay.experiment.stepper import Stage
+from neuralplay.gui.menus.actions import Actions
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.layout import row
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import RIGHT, Readout
-from neuralplay.stepping import Stage
-from neuralplay.text import _
+from neuralplay.text.translation import _
 
 
 class StagesPanel(Panel):
@@ -25,20 +25,20 @@ class StagesPanel(Panel):
             actions["copy_working"].trigger,
             style="link",
         )
-        leave = tool(_("Leave"), _("Leave the step-through."), lambda: session.look(walk=None), "close", "quiet")
+        leave = tool(_("Leave"), _("Leave the step-through."), lambda: session.set_view(cursor=None), "close", "quiet")
         row(self.sample, self._before, self.stage, self._after, self.copy, leave, spacing=4, parent=self)
 
     def wanted(self, frame: Frame) -> bool:
-        return frame.view.walk is not None
+        return frame.view.cursor is not None
 
     def display(self, frame: Frame) -> None:
-        if walk := frame.view.walk:
-            count = len(walk.batch.rows)
-            text = _("Batch of {count}") if walk.updated else _("Sample {sample} of {count}")
-            self.sample.setText(text.format(sample=walk.sample + 1, count=count))
-            stages = [*walk.batch.stages, Stage("update", 0)]
-            labels, here = [stage.label for stage in stages], stages.index(walk.stage)
-            if walk.sample < count - 1:
+        if cursor := frame.view.cursor:
+            count = len(cursor.batch.rows)
+            text = _("Batch of {count}") if cursor.updated else _("Sample {sample} of {count}")
+            self.sample.setText(text.format(sample=cursor.sample + 1, count=count))
+            stages = [*cursor.batch.stages, Stage("update", 0)]
+            labels, here = [stage.label for stage in stages], stages.index(cursor.stage)
+            if cursor.sample < count - 1:
                 labels[-1] = _("Next sample")
             before, after = labels[:here], labels[here + 1 :]
             self._before.setText("".join(f"{text} › " for text in ["…"] * (len(before) > 3) + before[-3:]))

@@ -8,15 +8,17 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.gui import theme
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
+from neuralplay.experiment.state import Node
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.layout import column, holding, row
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import RIGHT, Readout, tip
-from neuralplay.moment import Node
-from neuralplay.text import _, brief, fixed, subscript
+from neuralplay.text.names import subscript
+from neuralplay.text.numbers import format_brief, format_fixed
+from neuralplay.text.translation import _
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -27,7 +29,7 @@ BLOCK = 16  # rows are worked out when they are seen, so many at a time
 def hidden_column(frame: Frame) -> Node | None:
     """In a truth table, the selected hidden neuron has a column too."""
     node = frame.view.selected
-    return None if frame.data.is_split or frame.now.is_output(node) or frame.view.walk else node
+    return None if frame.data.is_split or frame.now.is_output(node) or frame.view.cursor else node
 
 
 class RowsModel(QAbstractTableModel):
@@ -50,7 +52,7 @@ class RowsModel(QAbstractTableModel):
             self._headers.insert(len(self._inputs) or 1, frame.now.symbol(self._hidden))
         # Which of the cells are on show: a lesson may keep back the targets and the marks.
         self._places = list(range(len(self._headers)))
-        if "targets" in frame.hidden:
+        if "targets" in frame.hidden_controls:
             first, count = (len(self._inputs) or 1) + bool(self._hidden), len(answers) // 2
             self._places = [*range(first), *range(first + count, first + 2 * count)]
         self._headers = [self._headers[place] for place in self._places]
@@ -108,12 +110,14 @@ class RowsModel(QAbstractTableModel):
                 cells.append(self.frame.number(trace.layers[hidden.layer].a[hidden.neuron, place]))
             if self._by_class:
                 said = int(answers[0, place])
-                sure = fixed(a[said * self.frame.now.by_class, place], 2)
+                sure = format_fixed(a[said * self.frame.now.by_class, place], 2)
                 cells += [table.classes[int(table.targets[index, 0])], f"{table.classes[said]} ({sure})"]
             else:
-                cells += [brief(value, digits) for value in t[:, place]]
+                cells += [format_brief(value, digits) for value in t[:, place]]
                 cells += [
-                    brief(value) if table.is_measured else self.frame.conceal(value, fixed(value, decimals))
+                    format_brief(value)
+                    if table.is_measured
+                    else self.frame.conceal(value, format_fixed(value, decimals))
                     for value in data.all_in_units(a)[:, place]
                 ]
             cells.append("✓" if right else "✗")
@@ -143,7 +147,9 @@ class TablePanel(Panel):
         self.table.clicked.connect(self._probe)
         self.table.activated.connect(self._probe)
         self.subset = Readout(color=theme.colors.gradient)
-        self.show_all = tool(_("All rows"), _("Show every row again."), lambda: session.look(subset=None), style="link")
+        self.show_all = tool(
+            _("All rows"), _("Show every row again."), lambda: session.set_view(subset=None), style="link"
+        )
         self._subset_row = holding(row(self.subset, self.show_all))
         column(self._subset_row, self.table, spacing=0, parent=self)
         self.model: RowsModel | None = None
@@ -156,7 +162,7 @@ class TablePanel(Panel):
                 frame.network.output.neurons,
                 subset := frame.view.subset,
                 hidden_column(frame),
-                "targets" in frame.hidden,
+                "targets" in frame.hidden_controls,
             )
             or self.model is None
         ):
@@ -180,7 +186,7 @@ class TablePanel(Panel):
 
     def _probe(self, index: QModelIndex) -> None:
         if self.model:
-            self.session.look(probe=tuple(self.model.frame.data.values[self.model.rows[index.row()]].tolist()))
+            self.session.set_view(probe=tuple(self.model.frame.data.values[self.model.rows[index.row()]].tolist()))
 
 
 class TruthTable(TablePanel):

@@ -5,18 +5,19 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from neuralplay.core.settings import Array
-from neuralplay.gui import theme
-from neuralplay.gui.figures import Figure, Part
-from neuralplay.gui.frame import Frame
-from neuralplay.gui.panel import Panel
-from neuralplay.gui.session import Session
-from neuralplay.gui.widgets.axis import epoch_span, round_span
-from neuralplay.gui.widgets.canvas import Canvas
+from neuralplay.core.arrays import Array
+from neuralplay.gui.plotting.axis import epoch_span, round_span
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column
-from neuralplay.gui.widgets.plot import Layer, Plot
+from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import RIGHT
-from neuralplay.text import _, subscript
+from neuralplay.text.names import subscript
+from neuralplay.text.translation import _
 
 MOST_NAMED, MOST_OTHERS = 8, 40
 
@@ -34,8 +35,8 @@ class WeightsPanel(Panel):
         )
         self.plot.bottom.whole_numbers = True
         self.plot.on_drag(lambda epoch, _weight: self.session.rewind(round(epoch)))
-        Layer(self.plot, cached=True).draw(self.plot.paint_grid)
-        self._lines = Layer(self.plot)
+        Drawing(self.plot, cached=True).draw(self.plot.paint_grid)
+        self._lines = Drawing(self.plot)
         column(self.plot, parent=self)
         self.named: dict[str, Array] = {}
 
@@ -53,7 +54,7 @@ class WeightsPanel(Panel):
         self._lines.draw(partial(self._paint, epochs, params.T[len(chosen) :], frame.now.epoch))
 
     def figure(self, frame: Frame) -> Figure:
-        return Figure(self.plot.accessibleName(), [Part.of(self.plot)])
+        return Figure(self.plot.accessibleName(), [FigurePart.of(self.plot)])
 
     def _paint(self, epochs: Array, others: Array, now: float, canvas: Canvas) -> None:
         colors, taken = theme.colors, -np.inf

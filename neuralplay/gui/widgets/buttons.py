@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QWidget
 
-from neuralplay.gui import theme
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import tip
 
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from neuralplay.gui import theme
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import paint_chevron
 from neuralplay.gui.widgets.text import tip
 

@@ -8,10 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QTableView
 
-from neuralplay.core.settings import Array
-from neuralplay.gui import theme
+from neuralplay.core.arrays import Array
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import RIGHT, label, tip
-from neuralplay.text import _, fixed
+from neuralplay.text.numbers import format_fixed
+from neuralplay.text.translation import _
 
 Index = QModelIndex | QPersistentModelIndex
 MOST_ROWS, WIDEST = 8, 400
@@ -33,7 +34,7 @@ class _Cells(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         is_text = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
-        return fixed(self.values[index.row(), index.column()], self.decimals) if is_text else None
+        return format_fixed(self.values[index.row(), index.column()], self.decimals) if is_text else None
 
 
 class _Delegate(QStyledItemDelegate):
@@ -46,14 +47,16 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         matrix, colors, (row, place) = self._matrix, theme.colors, (index.row(), index.column())
         value = matrix.cells.values[row, place]
-        if row == matrix.marked[0]:
+        if row == matrix.flagged[0]:
             painter.fillRect(option.rect, QColor(colors.highlight))
-        if (row, place) == matrix.marked or (matrix.hasFocus() and index == matrix.currentIndex()):
+        if (row, place) == matrix.flagged or (matrix.hasFocus() and index == matrix.currentIndex()):
             painter.setPen(QColor(colors.ink))
             painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
         painter.setPen(QColor(colors.of_text(value) if matrix.cells.entered else colors.ink))
         painter.drawText(
-            option.rect.adjusted(0, 0, -6, 0), RIGHT, "?" if np.isnan(value) else fixed(value, matrix.cells.decimals)
+            option.rect.adjusted(0, 0, -6, 0),
+            RIGHT,
+            "?" if np.isnan(value) else format_fixed(value, matrix.cells.decimals),
         )
 
     def setModelData(self, editor: Any, model: Any, index: Index) -> None:
@@ -71,7 +74,7 @@ class Matrix(QTableView):
     ) -> None:
         super().__init__(showGrid=False)
         self._name, self.caption, self.cells = name, label(muted=True), _Cells(entered)
-        self.marked: tuple[int | None, int | None] = None, None
+        self.flagged: tuple[int | None, int | None] = None, None
         self._cell_width = 0
         self.setModel(self.cells)
         self.setItemDelegate(_Delegate(self))
@@ -102,12 +105,12 @@ class Matrix(QTableView):
         if reshaped:
             cells.endResetModel()
             self.caption.setText(f"{self._name}  {len(values)}×{values.shape[1]}")
-        widest = fixed(-max(8.0, float(np.abs(np.nan_to_num(values[:64, :64])).max())), decimals)
+        widest = format_fixed(-max(8.0, float(np.abs(np.nan_to_num(values[:64, :64])).max())), decimals)
         if (width := self.fontMetrics().horizontalAdvance("0" * len(widest)) + 8) > self._cell_width or reshaped:
             self._fit(width, *values.shape)
-        if row is not None and (row, place) != self.marked:
+        if row is not None and (row, place) != self.flagged:
             self.scrollTo(cells.index(row, place or 0))
-        self.marked = row, place
+        self.flagged = row, place
         self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
-from neuralplay.gui import theme
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import tip
 
 

@@ -1,0 +1,1 @@
+"""Many runs of several variants, trained at once."""

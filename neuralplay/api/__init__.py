@@ -1,0 +1,1 @@
+"""Whole projects from Python, without a window."""

@@ -1,0 +1,306 @@
+"""The `neuralplay` command: arguments in, text out."""
+
+import json
+import os
+import sys
+from io import TextIOWrapper
+from math import isnan
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from neuralplay.api import projects, tasks
+from neuralplay.cli.terminal import progress, say
+from neuralplay.course.grading import grade_files, handed_in
+from neuralplay.course.lessons import read_lesson
+from neuralplay.errors import InputError
+from neuralplay.experiment.edits.options import OPTIONS, split_values, with_options
+from neuralplay.experiment.project import Project
+from neuralplay.experiment.state import ExperimentState
+from neuralplay.formats import exports
+from neuralplay.formats.exports.results import as_csv, for_excel, prediction_columns, rows_csv
+from neuralplay.formats.files import reading, write_file
+from neuralplay.formats.overwriting import check_target
+from neuralplay.formats.projects import nplay
+from neuralplay.formats.tables.options import TableOptions
+from neuralplay.sources import is_project, is_table, open_source
+from neuralplay.text.numbers import format_brief, format_percent
+from neuralplay.text.translation import _, use_language
+
+SOURCE = "A data set or example (xor, circle, spiral, iris, digits…), a .nplay project, a lesson, a table, or a Playground link."
+Source = Annotated[str, Argument(help=SOURCE, show_default=False)]
+ProjectFile = Annotated[str, Argument(help="A .nplay project.", metavar="PROJECT", show_default=False)]
+Force = Annotated[bool, Option("--force", help="Replace a file that neuralplay did not write, or one of another kind.")]
+CsvFile = Annotated[Path | None, Option(help="Write the CSV to this file, in the form that Excel reads rightly.")]
+
+# These overrule the guesses about a table.
+Target = Annotated[
+    list[str] | None,
+    Option(help="A table's column to learn, by name or number. It may be given again.", metavar="COLUMN"),
+]
+Ignore = Annotated[list[str] | None, Option(help="A column to leave out. It may be given again.", metavar="COLUMN")]
+Use = Annotated[list[str] | None, Option(help="A column to use as an input, whatever it looks like.", metavar="COLUMN")]
+Classes = Annotated[bool | None, Option("--classes/--regression", help="What the target is.", show_default=False)]
+Pixels = Annotated[bool | None, Option(help="Whether the inputs are a square picture.", show_default=False)]
+Header = Annotated[bool | None, Option(help="Whether the first row has names.", show_default=False)]
+Encoding = Annotated[str | None, Option(help="Of a text file: utf-8, cp949, cp1252, shift_jis…", metavar="NAME")]
+SheetName = Annotated[str | None, Option(help="A workbook's sheet, or a zip's file.", metavar="NAME")]
+
+app = typer.Typer(
+    help="A playground for learning neural networks. With no command, `neuralplay [SOURCE]` opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.command()
+def train(
+    source: Source,
+    hidden: Annotated[str | None, Option(help="Hidden layers, such as 8-8, or 0 for none.")] = None,
+    activation: Annotated[
+        str | None, Option(help="Of the hidden layers: sigmoid, tanh, relu, leaky_relu, elu…")
+    ] = None,
+    optimizer: Annotated[str | None, Option(help="sgd, momentum or adam.")] = None,
+    rate: Annotated[str | None, Option(help="The learning rate.", metavar="NUMBER")] = None,
+    batch: Annotated[str | None, Option(help="Rows for each update, or 'all'.", metavar="N")] = None,
+    epochs: Annotated[
+        int | None, Option(min=0, max=10**9, help="How many more to train. Default: suited to the data.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="For the data and the weights. Another seed starts again.")] = None,
+    out: Annotated[Path | None, Option(help="Save the project to this .nplay file.")] = None,
+    force: Force = False,
+    as_json: Annotated[bool, Option("--json", help="Print the result as one JSON object.")] = False,
+    target: Target = None,
+    ignore: Ignore = None,
+    use: Use = None,
+    classes: Classes = None,
+    pixels: Pixels = None,
+    header: Header = None,
+    encoding: Encoding = None,
+    sheet: SheetName = None,
+) -> None:
+    """Train without a window. Ctrl-C stops early, and keeps what was learned."""
+    if out:
+        if out.suffix.lower() != nplay.SUFFIX and not is_project(str(out)):
+            raise InputError(_("The name after --out must end in .nplay."))
+        check_target(out, "project", force, inputs=[source] if is_table(source) else [])
+    table_options = TableOptions(sheet, encoding, header, _all(target), _all(ignore), _all(use), classes, pixels)
+    settings = {
+        "hidden": hidden,
+        "activation": activation,
+        "optimizer": optimizer,
+        "rate": rate,
+        "batch": batch,
+        "seed": seed,
+    }
+    project = with_options(_open(source, table_options), settings)
+    with progress(_("Training")) as bar:
+
+        def watch(share: float, now: ExperimentState) -> bool:
+            return bar.show(share, _("epoch {epoch:,}").format(epoch=now.position.epoch))
+
+        project = tasks.resume(project, epochs, watch, say)
+        if out:
+            nplay.save(project, out)  # here, where a second Ctrl-C cannot cut it short
+    print(json.dumps(_summary(project), ensure_ascii=False) if as_json else _in_words(project))
+    if bar.interrupted:
+        raise typer.Exit(130)
+
+
+@app.command()
+def predict(
+    project: ProjectFile,
+    table: Annotated[Path, Argument(help="Rows to answer. Columns are matched by name.", show_default=False)],
+    out: CsvFile = None,
+    force: Force = False,
+    header: Header = None,
+    encoding: Encoding = None,
+    sheet: SheetName = None,
+) -> None:
+    """Print a CSV with a prediction for each row of a table."""
+    from neuralplay.formats.tables.reader import Request, read_file
+
+    if is_table(project):
+        message = _("The first argument must be a project. Make one with: neuralplay train TABLE --out FILE.nplay")
+        raise InputError(message)
+    if out:
+        check_target(out, "results", force, inputs=[project, table])
+    opened = _open(project, TableOptions())
+    trained_on = opened.now.data.table
+    rows = read_file(table, Request(TableOptions(sheet, encoding, header), trained_on.heading))
+    with reading(table):
+        answers, notices = tasks.answers(opened, rows)
+    say(*(notice.for_command_line() for notice in rows.notices), *notices)
+    columns = prediction_columns(trained_on, answers)
+    _deliver(as_csv([columns, *zip(*columns.values(), strict=True)]), out)
+
+
+@app.command()
+def export(
+    project: ProjectFile,
+    out: Annotated[Path, Argument(help="The file to write.", show_default=False)],
+    kind: Annotated[
+        Literal["numpy", "torch", "onnx", "svg", "png", "pdf", "csv", "predictions"] | None,
+        Option("--format", help="Default: by OUT's ending. csv is the loss history; predictions is a CSV too."),
+    ] = None,
+    figure: Annotated[
+        Literal["diagram", "output", "loss", "activation", "weights", "landscape", "hidden", "errors", "gradients"],
+        Option(help="What a picture shows."),
+    ] = "diagram",
+    force: Force = False,
+) -> None:
+    """Write the network as code or ONNX, a figure, or results as CSV."""
+    format = exports.checked_format(out, kind, force, inputs=[project])
+    opened = _open(project, TableOptions())
+    if format in exports.EXPORTS:
+        exports.export(opened, out, format)
+    else:
+        from neuralplay.gui.app import export_figure
+
+        export_figure(opened, figure, out, format)
+
+
+@app.command()
+def compare(
+    source: Source,
+    vary: Annotated[
+        list[str] | None,
+        Option(
+            help=f"Such as hidden=2,3,5-5. It may be given again. Names: {', '.join(list(OPTIONS)[:-1])}.",
+            metavar="NAME=V1,V2",
+        ),
+    ] = None,
+    runs: Annotated[int, Option(help="How many seeds to try for each variant.")] = 10,
+    epochs: Annotated[int | None, Option(help="For each run. Default: suited to the data.")] = None,
+    out: CsvFile = None,
+    force: Force = False,
+    target: Target = None,
+    ignore: Ignore = None,
+    use: Use = None,
+    classes: Classes = None,
+    pixels: Pixels = None,
+    header: Header = None,
+    encoding: Encoding = None,
+    sheet: SheetName = None,
+) -> None:
+    """Train many runs at once, and print a CSV with a line for each."""
+    if out:
+        check_target(out, "results", force, inputs=[source])
+    project = _open(
+        source, TableOptions(sheet, encoding, header, _all(target), _all(ignore), _all(use), classes, pixels)
+    )
+    settings = {}
+    for each in vary or []:
+        name, _equals, values = each.partition("=")
+        settings[name.strip()] = split_values(values)
+    if not all(settings.values()):
+        raise InputError(_("Give each setting with its values, as in --vary hidden=2,3,5-5."))
+    with progress(_("Training")) as bar:
+        _deliver(rows_csv(projects.compare(project, settings, runs, epochs, bar.show)), out)
+    if bar.interrupted:
+        raise typer.Exit(130)
+
+
+@app.command()
+def check(
+    lesson: Annotated[
+        str, Argument(help="A lesson's .toml file, or one of the course's, such as lesson-3.", show_default=False)
+    ],
+    files: Annotated[list[Path], Argument(help="Handed-in .nplay files, or folders of them.", show_default=False)],
+    out: CsvFile = None,
+    force: Force = False,
+) -> None:
+    """Mark handed-in projects, and print a CSV with a line for each."""
+    paths = handed_in(files)
+    if out:
+        check_target(out, "results", force, inputs=[lesson, *paths])
+    rows = grade_files(read_lesson(lesson), paths)
+    if out:
+        _deliver(as_csv(rows), out)
+    else:
+        for row in rows:  # a line at a time, so that a long folder is seen to move
+            print(as_csv([row]), end="", flush=True)
+
+
+def _all(given: list[str] | None) -> tuple[str, ...]:
+    return tuple(given or ())
+
+
+def _open(source: str, options: TableOptions) -> Project:
+    project, notices = open_source(source, options)
+    say(*(notice.for_command_line() for notice in notices))
+    return project
+
+
+def _deliver(csv: str, out: Path | None) -> None:
+    if out:
+        write_file(out, for_excel(csv))
+    else:
+        print(csv, end="")
+
+
+def _summary(project: Project) -> dict[str, object]:
+    now, table = project.now, project.now.data.table
+    scores = {name: None if isnan(value) else value for name, value in now.scores._asdict().items()}
+    return {
+        "rows": len(table.values),
+        "inputs": table.columns,
+        "target": ", ".join(table.target_names),
+        "classes": table.classes or None,
+        "layers": now.network.sizes,
+        "epochs": now.position.epoch,
+        **scores,
+    }
+
+
+def _in_words(project: Project) -> str:
+    now, scores = project.now, project.scores
+    title = _("{title}: a {shape} network for “{target}”, after {epochs:,} epochs").format(
+        title=now.data.title,
+        shape="-".join(map(str, now.network.sizes)),
+        target=", ".join(now.data.table.target_names),
+        epochs=now.position.epoch,
+    )
+    lines = [title, _score_line(_("train"), len(now.data.train.rows), scores.train_loss, scores.train_accuracy)]
+    if len(now.data.test.rows):
+        lines.append(_score_line(_("test"), len(now.data.test.rows), scores.test_loss, scores.test_accuracy))
+    return "\n".join(lines)
+
+
+def _score_line(part: str, rows: int, loss: float, accuracy: float) -> str:
+    if isnan(accuracy):
+        return _("{part}: {rows:,} rows, loss {loss}").format(part=part, rows=rows, loss=format_brief(loss, 4))
+    line = _("{part}: {rows:,} rows, loss {loss}, accuracy {accuracy}")
+    return line.format(part=part, rows=rows, loss=format_brief(loss, 4), accuracy=format_percent(accuracy))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # labels may be in any script
+    use_language(_language())
+    commands = {command.callback.__name__ for command in app.registered_commands if command.callback}
+    try:
+        if arguments and (arguments[0] in commands or arguments[0].startswith("-")):
+            app(arguments, prog_name="neuralplay")
+        elif len(arguments) > 1:
+            raise InputError(_("There is no command called “{name}”. See neuralplay --help.").format(name=arguments[0]))
+        else:
+            projects.show(*arguments)
+    except InputError as error:
+        say(str(error))
+        sys.exit(2)
+    except MemoryError:
+        say(_("This computer has too little memory for that. Try fewer rows, a smaller network or a smaller batch."))
+        sys.exit(2)
+
+
+def _language() -> str:
+    for name in "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG":
+        if value := os.environ.get(name):
+            return value[:2]
+    return ""

@@ -1,0 +1,41 @@
+"""Which rows are learned when. None of it depends on how training is cut into pieces."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neuralplay.core.arrays import Indices
+
+
+class Position(NamedTuple):
+    """How far training has come: so many whole epochs, and so many rows of the next."""
+
+    epoch: int = 0
+    row: int = 0
+
+    def after(self, batches: int, size: int, rows: int) -> "Position":
+        """The position so many batches on. A short last batch counts as one."""
+        left = -((self.row - rows) // size)
+        if batches < left:
+            return Position(self.epoch, self.row + batches * size)
+        epochs, batches = divmod(batches - left, -(-rows // size))
+        return Position(self.epoch + 1 + epochs, batches * size)
+
+
+def sample_order(seeds: ArrayLike, epochs: range, rows: int) -> Indices:
+    """A shuffle of the rows for each epoch and seed, (epochs, ..., rows).
+
+    Each (seed, epoch, row) is scrambled into a key, and the rows are sorted by key. Unlike a
+    random generator this has no state, so any epoch's order can be had without the ones before.
+    """
+    counters = np.arange(epochs.start * rows, epochs.stop * rows, dtype=np.uint64)
+    offsets = _scramble(np.asarray(seeds, dtype=np.uint64)[..., None] + np.uint64(1))
+    return _scramble(counters.reshape(len(epochs), *[1] * np.ndim(seeds), rows) + offsets).argsort()
+
+
+def _scramble(n: np.typing.NDArray[np.uint64]) -> np.typing.NDArray[np.uint64]:
+    """Neighbouring numbers become unrelated ones. The constants are SplitMix64's."""
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        n = (n ^ (n >> np.uint64(shift))) * np.uint64(factor)
+    return n ^ (n >> np.uint64(31))

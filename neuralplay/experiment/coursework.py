@@ -1,0 +1,61 @@
+"""What a learner has done in a lesson, as plain data that travels with the project."""
+
+from collections.abc import Mapping
+from typing import Annotated, Self
+from uuid import uuid4
+
+from msgspec import Meta, structs
+
+from neuralplay.core.settings import MAX_VALUE, Layer
+from neuralplay.data.dataset import DataSettings
+from neuralplay.data.features import FeatureName
+from neuralplay.validation import Settings
+
+Fact = str | float | bool
+Number = Annotated[float, Meta(ge=-MAX_VALUE, le=MAX_VALUE)]
+
+
+class Evidence(Settings, frozen=True, omit_defaults=True):
+    """How things stood when a goal was met. It never says that it was: that is worked out again."""
+
+    layers: tuple[Layer, ...] = ()
+    params: tuple[Number, ...] = ()
+    features: tuple[FeatureName, ...] = ()
+    probe: tuple[Number, ...] = ()
+    facts: dict[str, Fact] = {}  # noqa: RUF012
+    answer: str = ""
+    helped: bool = False  # by "Show me", now or earlier
+    trained_on: tuple[DataSettings, ...] = ()  # the draws of the data that trained these weights
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it says no more than that "Show me" was used."""
+        return not self.layers and not self.answer
+
+
+SHOWN = Evidence(helped=True)
+
+
+class Coursework(Settings, frozen=True):
+    lesson: str = ""  # the name of one of the course's lessons, or else the whole text of a teacher's
+    step: Annotated[int, Meta(ge=0)] = 0
+    evidence: dict[str, Evidence] = {}  # by the goal's number, such as "2.1"  # noqa: RUF012
+    sitting: Annotated[str, Meta(pattern=r"^[0-9a-f]{0,32}\Z")] = ""  # tells one student's work from another's
+
+    @classmethod
+    def begun(cls, lesson: str) -> Self:
+        return cls(lesson, sitting=uuid4().hex)
+
+    def with_evidence(self, newer: Mapping[str, Evidence]) -> Self:
+        """Newer evidence takes the place of older, but a goal that was once shown stays so."""
+        evidence = dict(self.evidence)
+        for goal, each in newer.items():
+            older = evidence.get(goal, each)
+            kept = older if each.is_blank else each
+            evidence[goal] = structs.replace(kept, helped=older.helped or each.helped)
+        return structs.replace(self, evidence=evidence)
+
+    def without_answers(self) -> Self:
+        """To be done again. What was shown has still been seen."""
+        shown = {goal: SHOWN for goal, each in self.evidence.items() if each.helped}
+        return structs.replace(self, step=0, evidence=shown)

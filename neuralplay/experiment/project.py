@@ -1,0 +1,108 @@
+"""The whole experiment, as one value that never changes."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal, Self
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from neuralplay.core.arrays import Array, Mask
+from neuralplay.core.batches import Position
+from neuralplay.core.network import Network
+from neuralplay.data.dataset import DataSettings, merged_draws
+from neuralplay.experiment.coursework import Coursework
+from neuralplay.experiment.history import History
+from neuralplay.experiment.state import ExperimentState, Scores
+from neuralplay.validation import Settings
+
+MAX_PINS = 5
+
+
+class Stop(Settings, frozen=True):
+    """When training stops by itself. The loss and the accuracy are those of the training rows."""
+
+    when: Literal["never", "epoch", "loss", "accuracy"] = "never"
+    epoch: Annotated[int, Meta(ge=1, le=10**9)] = 1000
+    loss: Annotated[float, Meta(ge=0, le=1e12)] = 0.01
+
+    def met(self, curve: Array) -> Mask:
+        """For rows of a history's curve, (..., 5), whether each one meets the rule."""
+        match self.when:
+            case "epoch":
+                return curve[..., 0] >= self.epoch
+            case "loss":
+                return curve[..., 1] <= self.loss
+            case "accuracy":
+                return curve[..., 3] >= 1
+        return np.zeros(curve.shape[:-1], dtype=bool)
+
+
+class Look(Settings, frozen=True):
+    """How a set-up wants to be shown."""
+
+    hidden_controls: tuple[str, ...] = msgspec.field(default=(), name="hidden")
+    test_points: bool = False
+    hard_edge: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A run that stays in sight, to compare the next one with."""
+
+    state: ExperimentState
+    curve: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    now: ExperimentState  # the history's last checkpoint, unless the project has been rewound
+    history: History
+    stop: Stop = field(default_factory=Stop)
+    look: Look = field(default_factory=Look)
+    pins: tuple[Pin, ...] = ()
+    work: Coursework | None = None  # while it is a step of a lesson
+    identity: object = field(default_factory=object)  # shared by all its edits, so that each knows its file
+    run: object = field(default_factory=object)  # new whenever training is begun again
+
+    @classmethod
+    def starting_at(cls, state: ExperimentState) -> Self:
+        return cls(state, History.of([state]))
+
+    @property
+    def network(self) -> Network:
+        return self.now.network
+
+    @property
+    def scores(self) -> Scores:
+        return self.now.scores
+
+    @property
+    def trained_on(self) -> tuple[DataSettings, ...]:
+        """Every draw of the data whose training rows have trained the present weights."""
+        draws = list(self.now.data.trained_on)
+        last = self.history.settings_before(self.now.position)
+        if last and last.data.is_split:
+            draws.append(last.data.settings)
+        return merged_draws(*draws)
+
+    def __repr__(self) -> str:
+        return f"<Project {self.now.data.title} at epoch {self.now.position.epoch}: {self.network!r}>"
+
+    def edited(self, state: ExperimentState) -> Self:
+        """With `now` changed by hand. If it was in the past, a new future starts here."""
+        state = replace(state.sharing(self.now), edited=True)
+        if state.position == Position():
+            state = replace(state, initial_params=state.network.params)
+            return replace(self, now=state, history=History.of([state]))
+        history = self.history.ending_at(self.now).with_edit(state)
+        return replace(self, now=history.checkpoints[-1], history=history)
+
+    def begun_again(self, state: ExperimentState) -> Self:
+        """With another run in place of this one. The state is at epoch 0."""
+        return replace(self.edited(state), run=object())
+
+    def continues(self, earlier: "Project") -> bool:
+        """Whether it still holds the work that an earlier project held, but for part of an epoch."""
+        same_run = self.identity is earlier.identity and self.run is earlier.run
+        return same_run and self.history.end.epoch >= earlier.history.end.epoch

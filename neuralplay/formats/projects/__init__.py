@@ -1,0 +1,1 @@
+"""The .nplay file: a project as records and numbers, and back."""

@@ -1,0 +1,139 @@
+"""The .nplay file: a zip of one JSON record and raw numbers. Nothing in it is ever run."""
+
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import msgspec
+import numpy as np
+
+from neuralplay.core.arrays import Array
+from neuralplay.data.table import Table
+from neuralplay.errors import InputError
+from neuralplay.experiment.project import Project
+from neuralplay.formats.files import reading, replacing
+from neuralplay.formats.projects.packing import Packer
+from neuralplay.formats.projects.records import Damaged, FileRecord, TableRecord, require
+from neuralplay.formats.projects.unpacking import Unpacker
+from neuralplay.text.translation import _
+
+VERSION = 2
+SUFFIX = ".nplay"
+MAX_BYTES = 2**30  # unpacked
+# A record past this size must not shrink more than text does, or a tiny file could fill the memory.
+LARGE_RECORD_BYTES = 32 * 2**20
+MOST_SHRINKAGE = 20
+SHELVED_CELLS = 100_000
+FLOAT = np.dtype("<f8")
+
+
+class Version(msgspec.Struct):
+    neuralplay: int
+
+
+def save(project: Project, path: Path, shelf: Path | None = None) -> None:
+    """With a `shelf`, large tables go into that folder, and are written only if they are not there yet."""
+    packer = Packer()
+    project_record = packer.pack(project)
+    tables = {f"table-{key}.f64": table for key, table in packer.tables.items()}
+    table_records = [TableRecord(table.heading, len(table.values), name) for name, table in tables.items()]
+    text = msgspec.json.encode(FileRecord(VERSION, table_records, project_record))
+    _check_that_it_will_open(text, packer)
+
+    with replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("project.json", text, ZIP_STORED if len(text) > LARGE_RECORD_BYTES else ZIP_DEFLATED)
+        with archive.open(ZipInfo("numbers.f64"), "w") as entry:  # stored, since weights do not compress
+            _write(entry, packer.numbers)
+        for name, table in tables.items():
+            if shelf is None or table.values.size < SHELVED_CELLS:
+                with archive.open(name if _compresses(table) else ZipInfo(name), "w") as entry:
+                    _write(entry, [table.values, table.targets])
+            elif not (shelf / name).exists():
+                with replacing(shelf / name) as entry:
+                    _write(entry, [table.values, table.targets])
+    for unused in shelf.glob("table-*.f64") if shelf else ():
+        if unused.name not in tables:
+            with suppress(OSError):  # the next save tries again
+                unused.unlink()
+
+
+def _check_that_it_will_open(text: bytes, packer: Packer) -> None:
+    """Hold a new file to the reader's limits before it takes the place of one that opens."""
+    cells = sum(table.values.size + table.targets.size for table in packer.tables.values())
+    numbers = cells + sum(array.size for array in packer.numbers)
+    if len(text) + FLOAT.itemsize * numbers > MAX_BYTES:
+        raise InputError(
+            _("It is too large to save: a project holds 1 GB at most. Removing the pins makes it smaller.")
+        )
+    try:
+        msgspec.json.decode(text, type=FileRecord)
+    except msgspec.ValidationError as error:
+        raise InputError(
+            _("It cannot be saved, as it would not open again ({reason}).").format(reason=error)
+        ) from error
+
+
+def load(path: Path, shelf: Path | None = None) -> Project:
+    with reading(path):
+        try:
+            with ZipFile(path) as archive:
+                return _read(archive, shelf)
+        except InputError:
+            raise
+        except (BadZipFile, KeyError) as error:
+            raise InputError(_("This is not a whole neuralplay project. It may have been cut short.")) from error
+        except (ValueError, msgspec.MsgspecError, zlib.error, EOFError, RuntimeError) as error:
+            raise InputError(_("The project is damaged ({reason}).").format(reason=error)) from error
+
+
+def _read(archive: ZipFile, shelf: Path | None) -> Project:
+    entries = archive.infolist()
+    record_entry = archive.getinfo("project.json")
+    is_bloated = record_entry.file_size > max(LARGE_RECORD_BYTES, MOST_SHRINKAGE * record_entry.compress_size)
+    if is_bloated or sum(entry.file_size for entry in entries) > MAX_BYTES:
+        raise InputError(_("It is too large: a project unpacks to 1 GB at most, and its record as ordinary text does."))
+    require(all(entry.compress_type in (ZIP_STORED, ZIP_DEFLATED) for entry in entries), "unknown compression")
+    text = _bytes(archive, "project.json")
+    if (version := msgspec.json.decode(text, type=Version).neuralplay) > VERSION:
+        message = _("It was saved by a newer neuralplay, in format {version}. Update neuralplay to open it.")
+        raise InputError(message.format(version=version))
+    record, tables = msgspec.json.decode(text, type=FileRecord), []
+    require(len({each.file for each in record.tables}) == len(record.tables), "a table is listed twice")
+    for each in record.tables:
+        shelved = shelf is not None and each.file not in archive.namelist()
+        cells = (
+            np.fromfile(shelf / each.file, FLOAT)
+            if shelf and shelved
+            else np.frombuffer(_bytes(archive, each.file), FLOAT)
+        )
+        values, targets = np.split(cells, [each.rows * len(each.heading.columns)])
+        if len(targets) != each.rows * len(each.heading.targets):
+            raise Damaged("a table is not the size that it says")
+        table = Table(each.heading, values.reshape(each.rows, -1), targets.reshape(each.rows, -1), each.file[6:-4])
+        tables.append(table.checked())
+    return Unpacker(record, np.frombuffer(_bytes(archive, "numbers.f64"), FLOAT), tables).unpack()
+
+
+def _bytes(archive: ZipFile, name: str) -> bytearray:
+    """In pieces, so that the window stays live, and an entry that lies about its size cannot fill the memory."""
+    content = bytearray()
+    with archive.open(name) as entry:
+        while piece := entry.read(2**22):
+            content += piece
+    return content
+
+
+def _compresses(table: Table) -> bool:
+    """Pixels and counts shrink tenfold. Measurements hardly do, and trying takes ten times as long."""
+    sample = table.values[:: len(table.values) // 64 + 1].tobytes()
+    return len(zlib.compress(sample, 1)) < len(sample) / 2
+
+
+def _write(file: IO[bytes], arrays: list[Array]) -> None:
+    if sum(array.size for array in arrays) < 2**21:
+        arrays = [np.concatenate(arrays, axis=None)]  # one write is quicker than thousands
+    for array in arrays:
+        for piece in np.array_split(array, array.size // 2**20 + 1):
+            file.write(piece.astype(FLOAT, copy=False).tobytes())

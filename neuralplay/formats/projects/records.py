@@ -1,0 +1,82 @@
+"""What project.json holds. docs/file-formats.md describes it.
+
+Each field that format 2 added has a default, which is what format 1 means by leaving it out.
+"""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from neuralplay.core.settings import Layer, Learning
+from neuralplay.data.dataset import DataSettings
+from neuralplay.data.table import MAX_CELLS, Heading
+from neuralplay.experiment.coursework import Coursework
+from neuralplay.experiment.history import MAX_CHECKPOINTS, MAX_CURVE
+from neuralplay.experiment.project import MAX_PINS, Look, Stop
+from neuralplay.experiment.state import ArrayName
+from neuralplay.validation import Settings
+
+Count = Annotated[int, Meta(ge=0, le=2**40)]
+CurveRows = Annotated[int, Meta(ge=0, le=MAX_CURVE)]
+Layers = Annotated[tuple[Layer, ...], Meta(min_length=1)]
+
+
+class TableRecord(Settings, frozen=True):
+    heading: Heading
+    rows: Annotated[int, Meta(ge=1, le=MAX_CELLS)]
+    file: Annotated[str, Meta(pattern=r"^table-[0-9a-f]{32}\.f64\Z")]
+
+
+class DataRecord(Settings, frozen=True):
+    settings: DataSettings
+    table: Count
+    trained_on: tuple[DataSettings, ...] = ()
+
+
+class Segment(Settings, frozen=True):
+    """States in a row that differ only by training."""
+
+    data: Count
+    learning: Learning
+    layers: Layers
+    edited: bool  # whether the first was made by hand
+    moments: Annotated[list[tuple[Count, Count, Count]], Meta(min_length=1)]  # epoch, row, updates
+    reuses: tuple[ArrayName, ...] = ()  # the arrays that the first has in common with the state before
+
+
+class ChangeRecord(Settings, frozen=True):
+    position: tuple[Count, Count]
+    data: Count
+    learning: Learning
+    layers: Layers
+    frozen: Count  # how many parameters are
+    resets_optimizer: bool
+
+
+class ProjectRecord(Settings, frozen=True):
+    data: Annotated[list[DataRecord], Meta(max_length=2 * MAX_CHECKPOINTS)]
+    history: Annotated[list[Segment], Meta(min_length=1)]
+    curve: CurveRows
+    now: Count | Segment  # a checkpoint's index, or a state between two of them
+    stop: Stop
+    look: Look = Look()
+    pins: Annotated[tuple[tuple[Segment, CurveRows], ...], Meta(max_length=MAX_PINS)] = ()
+    work: Coursework | None = None
+    changes: Annotated[tuple[ChangeRecord, ...], Meta(max_length=MAX_CHECKPOINTS)] = ()
+    has_gap: bool = False
+    evidence: tuple[tuple[str, Count], ...] = ()  # goals whose parameters are among the numbers, and how many each has
+
+
+class FileRecord(Settings, frozen=True):
+    neuralplay: int  # the format's version
+    tables: list[TableRecord]
+    project: ProjectRecord
+
+
+class Damaged(ValueError):
+    """The records contradict each other."""
+
+
+def require(condition: Any, otherwise: str) -> None:
+    if not condition:
+        raise Damaged(otherwise)

@@ -1,0 +1,184 @@
+"""From records and numbers back to a project. None of them is trusted."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from math import prod
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec import structs
+
+from neuralplay.core.arrays import Array
+from neuralplay.core.batches import Position
+from neuralplay.core.network import Network, check_shape
+from neuralplay.core.optimizers import OPTIMIZERS
+from neuralplay.core.settings import MAX_VALUE
+from neuralplay.core.training import TrainState
+from neuralplay.data.dataset import Dataset, DataSettings, merged_draws
+from neuralplay.data.table import Table
+from neuralplay.experiment.coursework import Coursework
+from neuralplay.experiment.history import MAX_CHECKPOINTS, History
+from neuralplay.experiment.project import Pin, Project
+from neuralplay.experiment.setting_change import SettingChange
+from neuralplay.experiment.state import ArrayName, ExperimentState
+from neuralplay.formats.projects.records import ChangeRecord, DataRecord, FileRecord, ProjectRecord, Segment, require
+
+T = TypeVar("T")
+
+
+class Unpacker:
+    """It takes the numbers in the order that Packer gave them."""
+
+    def __init__(self, file: FileRecord, numbers: Array, tables: Sequence[Table]) -> None:
+        self._record = file.project
+        self._numbers = numbers
+        self._taken = 0
+        self._previous: ExperimentState | None = None
+        data = _with_trained_rows(file.project) if file.neuralplay == 1 else file.project.data
+        self._data = [Dataset(each.settings, _item(tables, each.table), each.trained_on) for each in data]
+
+    def unpack(self) -> Project:
+        record = self._record
+        checkpoints = self._checkpoints(record.history)
+        curve = self._curve(record.curve, checkpoints[-1].position.epoch)
+        if isinstance(record.now, int):
+            now = _item(checkpoints, record.now)
+        else:
+            now = self._states(record.now)[0]
+            is_within = checkpoints[0].position <= now.position <= checkpoints[-1].position
+            require(is_within, "the present lies outside the history")
+        pins = tuple(Pin(self._states(segment)[0], self._curve(rows, 2**40)) for segment, rows in record.pins)
+        history = History.of(checkpoints, curve, self._changes(record.changes, checkpoints), record.has_gap)
+        work = self._work()
+        require(self._taken == len(self._numbers), "there are numbers left over")
+        return Project(now, history, record.stop, record.look, pins, work)
+
+    def _checkpoints(self, segments: list[Segment]) -> list[ExperimentState]:
+        require(sum(len(each.moments) for each in segments) <= MAX_CHECKPOINTS, "there are too many checkpoints")
+        checkpoints = [state for segment in segments for state in self._states(segment)]
+        require(all(a.position <= b.position for a, b in pairwise(checkpoints)), "the checkpoints are out of order")
+        return checkpoints
+
+    def _curve(self, rows: int, last_epoch: int) -> Array:
+        curve = self._take(rows, 5)
+        require((np.diff([0, *curve[:, 0].tolist(), last_epoch]) >= 0).all(), "the losses are out of order")
+        return curve
+
+    def _states(self, segment: Segment) -> list[ExperimentState]:
+        data = _item(self._data, segment.data)
+        require(all(row < data.train_count for _epoch, row, _updates in segment.moments), "a position is past the data")
+        moments = [self._first_state(segment, data)]
+        first = moments[0]
+        for epoch, row, updates in segment.moments[1:]:
+            params = _checked_weights(self._take(first.network.params.size))
+            optimizer_state = _checked_finite(self._take(*first.train_state.optimizer_state.shape))
+            moments.append(
+                first.trained_to(
+                    TrainState(first.network.with_params(params), optimizer_state, updates, Position(epoch, row))
+                )
+            )
+        self._previous = moments[-1]
+        return moments
+
+    def _first_state(self, segment: Segment, data: Dataset) -> ExperimentState:
+        inputs, layers = len(data.input_names), segment.layers
+        check_shape(inputs, layers)
+        require(layers[-1].neurons == data.outputs_for(layers[-1].activation), "the outputs do not fit the data")
+        size = sum((a + 1) * b for a, b in pairwise([inputs, *(layer.neurons for layer in layers)]))
+
+        initial_params = _checked_weights(self._array(segment, "initial_params", size))
+        frozen = self._array(segment, "frozen", size) != 0
+        cut = self._array(segment, "cut", size)
+        _checked_weights(np.nan_to_num(cut))
+        params = _checked_weights(self._array(segment, "params", size))
+        remembered = len(OPTIMIZERS[segment.learning.optimizer].remembers)
+        optimizer_state = _checked_finite(self._array(segment, "optimizer_state", remembered, size))
+
+        epoch, row, updates = segment.moments[0]
+        train_state = TrainState(Network(inputs, layers, params), optimizer_state, updates, Position(epoch, row))
+        state = ExperimentState(data, segment.learning, train_state, initial_params, frozen, cut, segment.edited)
+        return state.sharing(self._previous) if self._previous else state
+
+    def _array(self, segment: Segment, name: ArrayName, *shape: int) -> np.ndarray[Any, Any]:
+        if name not in segment.reuses:
+            return self._take(*shape)
+        array = self._previous.arrays[name] if self._previous else np.empty(0)
+        require(array.shape == shape, "an array is reused where it does not fit")
+        return array
+
+    def _changes(self, records: Sequence[ChangeRecord], checkpoints: list[ExperimentState]) -> list[SettingChange]:
+        """Each must fit the state that replay will make it on."""
+        positions = [state.position for state in checkpoints]
+        changes: list[SettingChange] = []
+        before = checkpoints[0]
+        for record in records:
+            position = Position(*record.position)
+            is_in_order = positions[0] < position <= positions[-1] and before.position <= position
+            require(is_in_order, "the changes are out of order")
+            base = checkpoints[bisect_left(positions, position) - 1]
+            if before.position <= base.position:
+                before = base
+            changes.append(self._change(record, before))
+            before = changes[-1].applied_to(before)
+        return changes
+
+    def _change(self, record: ChangeRecord, before: ExperimentState) -> SettingChange:
+        data, position = _item(self._data, record.data), Position(*record.position)
+        sizes = [len(data.input_names), *(layer.neurons for layer in record.layers)]
+        check_shape(sizes[0], record.layers)
+        fits = (
+            sizes == before.network.sizes
+            and sizes[-1] == data.outputs_for(record.layers[-1].activation)
+            and position.row < data.train_count
+            and (record.resets_optimizer or record.learning.optimizer == before.learning.optimizer)
+        )
+        require(fits, "a change does not fit the network")
+        frozen = np.isin(np.arange(before.frozen.size), self._take(record.frozen))
+        after = replace(before, data=data, frozen=frozen).sharing(before)
+        nbytes = after.nbytes_after(before)
+        return SettingChange(
+            position, data, record.learning, record.layers, after.frozen, record.resets_optimizer, nbytes
+        )
+
+    def _work(self) -> Coursework | None:
+        work = self._record.work
+        evidence = dict(work.evidence) if work else {}
+        for goal, size in self._record.evidence:
+            require(goal in evidence, "a record refers to one that is missing")
+            params = _checked_weights(self._take(size))
+            evidence[goal] = structs.replace(evidence[goal], params=tuple(params.tolist()))
+        return structs.replace(work, evidence=evidence) if work else None
+
+    def _take(self, *shape: int) -> Array:
+        first = self._taken
+        self._taken += prod(shape)
+        require(self._taken <= len(self._numbers), "some numbers are missing")
+        return self._numbers[first : self._taken].reshape(shape)
+
+
+def _with_trained_rows(record: ProjectRecord) -> list[DataRecord]:
+    """Format 1 does not say which draws of the data have trained the weights, but its history shows it."""
+    data = list(record.data)
+    trained_on: tuple[DataSettings, ...] = ()
+    for earlier, later in pairwise(record.history):
+        if later.data != earlier.data:
+            trained_on = merged_draws(*trained_on, _item(data, earlier.data).settings)
+            data[later.data] = structs.replace(_item(data, later.data), trained_on=trained_on)
+    return data
+
+
+def _checked_finite(numbers: Array) -> Array:
+    require(np.isfinite(numbers).all(), "a weight is not finite")
+    return numbers
+
+
+def _checked_weights(weights: Array) -> Array:
+    require((np.abs(weights) <= MAX_VALUE).all(), "a weight is not finite")
+    return weights
+
+
+def _item(items: Sequence[T], index: int) -> T:
+    require(index < len(items), "a record refers to one that is missing")
+    return items[index]

@@ -1,0 +1,1 @@
+"""Taking a learner through a lesson."""

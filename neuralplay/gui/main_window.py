@@ -1,0 +1,122 @@
+"""The main window. It keeps the work, and can make its menus and panels anew around it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMenuBar
+
+from neuralplay.experiment.presets import Setup
+from neuralplay.experiment.project import Project
+from neuralplay.gui.appearance import apply_preferences
+from neuralplay.gui.compare.window import CompareWindow
+from neuralplay.gui.lessons.controller import LessonController
+from neuralplay.gui.menus.actions import Actions
+from neuralplay.gui.menus.commands import MenuTargets
+from neuralplay.gui.menus.opening import Opener
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.storage.preferences import prefer, preferences
+from neuralplay.gui.storage.project_files import ProjectFiles
+from neuralplay.gui.style import theme
+from neuralplay.gui.workspace import Workspace
+
+ROOMY = QSize(1600, 900)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, project: Project | None = None, path: Path | None = None) -> None:
+        """Without a project, it comes back as it was last time. The first time, it opens the course."""
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.session = session = Session(project or Setup().project(), self)
+        self.files = ProjectFiles(self, session, path, restore=project is None)
+        self.controller = LessonController(session, self.files)
+        self.opener = Opener(self, session, self.files, self.controller)
+        self.comparing: CompareWindow | None = None
+        self._chosen = preferred = preferences()
+        self._furnish(preferred.layout)
+        self._place(preferred.size)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        if project is None and not preferred.welcomed:
+            prefer(welcomed=True)
+            if not self.files.restored:
+                self.controller.start("lesson-1")
+
+    def choose(self, **changes: object) -> None:
+        """Change the language, the theme or the text size. The work is not touched."""
+        self._chosen = self._chosen.but(**changes)
+        prefer(**changes)
+        QTimer.singleShot(0, self, self._refurnish)  # once the menu that asked has closed
+
+    def compare(self) -> None:
+        self.comparing = self.comparing or CompareWindow(self, self.session)
+        self.comparing.open_for_project()
+
+    def reset_layout(self) -> None:
+        self.workspace.set_sizes([])
+
+    def _furnish(self, sizes: list[list[int]]) -> None:
+        self.setMenuBar(QMenuBar())
+        parts = MenuTargets(
+            self,
+            self.session,
+            self.files,
+            self.opener,
+            self.controller,
+            self._chosen,
+            self.choose,
+            self.reset_layout,
+            self.compare,
+        )
+        self.commands = Actions(parts)
+        self.workspace = Workspace(self.session, self.commands, self.controller)
+        self.setStyleSheet(theme.style_sheet())
+        self.setCentralWidget(self.workspace)
+        for worker in self.session.worker, self.files.worker:
+            worker.slow.connect(self.workspace.show_work)
+        self.workspace.set_sizes(sizes)
+        QTimer.singleShot(0, self.workspace, self.workspace.setFocus)
+
+    def _follow_system_theme(self) -> None:
+        if self._chosen.theme == "system":
+            self._refurnish()
+
+    def _refurnish(self) -> None:
+        self.session.drawn.disconnect(self.workspace.display)
+        self.session.frame_loop.forget_chores()
+        apply_preferences(self._chosen)
+        self._furnish(self.workspace.sizes)
+        if self.comparing:
+            renewed = CompareWindow(self, self.session)
+            renewed.take_over(self.comparing)
+            self._drop_comparison()
+            self.comparing = renewed
+
+    def _drop_comparison(self) -> None:
+        if self.comparing:
+            self.comparing.close()
+            self.comparing.worker.close()
+            self.comparing.deleteLater()
+            self.comparing = None
+
+    def _place(self, size: tuple[int, int] | None) -> None:
+        room = self.screen().availableSize()
+        wanted = QSize(*size) if size else ROOMY
+        self.resize(room.boundedTo(wanted))
+        if wanted.width() >= room.width() or wanted.height() >= room.height():
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.pause()
+        event.setAccepted(self.files.close())
+        if event.isAccepted():
+            prefer(layout=self.workspace.sizes, size=(self.width(), self.height()))
+            self._drop_comparison()
+            self.session.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opener.take(event.mimeData())
+        event.acceptProposedAction()

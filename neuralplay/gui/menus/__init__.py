@@ -1,0 +1,1 @@
+"""The commands of the menu bar, and what opening and exporting do."""

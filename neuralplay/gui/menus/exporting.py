@@ -1,0 +1,70 @@
+"""The entries of the Export menus."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from neuralplay.analysis.preflight import Advice
+from neuralplay.errors import InputError
+from neuralplay.formats.exports import export
+from neuralplay.gui.dialogs.asking import choose_file
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.session.worker import Worker
+from neuralplay.gui.widgets.figures import Figure
+from neuralplay.gui.widgets.panel import Panel
+from neuralplay.text.translation import _
+
+Entries = Iterator[tuple[str, Callable[[], object]]]
+
+
+def file_exports(window: QWidget, session: Session, worker: Worker) -> Entries:
+    def write(kind: str, path: Path) -> None:
+        if path.exists() and path.name == session.project.now.data.table.heading.source:
+            message = _("“{name}” is the table that this network learns from. Choose another name.")
+            session.show_error(InputError(message.format(name=path.name)))
+            return
+        worker.start(partial(export, session.project, path, kind), lambda _none: _announce(session, path))
+
+    scripts, tables = _("Python scripts (*.py)"), _("CSV tables (*.csv)")
+    for kind, text, kinds, name in (
+        ("numpy", _("NumPy script…"), scripts, "network.py"),
+        ("torch", _("PyTorch module…"), scripts, "network_torch.py"),
+        ("onnx", _("ONNX model…"), _("ONNX models (*.onnx)"), "network.onnx"),
+        ("csv", _("Loss history as CSV…"), tables, "loss.csv"),
+        ("predictions", _("Predictions as CSV…"), tables, "predictions.csv"),
+    ):
+        yield (text, partial(choose_file, window, _("Export"), [kinds], partial(write, kind), Path(name), saving=True))
+
+
+def picture_exports(window: QWidget, session: Session, copying: bool) -> Entries:
+    """One for each figure that is on show."""
+    for panel in window.findChildren(Panel):
+        if panel.isVisible() and (figure := panel.figure(session.frame())):
+            if copying:
+                yield panel.title, partial(copy_picture, session, figure)
+            else:
+                yield f"{panel.title}…", partial(save_picture, window, session, figure, panel.name)
+
+
+def copy_picture(session: Session, figure: Figure) -> None:
+    QGuiApplication.clipboard().setImage(figure.image())
+    session.show_message(Advice(_("The picture is on the clipboard.")))
+
+
+def save_picture(window: QWidget, session: Session, figure: Figure, name: str) -> None:
+    def write(path: Path) -> None:
+        try:
+            figure.save(path)
+            _announce(session, path)
+        except InputError as error:
+            session.show_error(error)
+
+    kinds = [_("PNG pictures (*.png)"), _("SVG drawings (*.svg)"), _("PDF documents (*.pdf)")]
+    choose_file(window, _("Save a picture"), kinds, write, Path(name), saving=True)
+
+
+def _announce(session: Session, path: Path) -> None:
+    session.show_message(Advice(_("“{name}” is written.").format(name=path.name)))

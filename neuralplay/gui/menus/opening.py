@@ -1,0 +1,73 @@
+"""Whatever is opened, dropped or pasted goes to the reader that it needs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QWidget
+
+from neuralplay.course.lessons import is_lesson, read_lesson
+from neuralplay.errors import InputError
+from neuralplay.formats import links
+from neuralplay.formats.tables.options import TableOptions
+from neuralplay.formats.tables.raw import RawTable
+from neuralplay.gui.dialogs.asking import choose_file
+from neuralplay.gui.dialogs.table_import import Read, TableDialog
+from neuralplay.gui.lessons.controller import LessonController
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.storage.project_files import ProjectFiles
+from neuralplay.sources import is_project
+from neuralplay.text.translation import _
+
+
+class Opener:
+    def __init__(self, window: QWidget, session: Session, files: ProjectFiles, controller: LessonController) -> None:
+        self._window, self._session, self._files, self._controller = window, session, files, controller
+
+    def choose(self) -> None:
+        kinds = [
+            _(
+                "Projects, lessons and tables (*.nplay *.toml *.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.arff *.tab *.gz *.zip)"
+            ),
+            _("All files (*)"),
+        ]
+        choose_file(self._window, _("Open"), kinds, self.open, self._files.home.path)
+
+    def open(self, path: Path) -> None:
+        if is_project(str(path)):
+            self._files.open(path)
+        elif is_lesson(path.name):
+            self._files.worker.start(partial(read_lesson, str(path)), self._controller.start)
+        else:
+            self._ask_about(path.name, partial(_read, path))
+
+    def take(self, data: QMimeData) -> None:
+        """From the clipboard or a drop: a file, a Playground link, or a table's cells."""
+        files, text = [url.toLocalFile() for url in data.urls() if url.isLocalFile()], data.text()
+        try:
+            if files:
+                self.open(Path(files[0]))
+            elif links.is_link(text):
+                self._session.open(links.setup_from(text).project(), _(links.NOTE))
+            elif len(text.strip().splitlines()) > 1:
+                self._ask_about(_("Pasted table"), partial(_read, text))
+            else:
+                raise InputError(_("To paste, first copy a table's cells or a TensorFlow Playground link."))
+        except InputError as error:
+            self._session.show_error(error)
+
+    def _ask_about(self, name: str, read: Read) -> None:
+        self._session.pause()
+        TableDialog(self._window, self._files.worker, name, read, self._session.open).open()
+
+
+def _read(source: Path | str, options: TableOptions, progress: Callable[[float], None]) -> RawTable:
+    from neuralplay.formats.tables.reader import Request, read_bytes, read_file
+
+    request = Request(options, progress=progress)
+    if isinstance(source, Path):
+        return read_file(source, request)
+    pasted = read_bytes(source.encode("utf-8-sig", "replace"), _("Pasted table"), request)
+    return replace(pasted, encoding="")  # the clipboard holds text, so there is none to choose

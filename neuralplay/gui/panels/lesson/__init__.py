@@ -1,0 +1,1 @@
+"""The lesson card, with its goals and pictures."""

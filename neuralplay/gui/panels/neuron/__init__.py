@@ -1,0 +1,1 @@
+"""The neuron panel, with its rows of sliders."""

@@ -1,0 +1,1 @@
+"""The output panel, with its legend and its brushes."""

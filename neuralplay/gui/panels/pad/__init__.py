@@ -1,0 +1,1 @@
+"""The drawing pad, and how a stroke becomes pixels."""

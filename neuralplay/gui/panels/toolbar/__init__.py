@@ -1,0 +1,1 @@
+"""The toolbar, with its timeline."""

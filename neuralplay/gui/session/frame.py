@@ -1,0 +1,81 @@
+"""All that the panels need to draw one frame. What no visible panel asks for is never computed."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import isclose
+
+import numpy as np
+
+from neuralplay.analysis.decision_grid import DecisionGrid
+from neuralplay.core.arrays import Array
+from neuralplay.core.backprop import Trace
+from neuralplay.core.network import Network
+from neuralplay.data.dataset import Dataset
+from neuralplay.experiment.project import Project
+from neuralplay.experiment.state import INPUTS, ExperimentState, Node, Scores
+from neuralplay.gui.session.view_state import ViewState
+from neuralplay.text.numbers import format_fixed
+
+SAMPLE_SECONDS = 3e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    project: Project
+    view: ViewState
+    scores: Scores  # on a large problem, these may be of a moment ago
+    secrets: tuple[float, ...] = ()  # numbers that a lesson asks the learner to work out
+    withheld: frozenset[str] = frozenset()  # controls that a lesson keeps back for now
+
+    @property
+    def now(self) -> ExperimentState:
+        return self.project.now
+
+    @property
+    def network(self) -> Network:
+        return self.project.now.network
+
+    @property
+    def data(self) -> Dataset:
+        return self.project.now.data
+
+    @cached_property
+    def hidden_controls(self) -> frozenset[str]:
+        return self.withheld.union(self.project.look.hidden_controls)
+
+    @cached_property
+    def matrices(self) -> list[Array]:
+        return self.network.split(self.network.params)
+
+    @cached_property
+    def probed(self) -> Trace:
+        """The pass of the probed input, or of the batch that is being stepped through."""
+        if self.view.cursor:
+            return self.view.cursor.batch.trace
+        return self.network.trace(self.data.encode(np.array([self.view.probe])))
+
+    @property
+    def column(self) -> int:
+        """Which of the rows in `probed` is the one on show."""
+        return self.view.cursor.sample if self.view.cursor else 0
+
+    @cached_property
+    def sampled(self) -> Trace:
+        """The pass of the training rows, or of as many as there is time for."""
+        X, rows = self.data.train.X, max(32, int(SAMPLE_SECONDS / self.network.cost))
+        return self.network.trace(X[:: -(-len(X) // rows)])
+
+    @cached_property
+    def grid(self) -> DecisionGrid:
+        return DecisionGrid(self.now, self.view.section)
+
+    def value(self, node: Node) -> float:
+        """What an input or a neuron gives at the probe."""
+        values = self.probed.inputs.T if node.layer == INPUTS else self.probed.layers[node.layer].a
+        return float(values[node.neuron, self.column])
+
+    def number(self, value: float) -> str:
+        return self.conceal(value, format_fixed(value, self.view.decimals))
+
+    def conceal(self, value: float, text: str) -> str:
+        return "?" if self.secrets and any(isclose(value, secret, rel_tol=1e-9) for secret in self.secrets) else text

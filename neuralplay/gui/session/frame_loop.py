@@ -1,0 +1,99 @@
+"""The loop in which the window and the worker take turns.
+
+They share Python's lock, so running both at once would slow both. Each frame the window draws,
+and then hands the worker one job, sized to fill the rest of the frame.
+"""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
+
+from neuralplay.gui.session.worker import Worker
+
+FRAME = 1 / 60
+PATIENCE = 0.04  # seconds for which drawing waits for a job
+DRAG_JOB = 0.0015  # seconds of training between two frames of a drag, which must answer at once
+CHORE_GAP = 0.15  # seconds of training between two chores
+
+
+class FrameLoop(QObject):
+    draw = Signal()
+    work = Signal()  # the worker is free for a job
+
+    def __init__(self, parent: QObject, is_dragging: Callable[[], bool]) -> None:
+        super().__init__(parent)
+        self.worker, self._is_dragging = Worker(self), is_dragging
+        self._chores: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
+        self._dirty = self._closed = self._doing_chore = False
+        self._frame_began = self._chore_began = 0.0
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the window shows the last word: nothing to draw, and no work to come."""
+        return not (self._dirty or self.worker.busy or self._timer.isActive())
+
+    @property
+    def seconds_left(self) -> float:
+        """For this frame's job. Even a frame that took long to draw leaves some."""
+        spent = perf_counter() - self._frame_began
+        return DRAG_JOB if self._is_dragging() else max(FRAME - spent, spent / 3)
+
+    def redraw(self) -> None:
+        self._dirty = True
+        self.schedule()
+
+    def schedule(self) -> None:
+        """Ask for another turn."""
+        if not self._closed:
+            gap = PATIENCE if self.worker.busy else 0 if self._dirty and self._is_dragging() else FRAME
+            self._timer.start(max(0, round(1000 * (self._frame_began + gap - perf_counter()))))
+
+    def request(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
+        """Queue a chore, which is work that changes nothing, in place of the asker's last one."""
+        self._chores[asker] = work, done
+        self.schedule()
+
+    def start_chore(self, is_training: bool) -> bool:
+        """Returns whether one was due."""
+        if not self._chores or (is_training and self._frame_began - self._chore_began < CHORE_GAP):
+            return False
+        self._chore_began, self._doing_chore = self._frame_began, True
+        self.worker.start(*self._chores.pop(next(iter(self._chores))))
+        return True
+
+    def forget_chores(self) -> None:
+        """For when those who asked are gone."""
+        self._chores.clear()
+        if self._doing_chore:
+            self.worker.discard()
+
+    def job_ended(self) -> None:
+        was_chore, self._doing_chore = self._doing_chore, False
+        if was_chore and perf_counter() - self._frame_began < FRAME:
+            self._offer_work()  # the frame has time for more
+        self.redraw()
+
+    def close(self) -> None:
+        self._closed = True
+        self._timer.stop()
+        self.worker.close()
+
+    def _tick(self) -> None:
+        if self.worker.busy and not self._dirty:
+            return  # the frame goes on until its job ends, which asks for the next turn
+        self._frame_began = perf_counter()
+        if self._dirty:
+            self._dirty = False
+            self.draw.emit()
+            # Paint now, while the worker rests. Plots ask for their repaint through a queued call.
+            for kind in QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest:
+                QCoreApplication.sendPostedEvents(None, kind)
+        self._offer_work()
+
+    def _offer_work(self) -> None:
+        if not self.worker.busy and not self._closed:
+            self.work.emit()

@@ -1,0 +1,126 @@
+"""The folders that autosaves go to. A window keeps its own locked, so that none overwrites another's."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+from uuid import uuid4
+
+from msgspec import Meta
+from PySide6.QtCore import QLockFile
+
+from neuralplay.experiment.project import Project
+from neuralplay.formats.files import reading
+from neuralplay.formats.projects import nplay
+from neuralplay.gui.storage import preferences
+from neuralplay.sources import load_project
+from neuralplay.validation import Settings
+
+Place = Annotated[int, Meta(ge=0, le=4096)]
+MOST_KEPT = 100  # unsaved projects that can be recovered
+ALWAYS_KEPT = 30  # of those, however large they are
+MOST_BYTES = 2 * 2**30
+
+
+class Standing(Settings, frozen=True, forbid_unknown_fields=False):
+    """How the window stood, beside its project."""
+
+    title: str = ""
+    path: str = ""
+    stamp: int = 0  # of the file at `path`, when this window last read or wrote it
+    modified: bool = True  # whether the project holds work that is in no file of the user's
+    selected: tuple[Place, Place] = (0, 0)
+    probe: tuple[Annotated[float, Meta(ge=-1e101, le=1e101)], ...] = ()
+    decimals: Annotated[int, Meta(ge=1, le=8)] = 3
+    threshold: bool = False
+
+    @property
+    def is_in_a_file(self) -> bool:
+        return bool(self.path) and not self.modified
+
+
+class Slot:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or preferences.home() / "autosave" / uuid4().hex
+        self.file = self.folder / f"work{nplay.SUFFIX}"
+        self._lock = QLockFile(str(self.folder / "lock"))
+        self._lock.setStaleLockTime(0)  # a lock is stale only when its process has gone
+
+    @property
+    def standing(self) -> Standing:
+        return preferences.read(self.folder / "window.json", Standing)
+
+    @property
+    def saved_at(self) -> float:
+        with suppress(OSError):
+            return self.file.stat().st_mtime
+        return 0
+
+    @property
+    def nbytes(self) -> int:
+        with suppress(OSError):
+            return sum(path.stat().st_size for path in self.folder.iterdir())
+        return 0
+
+    @property
+    def is_free(self) -> bool:
+        """Whether no open window holds it."""
+        if not Path(self._lock.fileName()).exists():
+            return True
+        is_stale = self.claim()
+        self.release()
+        return is_stale
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def save(self, project: Project, standing: Standing, beside: "Slot") -> None:
+        """Large tables that the slot `beside` has already are linked, and not written again."""
+        with reading(self.folder.parent):
+            self.folder.mkdir(parents=True, exist_ok=True)
+        self.claim()
+        for table in beside.folder.glob("table-*.f64"):
+            with suppress(OSError):  # it is here already, or this disk has no links
+                (self.folder / table.name).hardlink_to(table)
+        nplay.save(project, self.file, shelf=self.folder)
+        preferences.write(self.folder / "window.json", standing)
+
+    def load(self) -> Project:
+        return load_project(self.file, shelf=self.folder)
+
+    def remove(self) -> None:
+        self.release()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def unused_slots() -> list[Slot]:
+    """Those that no open window holds, the newest first."""
+    slots = [Slot(file.parent) for file in preferences.home().glob(f"autosave/*/work{nplay.SUFFIX}")]
+    return sorted((slot for slot in slots if slot.is_free), key=lambda slot: -slot.saved_at)
+
+
+def remove_old_slots(slots: list[Slot]) -> None:
+    """Of these, the newest first: those that hold no unsaved work, and those past the limits."""
+    kept = nbytes = 0
+    for slot in slots:
+        has_room = kept < ALWAYS_KEPT or (kept < MOST_KEPT and nbytes < MOST_BYTES)
+        if has_room and slot.standing.modified:
+            kept += 1
+            nbytes += slot.nbytes
+        elif slot.claim():
+            slot.remove()
+
+
+def remove_litter() -> None:
+    """A window that is killed while it writes leaves a draft, perhaps in a slot that holds nothing else."""
+    for draft in list(preferences.home().glob("autosave/*/.*.part")):
+        slot = Slot(draft.parent)
+        if slot.claim():
+            with suppress(OSError):
+                draft.unlink()
+            slot.release()
+            if not any(slot.folder.glob("work.*")):
+                slot.remove()

@@ -1,0 +1,29 @@
+"""The user's language, through gettext."""
+
+import gettext
+from importlib.resources import files
+
+LANGUAGES = {"en": "English", "ko": "한국어"}
+_translations = gettext.NullTranslations()
+
+
+def use_language(language: str) -> None:
+    """A language that has no catalogue gives English."""
+    global _translations
+    _translations = gettext.NullTranslations()
+    if language in LANGUAGES and language != "en":
+        with files("neuralplay.resources").joinpath(f"locale/{language}.mo").open("rb") as file:
+            _translations = gettext.GNUTranslations(file)
+
+
+def _(message: str) -> str:
+    return message and _translations.gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _translations.ngettext(singular, plural, count)
+
+
+def N_(message: str) -> str:
+    """Mark a constant for translation. Pass it through _() where it is shown."""
+    return message
