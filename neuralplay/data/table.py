@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from uuid import uuid4
 
 import numpy as np
@@ -32,7 +32,13 @@ class Heading(Settings, frozen=True):
     source: str = ""  # the file of a measured table, which is split, filled and scaled
     picture: Annotated[int, Meta(ge=0, le=45)] = 0  # the side of the square, if the columns are pixels
     units: dict[int, str] = {}  # such as "cm", for the columns whose cells had one  # noqa: RUF012
+    decimal_separator: Literal["", ".", ","] = ""  # if the file showed which it uses
     file_columns: tuple[str, ...] = ()  # all that the file had, in its order
+
+    def unit_of(self, column: int) -> str:
+        """The one that its cells had, or that its name ends in, as "height (cm)" does."""
+        in_name = re.search(r"[(\[](?:in )?([^\W\d_]{1,3}|%)[)\]]$", self.columns[column])
+        return self.units.get(column, in_name[1] if in_name else "")
 
     def input_names(self) -> list[str]:
         """A column of text gives one input for each of its labels."""

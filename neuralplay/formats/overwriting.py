@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from neuralplay.text.translation import _
 
 FileKind = Literal["project", "script", "onnx", "results", "svg", "png", "pdf"]
 SIGNATURE = "Made with neuralplay"  # in a figure's metadata
+CHECKSUM = b"# neuralplay's checksum: "
 HEAD_BYTES = 2**16
 
 _RESULT_HEADERS = [
@@ -26,7 +28,7 @@ BEGINNINGS: dict[FileKind, bytes] = {
     "project": rb"(?s)PK\x03\x04.{26}project\.json",
     "script": rb'"""A [\d-]+ neural network from neuralplay',
     "onnx": rb"(?s)\x08.\x12\x0aneuralplay",
-    "results": rb"(\xef\xbb\xbf)?(" + b"|".join(_RESULT_HEADERS) + b")",
+    "results": rb"\xef\xbb\xbf(" + b"|".join(_RESULT_HEADERS) + b")",
     "svg": rb"(?s)<\?xml.*<desc>" + SIGNATURE.encode(),
     "png": rb"(?s)\x89PNG.*Software\0" + SIGNATURE.encode(),
     "pdf": rb"(?s)%PDF.*/Creator \((\xfe\xff)?" + b"\0?" + b"\0?".join(bytes([each]) for each in SIGNATURE.encode()),
@@ -38,7 +40,21 @@ def is_ours(path: Path, kind: FileKind) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return re.match(BEGINNINGS[kind], file.read(HEAD_BYTES)) is not None
+            head = file.read(HEAD_BYTES)
+            if kind == "script" and head.startswith(CHECKSUM):
+                first_line, _newline, script = (head + file.read()).partition(b"\n")
+                return first_line == _checksum_line(script)
+    return re.match(BEGINNINGS[kind], head) is not None
+
+
+def signed_script(script: str) -> bytes:
+    """With a checksum, since a script is made to be edited, and is then its editor's."""
+    content = script.encode()
+    return _checksum_line(content) + b"\n" + content
+
+
+def _checksum_line(script: bytes) -> bytes:
+    return CHECKSUM + b"%08x. Once you change this file, no export replaces it unasked." % zlib.crc32(script)
 
 
 def check_target(path: Path, kind: FileKind, force: bool = False, inputs: Iterable[str | Path] = ()) -> None:
@@ -53,7 +69,7 @@ def check_target(path: Path, kind: FileKind, force: bool = False, inputs: Iterab
         raise InputError(message.format(name=path.name))
     if not force and not is_ours(path, kind):
         message = _(
-            "“{name}” exists, and is not a file of this kind from neuralplay. Choose another name, or replace it with --force (in Python, force=True)."
+            "“{name}” exists, and neuralplay did not write it so, as a file of this kind. Choose another name, or replace it with --force (in Python, force=True)."
         )
         raise InputError(message.format(name=path.name))
 

@@ -264,3 +264,9 @@ def test_results_are_written_for_excel_and_never_over_an_input(run, train, tmp_p
         assert "input" in run(*command, "--out", table if table in command else project, "--force", status=2).err
     run(*commands[0], "--out", out)
     assert "크다" in out.read_text("utf-8-sig")
+
+
+def test_a_unit_in_a_columns_name_is_held_to(train, predict, tmp_path):
+    train(typed(tmp_path, "height (cm),y\n" + "".join(f"{150 + x},{x * x}\n" for x in range(20))), "--epochs", 1)
+    assert predict(typed(tmp_path, "height (cm)\n160 cm\n"))[1] == ""
+    assert "was in “cm”" in predict(typed(tmp_path, "height (cm)\n1.6 m\n"), status=2)[1]

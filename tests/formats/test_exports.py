@@ -164,6 +164,7 @@ def test_a_script_matches_frames_and_series_by_name(kind, tmp_path):
     predict, frame = runpy.run_path(str(path))["predict"], pd.read_csv(tmp_path / "birds.csv").iloc[::-1, ::-1]
     expected = npl.predict(project, raw_rows(project.now.data.table, None)[::-1])
     assert predict(frame) == predict([row for _index, row in frame.iterrows()]) == expected
+    assert predict(frame.to_dict()) == predict(frame.itertuples()) == predict(frame.to_records()) == expected
     assert predict(frame.iloc[0]) == expected[:1]
     with pytest.warns(UserWarning, match="never met 'Atlantis'"):
         predict(frame.assign(island="Atlantis"))
@@ -179,3 +180,19 @@ def test_csv_keeps_text_as_text(tmp_path):
     assert {row[2] for row in rows} == {NASTY[1], "'=1+1"}
     npl.export(project, path)
     assert float(path.read_text("utf-8-sig").splitlines()[-1].split(",")[1]) == pytest.approx(project.scores.train_loss)
+
+
+@pytest.mark.parametrize(("separator", "written"), [(",", '"{0},000원"'), (";", "{0},5 cm")])
+def test_python_and_a_script_read_numbers_as_the_training_file_wrote_them(tmp_path, separator, written):
+    cells = [written.format(100 + 7 * row) for row in range(20)]
+    (path := tmp_path / "t.csv").write_text(
+        "".join(f"{cell}{separator}{i * i}\n" for i, cell in enumerate(cells)), "utf-8"
+    )
+    project = npl.resume(npl.load(path, header=False), 5)
+    npl.export(project, tmp_path / "network.py")
+    predict, frame = (
+        runpy.run_path(str(tmp_path / "network.py"))["predict"],
+        pd.read_csv(path, sep=separator, header=None),
+    )
+    expected = project.now.answers(project.now.data.table.values)[:, 0]
+    assert_allclose([predict(frame), npl.predict(project, frame)], [expected, expected])

@@ -87,3 +87,10 @@ def test_an_export_replaces_its_own_kind_and_no_other(project, tmp_path, format)
     path.write_bytes(strangers[format].read_bytes() if format in strangers else path.read_bytes()[:8] + b"mine")
     with pytest.raises(npl.InputError, match="force"):
         npl.export(project, path, format)
+
+
+def test_an_exported_script_that_has_been_edited_is_its_editors(project, tmp_path):
+    npl.export(project, path := tmp_path / "network.py")
+    path.write_bytes(path.read_bytes() + b"# my homework\n")
+    with pytest.raises(npl.InputError, match="force"):
+        npl.export(project, path)

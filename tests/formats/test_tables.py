@@ -51,6 +51,7 @@ def workbook(rows, corner=(3, 2)):
     return content.getvalue()
 
 
+OF_THE_FILE = {"file_columns": (), "decimal_separator": ""}
 FORMS = {
     "tabs": text("\t"),
     "windows": text(end="\r\n").encode("utf-8-sig"),
@@ -85,7 +86,7 @@ FORMS = {
 def test_each_form_gives_the_clean_files_table(form):
     (table, _), (clean, _) = read(FORMS[form]), read(text())
     assert clean.heading.categories == {2: ("blue", "dark green", "red")}
-    assert table.heading.but(units={}, file_columns=()) == clean.heading.but(file_columns=())
+    assert table.heading.but(units={}, **OF_THE_FILE) == clean.heading.but(**OF_THE_FILE)
     assert_equal([table.values, table.targets], [clean.values, clean.targets])
 
 
@@ -113,6 +114,23 @@ def test_guesses_at_the_edges_of_a_table():
     )
     remarked = [["hours", "score", "comment"], *([a, b, "late" * (c == "no")] for a, b, c in rows)]
     assert read(text(rows=remarked))[0].target_names == ("score",)
+
+
+def test_orange_may_declare_its_columns_in_their_names():
+    table, _notices = read("mS#name\tcD#kind\tC#len\ti#junk\nAl\ta\t1.5\t3.1\nBo\tb\t2.5\t1.2\nCy\ta\t0.5\t2.2\n")
+    assert (table.columns, table.target_names) == (("len",), ("kind",))
+
+
+def test_the_only_text_column_leads_a_file_without_names_but_not_before_a_count():
+    scale = "".join(f"{'BLR'[i % 3]},{i % 5},{i % 4},{i // 20}\n" for i in range(100))
+    shells = "".join(f"{'MFI'[i % 3]},0.{i + 100},0.{i + 300},{i % 25}\n" for i in range(400))
+    assert (read(scale)[0].target_names, read(shells)[0].target_names) == (("column 1",), ("column 4",))
+
+
+def test_a_few_cells_in_another_unit_count_as_missing():
+    table, notices = read("use,y\n" + "".join(f"{i}.5 {'km/kg' if i == 7 else 'kmpl'},{i}\n" for i in range(40)))
+    assert (table.heading.units, np.isnan(table.values).sum()) == ({0: "kmpl"}, 1)
+    assert "row 8 has “7.5 km/kg”" in " ".join(notices)
 
 
 def test_accountants_minus_signs():
@@ -148,6 +166,8 @@ def test_the_user_is_told_of_each_change():
         ("km;preis\n950;12.500\n1.200;9.800\n", "“1.200” could have"),
         ("a;b\n1,5;1\n2.5;0\n3,5;1\n", "both “2.5” and “1,5”"),
         ("a,b\n1,1\n1,1\n", "does not vary"),
+        ("area,price\n120,250,000\n80,180,500\n95,210,000\n", "2 names, but its rows have 3"),
+        ("a,y\n" + "".join(f"{i}.5 {'cm' if i % 2 else 'm'},{i}\n" for i in range(20)), "several units"),
         (workbook([["1"]], corner=(1_000_000, 16_000)), "limit"),
     ],
     ids=lambda value: str(value)[:12],

@@ -18,7 +18,10 @@ from neuralplay.experiment.state import ExperimentState
 def script(template: str, state: ExperimentState, **parts: object) -> str:
     """A whole script, from its template and the parts that are its own."""
     learning, table = state.learning, state.data.table
-    sections = [_filled("rows", columns=_literal(_column_names(state))), _preparation(state), _targets(state)]
+    rows = _filled(
+        "rows", columns=_literal(_column_names(state)), file_columns=_literal(list(table.heading.file_columns))
+    )
+    sections = [rows, _preparation(state), _targets(state)]
     if table.is_measured or table.classes:
         sections.append(_filled("labels"))
     sections += [_batches(state), _numbers(state)]
@@ -56,6 +59,7 @@ def _preparation(state: ExperimentState) -> str:
         "table",
         categories=_literal({place: list(labels) for place, labels in prepared.categories.items()}),
         units=_literal(data.table.heading.units),
+        decimal_separator=_literal(data.table.heading.decimal_separator),
         fill=_literal(prepared.fill.tolist()),
         centre=_literal(prepared.centre.tolist()),
         scale=_literal(prepared.scale.tolist()),

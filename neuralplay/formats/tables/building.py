@@ -41,6 +41,7 @@ def build(sheet: Sheet, reading: Reading) -> tuple[Table, list[Notice]]:
         source=sheet.raw.name,
         picture=isqrt(len(inputs)) if reading.pixels else 0,
         units={place: column.unit for place, column in enumerate(inputs) if column.unit},
+        decimal_separator=sheet.decimal_separator or "",
         file_columns=tuple(column.name for column in sheet.columns),
     )
     table = Table(heading, values, np.column_stack([target.values[rows] for target in targets]).astype(float))
@@ -71,7 +72,8 @@ def filling_notice(names: tuple[str, ...], values: Array) -> str:
 
 def _check_choice(inputs: list[Column], targets: list[Column], reading: Reading) -> None:
     if not inputs:
-        raise InputError(_("Choose at least one column as an input."))
+        left_out = [guess.text for guess in reading.guesses if guess.option == "use"]
+        raise InputError(" ".join([*left_out[:3], _("Choose at least one column as an input.")]))
     if sum(len(column.labels) if column.labels else 1 for column in inputs) > MAX_INPUTS:
         raise InputError(_("These columns make more than the limit of {limit:,} inputs.").format(limit=MAX_INPUTS))
     if len(targets) > MAX_NEURONS:

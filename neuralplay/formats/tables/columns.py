@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.core.arrays import Array
+from neuralplay.core.arrays import Array, Mask
 from neuralplay.data.table import MAX_MEASUREMENT
 from neuralplay.errors import InputError
 from neuralplay.formats.tables.cells import DECIMAL_SEPARATORS, MISSING_NUMBER, DecimalSeparator, number, split_unit
@@ -32,7 +32,7 @@ class Column:
         return self.raw.name
 
     @cached_property
-    def is_missing(self) -> np.typing.NDArray[np.bool_]:
+    def is_missing(self) -> Mask:
         """For each row, whether its cell is blank or says NA."""
         if self.labels is None:
             return np.isnan(self.values)
@@ -52,6 +52,7 @@ class Column:
 class Sheet(NamedTuple):
     raw: RawTable
     columns: list[Column]
+    decimal_separator: DecimalSeparator | None  # if the whole file uses one
 
 
 class Readings:
@@ -69,21 +70,25 @@ class Readings:
             if not (is_plain[index] and text[0].isdigit() and text[-1].isdigit()):
                 self.units[index] = split_unit(text)[1]
                 self._is_missing[index] = text_key(text) in MISSING_NUMBER
-        with_letters = int(self.counts[~is_plain & np.not_equal(self.units, "")].sum())
-        # 170 cm is 170 if most cells are so. Among 2, 3 and 4, 5more is a label.
-        if len(self.unit_keys) == 1 and with_letters > self.counts[is_plain].sum():
-            self.drop_units()
+        self._drop_usual_unit(is_plain)
+
+    def _drop_usual_unit(self, is_plain: Mask) -> None:
+        """170 cm is 170 if most cells are in cm. Among 2, 3 and 4, 5more is a label, and so are 1st, 2nd and 3rd."""
+        cells: Counter[str] = Counter()
+        for unit, count, plain in zip(self.units, self.counts.tolist(), is_plain.tolist(), strict=True):
+            if unit and not plain:
+                cells[text_key(unit)] += count
+        for unit, count in cells.most_common(1):
+            is_usual = len(cells) == 1 or (count > 0.9 * cells.total() and len(self.texts) > FEW_LABELS)
+            if is_usual and count > self.counts[is_plain].sum():
+                self.drop_unit(unit)
 
     @property
-    def unit_keys(self) -> set[str]:
-        return {text_key(unit) for unit in set(self.units) if unit}
-
-    @property
-    def is_number(self) -> np.typing.NDArray[np.bool_]:
+    def is_number(self) -> Mask:
         return np.asarray(~np.isnan(self.numbers["."]) | ~np.isnan(self.numbers[","]))
 
     @property
-    def is_word(self) -> np.typing.NDArray[np.bool_]:
+    def is_word(self) -> Mask:
         return ~self.is_number & ~self._is_missing
 
     @property
@@ -93,8 +98,13 @@ class Readings:
         numbers = self.counts[self.is_number].sum()
         return bool(words > numbers / 4 or (words > max(2, numbers / 20) and len(self.texts) <= FEW_LABELS))
 
-    def drop_units(self) -> None:
-        self.numbers = _with_each_separator([split_unit(text)[0] for text in self.texts])
+    def drop_unit(self, unit: str) -> None:
+        """A cell in any other unit stays a word."""
+        bare = [
+            split_unit(text)[0] if text_key(own) == text_key(unit) else text
+            for text, own in zip(self.texts, self.units, strict=True)
+        ]
+        self.numbers = _with_each_separator(bare)
 
     def only_with(self, decimal: DecimalSeparator) -> list[str]:
         """The texts that are numbers under this decimal mark alone."""
@@ -117,7 +127,7 @@ def interpret(raw: RawTable) -> Sheet:
             columns.append(as_numbers(readings[column], decimal))
         else:
             columns.append(within_limits(Column(column, column.values)))
-    return Sheet(raw, columns)
+    return Sheet(raw, columns, decimal)
 
 
 def decimal_separator(raw: RawTable, readings: list[Readings]) -> DecimalSeparator | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from neuralplay.core.settings import MAX_CLASSES
 from neuralplay.errors import InputError
+from neuralplay.formats.tables.cells import split_unit
 from neuralplay.formats.tables.columns import Column, Sheet
 from neuralplay.formats.tables.options import Notice, TableOptions
 from neuralplay.text.names import listed, text_key
@@ -20,7 +21,7 @@ TARGET_NAMES = ["target", "label", "class", "species", "outcome", "diagnosis", "
 ID_NAME = re.compile(r"(.*[\W_])?id|no\.?|n°|#|index|idx|rows?(names?| ?no\.?| number)?|unnamed.*|.*번호|순번|연번")
 NUMBER_NAME = re.compile(r"(number|no\.?|nr\.?|code|학번)$")
 REMARKS_NAME = re.compile("comment|note|remark|description|memo|비고|메모")
-DATE = re.compile(r"\d{1,4}[-./]\s?\d{1,2}[-./]\s?\d{1,4}")
+DATE = re.compile(r"\d{1,4}[-./]\s?\d{1,2}[-./]\s?\d{1,4}|\d{8}T\d")
 MOST_CATEGORIES = 60
 FEW_CLASSES = 10
 
@@ -124,6 +125,12 @@ def _holds_one_label(sheet: Sheet, column: Column) -> bool:
     return column.labels is not None and len(column.labels) == 1
 
 
+def _mixes_units(sheet: Sheet, column: Column) -> bool:
+    return _holds_free_text(sheet, column) and all(
+        split_unit(label)[1] for label in (column.labels or ())[:50] if label
+    )
+
+
 def _holds_free_text(sheet: Sheet, column: Column) -> bool:
     if column.labels is None or column.name in sheet.raw.declared.labels:
         return False
@@ -171,6 +178,7 @@ LEFT_OUT: list[tuple[Callable[[Sheet, Column], bool], str]] = [
     (_is_empty, N_("it is empty")),
     (_holds_dates, N_("it holds dates")),
     (_holds_one_label, N_("it has only one value")),
+    (_mixes_units, N_("its numbers are in several units")),
     (_holds_free_text, N_("it holds names or free text")),
     (_is_named_as_ids, N_("it holds ids")),
     (_holds_serial_numbers, N_("it holds ids")),
@@ -194,9 +202,12 @@ def _has_a_telling_name(sheet: Sheet, candidates: list[Column]) -> Column | None
 def _leads_with_classes(sheet: Sheet, candidates: list[Column]) -> Column | None:
     """Many files without names begin with the class. But a count that ends a row of measurements is its target."""
     first, *others = candidates
-    if sheet.raw.has_names or len(others) < 2 or not _looks_like_classes(sheet, first):
+    if not re.fullmatch(r"column \d+", first.name) or len(others) < 2 or not _looks_like_classes(sheet, first):
         return None
-    if any(_looks_like_classes(sheet, column) for column in others):
+    is_the_only_text = first.labels is not None and all(column.labels is None for column in others)
+    if len(others[-1].distinct) == 2 or (
+        not is_the_only_text and any(_looks_like_classes(sheet, each) for each in others)
+    ):
         return None
     last = others[-1]
     ends_in_a_count = last.is_whole and not others[0].is_whole and len(last.distinct) < 0.1 * len(last.values)

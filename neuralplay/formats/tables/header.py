@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import zip_longest
 
 from neuralplay.formats.tables.cells import is_number, is_word
-from neuralplay.formats.tables.raw import Declared
+from neuralplay.formats.tables.raw import Declared, unique_names
 from neuralplay.text.names import text_key
 
 SAMPLED_COLUMNS = 40
@@ -106,3 +106,15 @@ def orange_declared(names: list[str], types: list[str], flags: list[str]) -> Dec
         elif " " in kind:
             found["labels"].add(name)
     return Declared(**{key: frozenset(each) for key, each in found.items()})
+
+
+def without_orange_prefixes(names: list[str]) -> tuple[list[str], Declared]:
+    """Orange may instead write a flag and a type before each name, as in cD#kind."""
+    found = [re.fullmatch(r"([cmi]?)([CDST]?)#(.+)", name) for name in names]
+    prefixed = [each if each and (each[1] or each[2]) else None for each in found]
+    if 2 * sum(each is not None for each in prefixed) <= len(names) and not any(each and each[1] for each in prefixed):
+        return names, Declared()
+    plain = [each[3] if each else name for each, name in zip(prefixed, names, strict=True)]
+    flags = [each[1] if each else "" for each in prefixed]
+    types = [each[2].lower() if each else "" for each in prefixed]
+    return plain, orange_declared(unique_names(plain, len(plain)), types, flags)

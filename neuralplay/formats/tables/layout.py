@@ -9,7 +9,14 @@ from typing import NamedTuple
 from neuralplay.errors import InputError
 from neuralplay.formats.tables.cells import is_number, is_word, number
 from neuralplay.formats.tables.containers import not_read
-from neuralplay.formats.tables.header import SAMPLED_COLUMNS, Rows, count_name_rows, is_orange_header, orange_declared
+from neuralplay.formats.tables.header import (
+    SAMPLED_COLUMNS,
+    Rows,
+    count_name_rows,
+    is_orange_header,
+    orange_declared,
+    without_orange_prefixes,
+)
 from neuralplay.formats.tables.raw import Declared, unique_names
 from neuralplay.text.names import text_key
 from neuralplay.text.translation import _
@@ -32,6 +39,7 @@ class Layout(NamedTuple):
     skipped: int  # lines above the rows that are neither blank nor the names
     sample: Rows  # the first rows
     declared: Declared = Declared()
+    has_row_names: bool = False  # in a first column that the line of names leaves out
 
     @property
     def may_have_decimal_commas(self) -> bool:
@@ -68,13 +76,32 @@ def find_layout(
         name_rows = max(1, name_rows)
     if name_rows >= len(body):
         raise InputError(_("It has names for its columns, but no rows."))
+    has_row_names = False
     if name_rows:
         names = max(body[:name_rows], key=lambda cells: len(set(cells) - {""}))
         if len(names) == width - 1 and any(cells[-1] for cells in body[name_rows:]):
-            names = ["", *names]  # R leaves out the name of its row names
+            _check_row_names(body[name_rows:], lines[rows[first + name_rows].start], quote, len(names))
+            names = ["", *names]
+            has_row_names = True
         width = max(width, len(names))
     skipped = len(comments) + first + name_rows - (names is not None)
-    return Layout(separator, quote, width, names, rows[first + name_rows].start, skipped, body[name_rows:])
+    declared = Declared()
+    if names:
+        names, declared = without_orange_prefixes(names)
+    first_line = rows[first + name_rows].start
+    return Layout(separator, quote, width, names, first_line, skipped, body[name_rows:], declared, has_row_names)
+
+
+def _check_row_names(rows: Rows, first_line: str, quote: str, name_count: int) -> None:
+    """R writes no name over its row names. Unless the first cells look like those, a name is missing elsewhere."""
+    first_cells = [row[0] for row in rows]
+    numbers = [int(cell) for cell in first_cells if re.fullmatch(r"[0-9]{1,9}", cell)]
+    are_row_numbers = len(numbers) == len(rows) > 2 and numbers == sorted(set(numbers)) and numbers[0] <= 1
+    if not (are_row_numbers or first_line.startswith(quote) or all(map(is_word, first_cells))):
+        message = _(
+            "It has {names} names, but its rows have {cells} cells. Give each column a name, and put quotes round a cell that holds the separator."
+        )
+        raise InputError(message.format(names=name_count, cells=name_count + 1))
 
 
 def split_lines(lines: list[str], separator: str, quote: str) -> list[Line]:

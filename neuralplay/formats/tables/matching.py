@@ -39,7 +39,7 @@ def matched(raw: RawTable, data: Dataset) -> Matched:
         for place, column in enumerate(columns)
         if column.texts is not None and place not in heading.categories
     }
-    decimal = decimal_separator(raw, list(readings.values()))
+    decimal = decimal_separator(raw, list(readings.values())) or heading.decimal_separator or None
     values = np.empty((len(columns[0]), len(columns)), order="F")
     is_usable = np.zeros(len(values), dtype=bool)
     for place, column in enumerate(columns):
@@ -48,7 +48,7 @@ def matched(raw: RawTable, data: Dataset) -> Matched:
         else:
             numbers = within_limits(Column(column, column.values))
             if place in readings:
-                numbers = _numbers(readings[place], heading.units.get(place, ""), decimal)
+                numbers = _numbers(readings[place], heading.unit_of(place), decimal)
             notices += numbers.notices
             values[:, place], says_something = numbers.values, ~numbers.is_missing
         is_usable |= says_something
@@ -90,7 +90,7 @@ def _numbers(readings: Readings, unit: str, decimal: DecimalSeparator | None) ->
         message = _("“{column}” is in “{found}” here, but was in “{unit}” in training. Convert it first.")
         raise InputError(message.format(column=name, found=others[0], unit=unit))
     if unit:
-        readings.drop_units()
+        readings.drop_unit(unit)
     if readings.are_labels:
         word = readings.texts[readings.is_word.argmax()]
         raise InputError(_("“{column}” should hold numbers, but has “{text}”.").format(column=name, text=word[:40]))

@@ -54,11 +54,17 @@ def rows_table(rows: Any, heading: Heading) -> RawTable:
         rows = [rows]
     elif isinstance(rows, Mapping):
         if rows and all(map(_is_row, rows.values())):  # a dict of columns
-            return _from_columns({str(name): list(cells) for name, cells in rows.items()})
+            return _from_columns(
+                {str(name): _cells(column, next(iter(rows.values()))) for name, column in rows.items()}
+            )
         rows = [rows]
     elif not _is_row(rows):
         message = _("The rows must be a DataFrame, or a list of lists or dicts, not {found}.")
         raise InputError(message.format(found=type(rows).__name__))
+    if isinstance(rows, np.ndarray) and rows.dtype.names:
+        return _from_columns({name: rows[name].ravel().tolist() for name in rows.dtype.names})
+    if hasattr(rows, "_asdict"):
+        rows = [rows]
     if isinstance(rows, np.ndarray) and rows.dtype.kind in "iuf" and rows.shape[1:] == (len(names),):
         return _from_columns(dict(zip(names, np.asarray(rows).T, strict=True)))
 
@@ -73,7 +79,19 @@ def _is_row(value: object) -> bool:
     return np.iterable(value) and not isinstance(value, str | bytes)
 
 
+def _cells(column: Any, first_column: Any) -> list[object]:
+    """Columns that are dicts or Series are paired by their keys."""
+    if not (hasattr(column, "keys") and hasattr(first_column, "keys")):
+        return list(column.values() if isinstance(column, Mapping) else column)
+    keys = list(first_column.keys())
+    if list(column.keys()) == keys:
+        return [cell for _key, cell in column.items()]
+    return [column.get(key) for key in keys]
+
+
 def _in_order(row: Any, names: tuple[str, ...]) -> list[object]:
+    if hasattr(row, "_asdict") and not any(field.startswith("_") for field in row._fields):
+        row = row._asdict()  # a named tuple, unless pandas had to replace its names
     has_names = isinstance(row, Mapping)
     if is_pandas(row, "Series"):
         has_names = list(row.index) != list(range(len(row))) or all(map(str.isdigit, names))

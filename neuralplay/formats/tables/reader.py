@@ -16,7 +16,7 @@ from neuralplay.errors import InputError
 from neuralplay.formats.files import reading
 from neuralplay.formats.tables import trimming
 from neuralplay.formats.tables.arff import is_arff, read_arff
-from neuralplay.formats.tables.cells import DecimalSeparator, is_blank, is_word
+from neuralplay.formats.tables.cells import DecimalSeparator, is_blank, is_number, is_word
 from neuralplay.formats.tables.containers import MAX_BYTES, limited, unpacked
 from neuralplay.formats.tables.decoding import decoded
 from neuralplay.formats.tables.guesses import TARGET_NAMES
@@ -139,8 +139,12 @@ def _layout_notices(layout: Layout, columns: list[RawColumn], request: Request) 
     if request.options.header is None and request.trained_on is None and not any(layout.declared):
         if layout.names is None:
             notices.append(Notice(_("The first row is taken for data, so the columns have no names."), "header", True))
-        elif not any(map(is_word, layout.names)) or all(map(is_word, layout.sample[0])):
+        elif any(map(is_number, layout.names)) or all(map(is_word, layout.sample[0])):
             notices.append(Notice(_("The first row is taken for the columns' names."), "header", False))
+    if layout.has_row_names:
+        notices.append(
+            Notice(_("There is one name too few, so the first column is taken for row names, as R writes them."))
+        )
     short = [row for row, cells in enumerate(layout.sample[:-1], start=1) if 1 < len(cells) < layout.width]
     if short and layout.separator != " ":
         message = _("Row {row} has fewer cells than the others. Those at its end count as missing.")
