@@ -53,7 +53,7 @@ def main():
     dialog.reject()
 
     session.open(npl.resume(npl.load("xor", hidden=2, activation="sigmoid", loss="squared", rate=1, seed=1), 600))
-    session.playback.unit = "stage"
+    session.set_pacing(unit="stage")
     session.reveal("table")
     for _stage in range(5):
         session.step()

@@ -23,6 +23,34 @@ class Section(NamedTuple):
     viewport: tuple[Span, Span] | None = None  # None shows all of the data
 
 
+def first_section(data: Dataset) -> Section:
+    return Section(_telling_columns(data), data.first_probe())
+
+
+def _telling_columns(data: Dataset) -> tuple[int, int]:
+    """The two numeric columns that best go with the target, the second for what the first leaves over."""
+    table = data.table
+    if len(table.columns) <= 2 or not table.is_measured or table.heading.picture:
+        return 0, 1
+    rows = data.train.rows[:: len(data.train.rows) // 500 + 1]
+    x = data.values[rows]
+    x = x - x.mean(axis=0)
+    t = table.targets[rows]
+    if table.classes:
+        t = (t == np.unique(t)).astype(float)  # a column for each class
+    t = t - t.mean(axis=0)
+    chosen: list[int] = []
+    for _axis in range(2):
+        x = x / np.maximum(np.linalg.norm(x, axis=0), 1e-9)
+        merit = np.square(x.T @ t).sum(axis=1)
+        merit[list(table.heading.categories)] = -1
+        merit[chosen] = -2
+        best = int(merit.argmax())
+        chosen.append(best)
+        x = x - np.outer(x[:, best], x[:, best] @ x)  # take out of the others what this one explains
+    return chosen[0], chosen[1]
+
+
 class DecisionGrid:
     """Pictures are (height, width), with the first row at the bottom. For one column, the height is 1."""
 

@@ -69,6 +69,11 @@ def course() -> dict[str, str]:
     return {f"lesson-{int(name[:2])}": folder.joinpath(name).read_text("utf-8") for name in names}
 
 
+def next_lesson(kept: str) -> str | None:
+    names = list(course())
+    return names[names.index(kept) + 1] if kept in names[:-1] else None
+
+
 def is_lesson(source: str) -> bool:
     return source in course() or source.lower().endswith(".toml")
 

@@ -46,6 +46,9 @@ class Coursework(Settings, frozen=True):
     def begun(cls, lesson: str) -> Self:
         return cls(lesson, sitting=uuid4().hex)
 
+    def is_same_sitting(self, other: "Coursework | None") -> bool:
+        return other is not None and (self.lesson, self.sitting) == (other.lesson, other.sitting)
+
     def with_evidence(self, newer: Mapping[str, Evidence]) -> Self:
         """Newer evidence takes the place of older, but a goal that was once shown stays so."""
         evidence = dict(self.evidence)

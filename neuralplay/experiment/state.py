@@ -111,6 +111,16 @@ class ExperimentState:
     def first_output(self) -> Node:
         return Node(len(self.network.layers) - 1, 0)
 
+    def has_node(self, node: Node) -> bool:
+        sizes = self.network.sizes
+        return node.layer + 1 < len(sizes) and node.neuron < sizes[node.layer + 1]
+
+    def nearest_neuron(self, node: Node) -> Node:
+        """The neuron itself if the network has it, or else the closest that it has."""
+        layers = self.network.layers
+        layer = min(max(node.layer, 0), len(layers) - 1)
+        return Node(layer, min(max(node.neuron, 0), layers[layer].neurons - 1))
+
     def is_output(self, node: Node) -> bool:
         return node.layer == len(self.network.layers) - 1
 

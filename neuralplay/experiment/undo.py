@@ -29,6 +29,10 @@ class UndoStack:
         self.project = project
         self.future.clear()
 
+    def annotate(self, project: Project) -> None:
+        """Change the project without making a step, or losing those that can be redone."""
+        self.project = project
+
     def undo(self) -> None:
         self._move(self.past, self.future)
 

@@ -83,7 +83,7 @@ class MainWindow(QMainWindow):
 
     def _refurnish(self) -> None:
         self.session.drawn.disconnect(self.workspace.display)
-        self.session.frame_loop.forget_chores()
+        self.session.frame_loop.forget_queries()
         apply_preferences(self._chosen)
         self._furnish(self.workspace.sizes)
         if self.comparing:
@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.session.pause()
+        self.session.finish()
         event.setAccepted(self.files.close())
         if event.isAccepted():
             prefer(layout=self.workspace.sizes, size=(self.width(), self.height()))

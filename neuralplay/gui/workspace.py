@@ -47,7 +47,8 @@ class Workspace(QWidget):
         super().__init__()
         self.setObjectName("workspace")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # somewhere for the focus to rest that is no control
-        self._session, self._actions, self._controller = session, actions, controller
+        self._session = session
+        self._actions = actions
         data = PanelStack(
             session, _("Data"), DataPanel(session, actions), DataSettingsPanel(session), TruthTable(session)
         )
@@ -87,15 +88,14 @@ class Workspace(QWidget):
         self._session.redraw()
 
     def display(self, frame: Frame) -> None:
-        self._actions.refresh(frame.withheld)
+        self._actions.refresh(frame)
         in_lesson = frame.project.work is not None
         for card in self._cards:
             card.arrange(frame)
         if self._laid_out != (wanted := (in_lesson, self.size())):
             self._laid_out = wanted
             self._lay_out(in_lesson)
-        while self._session.revealing:
-            name = self._session.revealing.pop(0)
+        for name in frame.revealed:
             for card in self._cards:
                 card.reveal(name)
         for panel in self.panels:
@@ -103,7 +103,7 @@ class Workspace(QWidget):
         if in_lesson and self._learning_height != (height := self._learning.content_height + theme.px(44)):
             self._learning_height = height
             self._left.setSizes([max(self._left.height() - height, height), height])
-        target = self._controller.target
+        target = frame.lesson.pointed_at
         self.highlight.point_at([widget for panel in self.panels if target for widget in panel.find_control(target)])
 
     def show_work(self, slow: bool) -> None:

@@ -49,7 +49,7 @@ def steps(watched, folder):
     session, window = watched.session, watched.window
 
     def step(unit, move):
-        session.playback.unit = unit
+        session.set_pacing(unit=unit)
         move()
 
     yield "set a weight", partial(session.edit, set_weight, 0, 0.3)

@@ -87,8 +87,8 @@ class Watched:
         return self.until(lambda: self.session.frame_loop.settled and not self.window.files.worker.busy)
 
     def play(self):
-        if not self.session.playback.playing:  # each press of Train is a step of undo, which holds a history
-            self.session.playback.speed = None
+        if not self.session.frame().playing:  # each press of Train is a step of undo, which holds a history
+            self.session.set_pacing(speed=None)
             self.session.play()
             wait(0.3)
 
@@ -117,7 +117,7 @@ class Watched:
         """Milliseconds from each move of the mouse, due at a random time, to the window painted with it."""
         slider, delays = self.window.findChild(NeuronPanel).rows[0].slider, []
         QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(20, 10))
-        index, rng = self.session.held, np.random.default_rng(0)
+        index, rng = self.session.frame().held, np.random.default_rng(0)
         for move in range(moves):
             due = time.perf_counter() + (gap := int(rng.integers(2, 25)) / 1000)
             wait(gap)

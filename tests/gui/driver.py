@@ -66,12 +66,12 @@ class Driver:
 
     def settle(self):
         """Wait for the window to come to rest or, in training, to draw twice."""
-        if self.session.playback.playing:
+        if self.session.frame().playing:
             frames = []
             self.session.drawn.connect(note := lambda frame: frames.append(frame))
-            self.until(lambda: len(frames) > 1 or not self.session.playback.playing)
+            self.until(lambda: len(frames) > 1 or not self.session.frame().playing)
             self.session.drawn.disconnect(note)
-        if not self.session.playback.playing:
+        if not self.session.frame().playing:
             self.until(lambda: self.session.frame_loop.settled and not self.window.files.worker.busy)
 
     def click(self, widget, at=None):

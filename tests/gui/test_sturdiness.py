@@ -79,7 +79,7 @@ def test_an_unforeseen_error_keeps_the_work_and_is_told_once(launch, monkeypatch
 @pytest.mark.parametrize("source", ["circle", "digits"])
 def test_every_control_has_a_name_and_a_tooltip_and_ignores_the_wheel(launch, source):
     ui = launch(source)
-    project, playback = ui.session.project, ui.session.playback.speed
+    project, playback = ui.session.project, ui.session.frame().pacing.speed
     for widget in ui.window.workspace.findChildren(QWidget):
         is_part = isinstance(widget, QScrollBar) or isinstance(widget.parent(), QComboBox)
         if (
@@ -103,7 +103,7 @@ def test_every_control_has_a_name_and_a_tooltip_and_ignores_the_wheel(launch, so
             )
             QApplication.sendEvent(widget, turn)
     ui.settle()
-    assert (ui.session.project, ui.session.playback.speed, ui.loss.isVisible()) == (project, playback, True)
+    assert (ui.session.project, ui.session.frame().pacing.speed, ui.loss.isVisible()) == (project, playback, True)
 
 
 def test_the_keyboard_edits_the_diagram_probes_and_draws(launch):

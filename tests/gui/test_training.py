@@ -155,3 +155,11 @@ def test_the_timeline_begins_at_epoch_0_and_shows_where_memory_forced_a_gap(laun
     assert timeline.minimum() == 0
     assert QColor(theme.colors.card).rgb() in colors_along(200, 600) - colors_along(1200, 1300)
     assert "was not kept" in timeline.explain(timeline.x_of(400))
+
+
+def test_making_a_frame_changes_nothing(launch):
+    ui = launch("digits")
+    ui.session.reveal("table")
+    first, second = ui.session.frame(), ui.session.frame()
+    assert vars(first) == vars(second)
+    assert second.revealed == ("table",)

@@ -7,11 +7,10 @@ import numpy as np
 from neuralplay.analysis.comparison.ensemble import SHOWN, Variant
 from neuralplay.analysis.comparison.runner import Comparison
 from neuralplay.analysis.comparison.summaries import Row, run_rows, spread, variant_rows
-from neuralplay.analysis.decision_grid import DecisionGrid
+from neuralplay.analysis.decision_grid import DecisionGrid, first_section
 from neuralplay.core.arrays import Array, Indices
-from neuralplay.experiment.state import ExperimentState, Node
+from neuralplay.experiment.state import ExperimentState
 from neuralplay.gui.plotting import shading
-from neuralplay.gui.session.view_state import ViewState
 
 SIDE = 32
 
@@ -67,10 +66,7 @@ class Reporter:
 def _picture(state: ExperimentState) -> Tile:
     if state.data.table.heading.picture:
         return Tile("", np.nan)
-    grid, last = (
-        DecisionGrid(state, ViewState(Node(0, 0)).of_new(state.data).section, SIDE),
-        len(state.network.layers) - 1,
-    )
+    grid, last = (DecisionGrid(state, first_section(state.data), SIDE), len(state.network.layers) - 1)
     if grid.is_curve:
         return Tile("", np.nan, curve=state.centred(grid.values(last)[0, 0]))
     return Tile("", np.nan, shading.answers(state, grid.values(last, z=True), grid.values(last))[::-1])

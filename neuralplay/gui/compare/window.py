@@ -217,10 +217,8 @@ class CompareWindow(QDialog):
             comparison = self._reporter.comparison
             self.hide()
             self._set_running(False)
-            self._session.open(
-                replace(comparison.start_of(comparison.variants[index], seed), pins=self._session.project.pins)
-            )
-            self._session.train_to(Position(comparison.epochs))
+            run = replace(comparison.start_of(comparison.variants[index], seed), pins=self._session.project.pins)
+            self._session.open(run, then=partial(self._session.train_to, Position(comparison.epochs)))
 
     def _export_table(self) -> None:
         content = for_excel(rows_csv(self.model.rows))

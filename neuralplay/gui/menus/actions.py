@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from neuralplay.gui.menus.commands import Listing, MenuCommand, MenuTargets, commands
+from neuralplay.gui.session.frame import Frame
 from neuralplay.text.translation import _
 
 
@@ -28,9 +29,9 @@ class Actions:
     def __getitem__(self, name: str) -> QAction:
         return self._made[name][0]
 
-    def refresh(self, withheld: frozenset[str]) -> None:
+    def refresh(self, frame: Frame) -> None:
         for name, (action, command) in self._made.items():
-            action.setEnabled(name not in withheld and bool(command.enabled()))
+            action.setEnabled(name not in frame.lesson.withheld and bool(command.enabled(frame)))
 
 
 def _action(menu: QMenu, command: MenuCommand) -> QAction:

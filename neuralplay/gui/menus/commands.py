@@ -20,6 +20,7 @@ from neuralplay.gui.dialogs.lesson_export import LessonDialog
 from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.menus.exporting import file_exports, picture_exports
 from neuralplay.gui.menus.opening import Opener
+from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.storage.preferences import TEXT_SIZES, Preferences
 from neuralplay.gui.storage.progress import is_finished
@@ -49,7 +50,7 @@ class MenuCommand(NamedTuple):
     run: Callable[[], object]
     keys: str | QKeySequence.StandardKey = ""
     tip: str = ""
-    enabled: Callable[[], object] = lambda: True
+    enabled: Callable[[Frame], object] = lambda _frame: True
 
 
 class Listing(NamedTuple):
@@ -103,9 +104,9 @@ def _edit(parts: MenuTargets) -> Menu:
     session, clipboard = parts.session, QGuiApplication.clipboard()
     return {
         "undo": MenuCommand(_("&Undo"), session.undo, Key.Undo, _("Take back the last edit or run of training."),
-                        lambda: session.undo_stack.past),
+                        lambda frame: frame.can_undo),
         "redo": MenuCommand(_("&Redo"), session.redo, Key.Redo, _("Bring back what was undone."),
-                        lambda: session.undo_stack.future),
+                        lambda frame: frame.can_redo),
         "-": None,
         "paste": MenuCommand(_("&Paste a table or a Playground link"), lambda: parts.opener.take(clipboard.mimeData()),
                          Key.Paste),
@@ -116,17 +117,17 @@ def _edit(parts: MenuTargets) -> Menu:
 
 
 def _train(session: Session, compare: Callable[[], None]) -> Menu:
-    def is_under_way() -> bool:
-        return any(session.project.now.position)
+    def is_under_way(frame: Frame) -> bool:
+        return any(frame.now.position)
 
     return {
-        "play": MenuCommand(_("&Train or pause"), lambda: session.pause() if session.playback.playing else session.play(),
+        "play": MenuCommand(_("&Train or pause"), session.play_or_pause,
                         "Ctrl+Return",
                         _("Training nudges every weight, again and again, in the direction that lowers the loss.")),
         "step": MenuCommand(_("&Step"), session.step, "Ctrl+.",
                         _("Take one step of training. An epoch is one pass through all the training rows.")),
         "back": MenuCommand(_("Step &back"), session.step_back, "Ctrl+,", _("Go back one step. Nothing is lost."),
-                        lambda: session.view.cursor or is_under_way()),
+                        lambda frame: frame.view.cursor or is_under_way(frame)),
         "-1": None,
         "reset": MenuCommand(_("&Reset"), partial(session.restart, reset), "Ctrl+R",
                          _("Go back to the weights that training began from."), is_under_way),
@@ -134,7 +135,7 @@ def _train(session: Session, compare: Callable[[], None]) -> Menu:
                                _("Start again from new random weights. Where a network starts can decide where it ends.")),
         "-2": None,
         "pin": MenuCommand(_("&Pin this run"), partial(session.edit, pin), "Ctrl+P", enabled=is_under_way),
-        "unpin": MenuCommand(_("Remo&ve the pins"), partial(session.edit, unpin), enabled=lambda: session.project.pins),
+        "unpin": MenuCommand(_("Remo&ve the pins"), partial(session.edit, unpin), enabled=lambda frame: frame.project.pins),
         "compare": MenuCommand(_("&Compare…"), compare, "Ctrl+M",
                            _("Train many runs at once, to see what a setting does and how much is luck.")),
     }  # fmt: skip
@@ -151,9 +152,9 @@ def _view(parts: MenuTargets) -> Menu:
     return {
         "show_all": MenuCommand(_("Show all &controls"), partial(session.edit, set_look, hidden_controls=()),
                             tip=_("Some controls are put away, to keep this experiment simple."),
-                            enabled=lambda: session.project.look.hidden_controls),
+                            enabled=lambda frame: frame.project.look.hidden_controls),
         "fit": MenuCommand(_("Show &all the data"), partial(session.set_view, viewport=None), "Ctrl+Home",
-                       enabled=lambda: session.view.viewport),
+                       enabled=lambda frame: frame.view.viewport),
         "precision": _one_of(_("&Precision"), decimals, lambda: session.view.decimals, session.set_view, "decimals"),
         "-": None,
         "larger": MenuCommand(_("&Larger text"), partial(choose, text_size=larger), Key.ZoomIn),
@@ -167,14 +168,14 @@ def _view(parts: MenuTargets) -> Menu:
 
 
 def _course(parts: MenuTargets) -> Menu:
-    controller, session = parts.controller, parts.session
+    controller = parts.controller
 
     def lessons() -> Iterator[Entry]:
         for number, name in enumerate(course(), start=1):
             yield f"{number}. {_(lesson_from(name).title)}{'  ✓' * is_finished(name)}", partial(controller.start, name)
 
-    def in_lesson() -> bool:
-        return session.project.work is not None
+    def in_lesson(frame: Frame) -> bool:
+        return frame.project.work is not None
 
     return {
         "lessons": Listing("", lessons),

@@ -145,9 +145,9 @@ class ActivationPanel(Panel):
         self.session.set_view(overlays=tuple(name for name, action in self.overlays.items() if action.isChecked()))
 
     def _turn(self, name: str, position: int, gesture: object) -> None:
-        index = self.session.view.selected.layer
-        if KNOBS.get(self.session.project.now.network.layers[index].activation) == name:
-            self.session.edit(set_layer, index, gesture=gesture, **{name: position / 100})
+        index = self.frame.view.selected.layer
+        if KNOBS.get(self.frame.now.network.layers[index].activation) == name:
+            self.session.drag(set_layer, index, gesture=gesture, **{name: position / 100})
         else:
             self._overlaid = self._overlaid.but(**{name: position / 100})
             self.session.redraw()

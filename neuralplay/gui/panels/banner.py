@@ -20,10 +20,10 @@ class Banner(Panel):
         layout.setStretch(0, 1)
 
     def wanted(self, frame: Frame) -> bool:
-        return self.session.advice is not None
+        return frame.message is not None
 
     def display(self, frame: Frame) -> None:
-        if (advice := self.session.advice) and self.changed("advice", advice):
+        if (advice := frame.message) and self.changed("advice", advice):
             self.message.setText(advice.text)
             self.fix.setText(advice.fix_label)
             self.fix.setVisible(advice.fix is not None)
@@ -31,5 +31,6 @@ class Banner(Panel):
             self.style().polish(self)
 
     def _apply_fix(self) -> None:
-        if self.session.advice and self.session.advice.fix:
-            self.session.edit(self.session.advice.fix)
+        advice = self.frame.message
+        if advice and advice.fix:
+            self.session.edit(advice.fix)

@@ -103,9 +103,7 @@ class DataPanel(ControlPanel):
 
     def _type_rows(self) -> None:
         RowsDialog(
-            self.window(),
-            self.session.project.now.data,
-            lambda table: self.session.restart(partial(type_rows, table=table)),
+            self.window(), self.frame.now.data, lambda table: self.session.restart(partial(type_rows, table=table))
         ).open()
 
 

@@ -101,7 +101,7 @@ class Percent(QWidget):
             explanation,
             int(low),
             int(high),
-            lambda value, gesture: session.edit(set_data, gesture=gesture, **{name: value}),
+            lambda value, gesture: session.drag(set_data, gesture=gesture, **{name: value}),
         )
         self._text = Readout(align=RIGHT)
         self._text.setFixedWidth(theme.px(32))

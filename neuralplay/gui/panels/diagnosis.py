@@ -39,7 +39,7 @@ class DiagnosisPanel(Panel):
         ):
             self._show(None)  # it was about something else
         if self.changed("now", frame.now):
-            self.session.frame_loop.request(self, partial(diagnose, frame.project, frame.scores), self._show)
+            self.session.query(self, partial(diagnose, frame.project, frame.scores), self._show)
 
     def _show(self, advice: Advice | None) -> None:
         self.advice = advice

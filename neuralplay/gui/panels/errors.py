@@ -69,7 +69,7 @@ class ErrorsPanel(Panel):
         has_test = len(frame.data.test.rows) > 0
         self.part.setVisible(has_test)
         if self.changed("results", frame.now, part := self.part.currentIndex() * has_test):
-            self.session.frame_loop.request(self, partial(results, frame.now, part), partial(self._show, frame.data))
+            self.session.query(self, partial(results, frame.now, part), partial(self._show, frame.data))
 
     def figure(self, frame: Frame) -> Figure:
         return Figure(
@@ -98,8 +98,8 @@ class ErrorsPanel(Panel):
 
     def _follow(self, x: float, y: float) -> None:
         rows, actual, predicted, classes = self.results
-        values = self.session.project.now.data.values
-        if self._results_of is not self.session.project.now.data:
+        values = self.frame.now.data.values
+        if self._results_of is not self.frame.now.data:
             return  # the picture is about to change
         if not classes:
             self.session.set_view(probe=tuple(values[rows[np.hypot(predicted - x, actual - y).argmin()]].tolist()))

@@ -60,7 +60,7 @@ class LandscapePanel(Panel):
                 choice.set_options(names)
         for choice, param in zip(self.axes, self.params, strict=True):
             choice.show_value(param)
-        playing = self.session.playback.playing
+        playing = frame.playing
         if not self.changed("ground", now, frame.project.history, self.params, playing):
             return
         _epochs, path = frame.project.history.trail(now, self.params, 200)
@@ -72,11 +72,9 @@ class LandscapePanel(Panel):
             self._spans = across, up
         self.plot.show_range(*self._spans)
         self._path.draw(partial(_paint_path, path, here))
-        self.session.frame_loop.request(
+        self.session.query(
             self,
-            partial(
-                landscape, now, self.params, self._spans, 0.006 if playing or self.session.held is not None else 0.04
-            ),
+            partial(landscape, now, self.params, self._spans, 0.006 if playing or frame.held is not None else 0.04),
             self._arrived,
         )
 
@@ -96,7 +94,7 @@ class LandscapePanel(Panel):
 
     def _set(self, x: float, y: float) -> None:
         across, up = self.params
-        self.session.edit(
+        self.session.drag(
             lambda project: set_weight(set_weight(project, across, round(x, 3)), up, round(y, 3)),
             gesture=self.plot.gesture,
         )

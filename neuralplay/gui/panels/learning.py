@@ -99,7 +99,7 @@ class LearningPanel(ControlPanel):
     def display(self, frame: Frame) -> None:
         learning, stop = frame.now.learning, frame.project.stop
         # A refused value must be replaced too, and a refusal brings new advice.
-        if self.changed("settings", learning, stop, id(self.session.advice)):
+        if self.changed("settings", learning, stop, frame.refusals):
             for choices, values in (self.settings, learning), (self.stops, stop):
                 for name, choice in choices.items():
                     value = getattr(values, name)

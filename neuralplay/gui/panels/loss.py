@@ -60,7 +60,7 @@ class LossPanel(Panel):
 
     def display(self, frame: Frame) -> None:
         project, now, is_log = frame.project, frame.now, self.log.isChecked()
-        if not self.changed("curve", project.history, now, id(frame.scores), is_log, project.pins, self.plot.width()):
+        if not self.changed("curve", project.history, now, frame.scores, is_log, project.pins, self.plot.width()):
             return
         if self.changed("pins", project.pins, self.plot.width()):
             self._pin_points = [self._thinned(each.curve) for each in project.pins]

@@ -70,6 +70,7 @@ class LayerSum(QWidget):
     def __init__(self, session: Session, frame: Frame, index: int) -> None:
         super().__init__()
         self._session, self._index = session, index
+        self._network = frame.network  # for its shape: another shape gets new widgets
         is_output, name = (
             frame.now.is_output(Node(index, 0)),
             _(ACTIVATIONS[frame.network.layers[index].activation].label),
@@ -118,7 +119,7 @@ class LayerSum(QWidget):
         self._session.set_view(selected=Node(self._index, neuron), source=None if first else place)
 
     def _set(self, first: int, neuron: int, place: int, text: str) -> None:
-        index = self._session.project.now.network.index(self._index, neuron, first + place)
+        index = self._network.index(self._index, neuron, first + place)
         self._session.edit(lambda project: set_weight(project, index, read_number(text)))
 
 
@@ -129,8 +130,8 @@ def _captioned(matrix: Matrix) -> QWidget:
 
 def _concealed(frame: Frame, values: Array) -> Array:
     return (
-        np.where(np.isclose(values, frame.secrets, 1e-9, 0).any(axis=1, keepdims=True), np.nan, values)
-        if frame.secrets
+        np.where(np.isclose(values, frame.lesson.secrets, 1e-9, 0).any(axis=1, keepdims=True), np.nan, values)
+        if frame.lesson.secrets
         else values
     )
 

@@ -171,7 +171,7 @@ class TablePanel(Panel):
             model = RowsModel(frame, self.decimals)
             self.table.setModel(model)
             self.model = model
-        if self.changed("outputs", frame.now, frame.view.probe, frame.view.decimals, frame.secrets):
+        if self.changed("outputs", frame.now, frame.view.probe, frame.view.decimals, frame.lesson.secrets):
             self.model.follow(frame)
             self.table.viewport().update()
         if self.changed("columns", self.model, self.width(), frame.view.decimals, frame.network.output):

@@ -3,20 +3,32 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import isclose
+from typing import NamedTuple
 
 import numpy as np
 
 from neuralplay.analysis.decision_grid import DecisionGrid
+from neuralplay.analysis.preflight import Advice
 from neuralplay.core.arrays import Array
 from neuralplay.core.backprop import Trace
 from neuralplay.core.network import Network
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import INPUTS, ExperimentState, Node, Scores
+from neuralplay.gui.session.playback import Pacing
 from neuralplay.gui.session.view_state import ViewState
 from neuralplay.text.numbers import format_fixed
 
 SAMPLE_SECONDS = 3e-4
+
+
+class LessonStatus(NamedTuple):
+    """How the step of a lesson stands."""
+
+    met: frozenset[str] = frozenset()  # the numbers of its goals
+    secrets: tuple[float, ...] = ()  # numbers that the learner is asked to work out
+    withheld: frozenset[str] = frozenset()  # controls that are kept back for now
+    pointed_at: str = ""  # the control that the next goal needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +36,15 @@ class Frame:
     project: Project
     view: ViewState
     scores: Scores  # on a large problem, these may be of a moment ago
-    secrets: tuple[float, ...] = ()  # numbers that a lesson asks the learner to work out
-    withheld: frozenset[str] = frozenset()  # controls that a lesson keeps back for now
+    message: Advice | None
+    refusals: int  # how many inputs have been refused. At each, a box must show the true value again.
+    playing: bool
+    pacing: Pacing
+    held: int | None  # the weight under the mouse
+    can_undo: bool
+    can_redo: bool
+    lesson: LessonStatus
+    revealed: tuple[str, ...]  # the panels whose tabs open in this frame
 
     @property
     def now(self) -> ExperimentState:
@@ -41,7 +60,7 @@ class Frame:
 
     @cached_property
     def hidden_controls(self) -> frozenset[str]:
-        return self.withheld.union(self.project.look.hidden_controls)
+        return self.lesson.withheld.union(self.project.look.hidden_controls)
 
     @cached_property
     def matrices(self) -> list[Array]:
@@ -78,4 +97,6 @@ class Frame:
         return self.conceal(value, format_fixed(value, self.view.decimals))
 
     def conceal(self, value: float, text: str) -> str:
-        return "?" if self.secrets and any(isclose(value, secret, rel_tol=1e-9) for secret in self.secrets) else text
+        """The text, or a question mark while a lesson asks for this number."""
+        is_secret = any(isclose(value, secret, rel_tol=1e-9) for secret in self.lesson.secrets)
+        return "?" if is_secret else text

@@ -15,7 +15,7 @@ from neuralplay.gui.session.worker import Worker
 FRAME = 1 / 60
 PATIENCE = 0.04  # seconds for which drawing waits for a job
 DRAG_JOB = 0.0015  # seconds of training between two frames of a drag, which must answer at once
-CHORE_GAP = 0.15  # seconds of training between two chores
+QUERY_GAP = 0.15  # seconds of training between two queries
 
 
 class FrameLoop(QObject):
@@ -25,9 +25,9 @@ class FrameLoop(QObject):
     def __init__(self, parent: QObject, is_dragging: Callable[[], bool]) -> None:
         super().__init__(parent)
         self.worker, self._is_dragging = Worker(self), is_dragging
-        self._chores: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
-        self._dirty = self._closed = self._doing_chore = False
-        self._frame_began = self._chore_began = 0.0
+        self._queries: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
+        self._dirty = self._closed = self._is_querying = False
+        self._frame_began = self._query_began = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
@@ -52,28 +52,28 @@ class FrameLoop(QObject):
             gap = PATIENCE if self.worker.busy else 0 if self._dirty and self._is_dragging() else FRAME
             self._timer.start(max(0, round(1000 * (self._frame_began + gap - perf_counter()))))
 
-    def request(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
-        """Queue a chore, which is work that changes nothing, in place of the asker's last one."""
-        self._chores[asker] = work, done
+    def query(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
+        """Queue a query, which is work that changes nothing, in place of the asker's last one."""
+        self._queries[asker] = work, done
         self.schedule()
 
-    def start_chore(self, is_training: bool) -> bool:
+    def start_query(self, is_training: bool) -> bool:
         """Returns whether one was due."""
-        if not self._chores or (is_training and self._frame_began - self._chore_began < CHORE_GAP):
+        if not self._queries or (is_training and self._frame_began - self._query_began < QUERY_GAP):
             return False
-        self._chore_began, self._doing_chore = self._frame_began, True
-        self.worker.start(*self._chores.pop(next(iter(self._chores))))
+        self._query_began, self._is_querying = self._frame_began, True
+        self.worker.start(*self._queries.pop(next(iter(self._queries))))
         return True
 
-    def forget_chores(self) -> None:
+    def forget_queries(self) -> None:
         """For when those who asked are gone."""
-        self._chores.clear()
-        if self._doing_chore:
+        self._queries.clear()
+        if self._is_querying:
             self.worker.discard()
 
     def job_ended(self) -> None:
-        was_chore, self._doing_chore = self._doing_chore, False
-        if was_chore and perf_counter() - self._frame_began < FRAME:
+        was_query, self._is_querying = self._is_querying, False
+        if was_query and perf_counter() - self._frame_began < FRAME:
             self._offer_work()  # the frame has time for more
         self.redraw()
 

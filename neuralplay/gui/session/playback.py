@@ -1,37 +1,47 @@
 """How far to train in each frame: the state behind Train, Pause, Step and the speed."""
 
 from time import perf_counter
+from typing import NamedTuple
 
 from neuralplay.core.batches import Position
 from neuralplay.experiment.stepper import Unit
 from neuralplay.experiment.trainer import FOREVER
 
 
+class Pacing(NamedTuple):
+    """What the toolbar sets."""
+
+    speed: int | None = 30  # epochs a second; None is flat out
+    unit: Unit = "epoch"  # of a step
+
+
 class Playback:
     def __init__(self) -> None:
-        self.use_defaults()
+        self.pacing = Pacing()
         self.playing = False
         self.goal: Position | None = None  # where to train to, and then rest
-        self._due, self._clock = 0.0, 0.0  # the epoch that the speed allows by now
-
-    def use_defaults(self) -> None:
-        self.speed: int | None = 30  # epochs a second; None is flat out
-        self.unit: Unit = "epoch"  # of a step
+        self._due = 0.0  # the epoch that the speed allows by now
+        self._clock = 0.0
 
     def play(self, position: Position) -> None:
-        self.playing, self.goal = True, FOREVER
-        self._due, self._clock = position.epoch + 1, perf_counter()
+        self.playing = True
+        self.goal = FOREVER
+        self._due = position.epoch + 1
+        self._clock = perf_counter()
 
     def rest(self) -> None:
-        self.playing, self.goal = False, None
+        self.playing = False
+        self.goal = None
 
     def reach(self, position: Position) -> Position:
         """How far this frame's job may go."""
-        before, self._clock = self._clock, perf_counter()
-        elapsed = self._clock - before
-        if not self.playing or self.speed is None:
+        now = perf_counter()
+        elapsed = now - self._clock
+        self._clock = now
+        speed = self.pacing.speed
+        if not self.playing or speed is None:
             self._due = position.epoch + 1
             return self.goal or position
         # A network too slow for the speed must not run up a debt.
-        self._due = min(self._due + self.speed * elapsed, position.epoch + 1.5 + self.speed / 10)
+        self._due = min(self._due + speed * elapsed, position.epoch + 1.5 + speed / 10)
         return Position(int(self._due))

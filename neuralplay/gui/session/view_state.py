@@ -1,11 +1,9 @@
 """What the user is looking at. None of it changes the experiment, and none of it can be undone."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-import numpy as np
-
-from neuralplay.analysis.decision_grid import Section
+from neuralplay.analysis.decision_grid import Section, first_section
 from neuralplay.core.arrays import Span
 from neuralplay.core.settings import ActivationName
 from neuralplay.data.dataset import Dataset
@@ -28,22 +26,27 @@ class ViewState:
     probe: tuple[float, ...] = ()  # a value for each column of the table
     axes: tuple[int, int] = (0, 1)  # the columns that the output is drawn over
     viewport: tuple[Span, Span] | None = None  # None shows all of the data
-    cursor: StepCursor | None = None  # the step-through's cursor
+    cursor: StepCursor | None = None  # where the step-through is
     subset: Subset | None = None
     overlays: tuple[ActivationName, ...] = ()
     flagged: tuple[Node, ...] = ()  # by a diagnosis
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
 
+    @classmethod
+    def first(cls, state: ExperimentState) -> Self:
+        return cls(state.first_output).of_new(state.data)
+
     @property
     def section(self) -> Section:
         return Section(self.axes, self.probe, self.viewport)
 
-    def of_new(self, data: Dataset) -> "ViewState":
+    def of_new(self, data: Dataset) -> Self:
         """For data that it has not seen before."""
-        return replace(self, probe=data.first_probe(), axes=_telling_columns(data), viewport=None, subset=None)
+        section = first_section(data)
+        return replace(self, probe=section.probe, axes=section.axes, viewport=None, subset=None)
 
-    def at_cursor(self, cursor: StepCursor | None) -> "ViewState":
+    def at_cursor(self, cursor: StepCursor | None) -> Self:
         """The probe goes to the cursor's sample, and the selection to the layer at work."""
         if cursor is None:
             return replace(self, cursor=None)
@@ -51,41 +54,39 @@ class ViewState:
         selected = self.selected if cursor.updated else Node(cursor.stage.layer, self.selected.neuron)
         return replace(self, cursor=cursor, probe=tuple(probe.tolist()), selected=selected, source=None)
 
-    def within(self, state: ExperimentState) -> "ViewState":
-        """Pointing only at what exists in this state's network."""
-        sizes = state.network.sizes
-        layer = min(self.selected.layer, len(sizes) - 2)
-        selected, hovered = Node(layer, min(self.selected.neuron, sizes[layer + 1] - 1)), self.hovered
-        source = self.source if selected == self.selected and (self.source or 0) < sizes[layer] else None
-        if hovered and (hovered.layer + 1 >= len(sizes) or hovered.neuron >= sizes[hovered.layer + 1]):
-            hovered = None
-        if max(self.axes) >= max(2, len(state.data.table.columns)):
+    def following(self, before: ExperimentState, now: ExperimentState) -> Self:
+        """The same view, as far as it can be, after the experiment has changed."""
+        view = self
+        is_same_plane = now.data.is_on_plane and now.data.settings.name == before.data.settings.name
+        if now.data.table is not before.data.table and not is_same_plane:
+            view = view.of_new(now.data)
+        if now.data is not before.data:
+            view = replace(view, subset=None)
+        if self.cursor:
+            cursor = self.cursor.following(now)
+            if cursor is not self.cursor:
+                view = replace(view.at_cursor(cursor), selected=self.selected, source=self.source)
+        return view.within(now)
+
+    def within(self, state: ExperimentState) -> Self:
+        """Pointing only at what exists in this state."""
+        columns = len(state.data.table.columns)
+        if len(self.probe) != columns or max(self.axes) >= max(2, columns):
             return self.of_new(state.data).within(state)
+        selected = state.nearest_neuron(self.selected)
+        source = self.source
+        if source is not None and (selected != self.selected or source >= state.network.sizes[selected.layer]):
+            source = None
+        hovered = self.hovered if self.hovered and state.has_node(self.hovered) else None
         if (selected, source, hovered) == (self.selected, self.source, self.hovered):
             return self
         return replace(self, selected=selected, source=source, hovered=hovered)
 
 
-def _telling_columns(data: Dataset) -> tuple[int, int]:
-    """The two numeric columns that best go with the target, the second for what the first leaves over."""
-    table = data.table
-    if len(table.columns) <= 2 or not table.is_measured or table.heading.picture:
-        return 0, 1
-    rows = data.train.rows[:: len(data.train.rows) // 500 + 1]
-    x, t = data.values[rows], table.targets[rows]
-    x, t = x - x.mean(axis=0), 1.0 * (t == np.unique(t)) if table.classes else t
-    t = t - t.mean(axis=0)
-    chosen: list[int] = []
-    for _axis in range(2):
-        x = x / np.maximum(np.linalg.norm(x, axis=0), 1e-9)
-        merit = np.square(x.T @ t).sum(axis=1)
-        merit[list(table.heading.categories)], merit[chosen] = -1, -2
-        chosen.append(int(merit.argmax()))
-        x = x - np.outer(x[:, chosen[-1]], x[:, chosen[-1]] @ x)
-    return chosen[0], chosen[1]
-
-
 def swapped(pair: tuple[int, int], side: int, value: int) -> tuple[int, int]:
     """A pair of axes with one side set. If the other side had that value, the two change places."""
-    other = pair[side] if pair[1 - side] == value else pair[1 - side]
-    return (other, value) if side else (value, other)
+    chosen = list(pair)
+    if pair[1 - side] == value:
+        chosen[1 - side] = pair[side]
+    chosen[side] = value
+    return chosen[0], chosen[1]

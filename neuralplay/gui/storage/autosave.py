@@ -39,7 +39,7 @@ class Autosaver(QObject):
         self._is_closed = False
         self._timer = QTimer(self, singleShot=True, interval=round(1000 * AUTOSAVE_SECONDS))
         self._timer.timeout.connect(self.save)
-        session.changed.connect(self._follow_change)
+        session.replaced.connect(self._follow_change)
         session.drawn.connect(self._schedule)
 
     def is_untouched(self, project: Project) -> bool:

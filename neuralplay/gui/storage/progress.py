@@ -5,6 +5,7 @@ has one for each sitting, since a whole class may do it on one computer.
 """
 
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from msgspec import structs
 from neuralplay.course.lessons import course, lesson_from
 from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Coursework
+from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage import preferences
 
 
@@ -43,19 +45,39 @@ def answer_count(work: Coursework) -> int:
     return sum(not evidence.is_blank for evidence in work.evidence.values())
 
 
-def replace_progress(work: Coursework) -> None:
+class Progress:
+    """Writes the records, on the worker that writes all files."""
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._last_added: Coursework | None = None
+
+    def sittings(self, kept: str) -> list[Sitting]:
+        self._worker.finish()  # some may still be on their way to the disk
+        return stored_sittings(kept)
+
+    def begin(self, work: Coursework) -> None:
+        """In place of what is on record."""
+        self._worker.start(partial(_write, work), lambda _none: None)
+
+    def add(self, work: Coursework) -> None:
+        if work is not self._last_added:
+            self._last_added = work
+            self._worker.start(partial(_add, work), lambda _none: None)
+
+
+def _add(work: Coursework) -> None:
+    """The record may be newer than an opened file, or come from another window. Another's work never joins it."""
+    stored = preferences.read(_path(work), Coursework)
+    if work.is_same_sitting(stored):
+        _write(structs.replace(stored.with_evidence(work.evidence), step=work.step))
+
+
+def _write(work: Coursework) -> None:
     # The project has it too, and its autosave reports a disk that cannot be written.
     with suppress(OSError, InputError):
         _folder().mkdir(parents=True, exist_ok=True)
         preferences.write(_path(work), work)
-
-
-def add_progress(work: Coursework) -> None:
-    """The record may be newer than an opened file, or come from another window. Another's work never joins it."""
-    stored = preferences.read(_path(work), Coursework)
-    is_the_same = (stored.lesson, stored.sitting) == (work.lesson, work.sitting)
-    if is_the_same:
-        replace_progress(structs.replace(stored.with_evidence(work.evidence), step=work.step))
 
 
 def _folder() -> Path:

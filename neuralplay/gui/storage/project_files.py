@@ -119,13 +119,11 @@ class ProjectFiles(QObject):
         self.autosaver.close()
 
     def _recovered(self, project: Project) -> None:
-        self._session.open(project)
-        self.opened.emit()
+        self._session.open(project, then=self.opened.emit)
 
     def _opened(self, path: Path, project: Project) -> None:
         self._settle(path, project)
-        self._session.open(project)
-        self.opened.emit()
+        self._session.open(project, then=self.opened.emit)
 
     def _settle(self, path: Path, project: Project) -> None:
         self._homes[project.identity] = Home(path, ref(project), _stamp(path))
@@ -147,7 +145,7 @@ class ProjectFiles(QObject):
             home = Home(Path(standing.path), stamp=standing.stamp)
             self._homes[project.identity] = home if standing.modified else home._replace(project=ref(project))
         self._session.open(project)
-        self._session.undo_stack.past.clear()
+        self._session.forget_undo()
         self._session.set_view(
             selected=Node(*standing.selected), decimals=standing.decimals, threshold=standing.threshold
         )

@@ -22,7 +22,9 @@ class Panel(QFrame):
 
     def __init__(self, session: Session, title: str = "") -> None:
         super().__init__()
-        self.session, self.title = session, title
+        self.session = session
+        self.frame = session.frame()  # the latest, which is what the user's clicks are about
+        self.title = title
         self.heading = Readout(title, bold=True, fitted=True)
         self.header = QWidget()  # what the card shows beside the heading
         self.controls: dict[str, list[QWidget]] = {}
@@ -53,6 +55,7 @@ class Panel(QFrame):
         return self.name not in frame.hidden_controls and self.wanted(frame)
 
     def present(self, frame: Frame) -> None:
+        self.frame = frame
         if not self.isVisible():
             return
         if self.controls and self.changed("controls", away := self.idle_controls(frame) | frame.hidden_controls):

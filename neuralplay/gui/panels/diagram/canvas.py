@@ -1,5 +1,7 @@
 """The diagram itself, and what the mouse and the keyboard do to it."""
 
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation
@@ -22,6 +24,7 @@ from neuralplay.gui.panels.diagram import painting
 from neuralplay.gui.panels.diagram.geometry import Edge, Geometry, LayerColumn
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
+from neuralplay.gui.session.view_state import ViewState
 from neuralplay.gui.style import theme
 from neuralplay.text.translation import _
 
@@ -37,7 +40,7 @@ class Drag(NamedTuple):
 
 
 class DiagramCanvas(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__()
         self.session = session
         self.setMouseTracking(True)
@@ -45,7 +48,8 @@ class DiagramCanvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(_("Network diagram"))
         self.setAccessibleDescription(_("The arrow keys move between neurons. Delete removes one."))
-        self._frame: Frame | None = None
+        self.frame = frame
+        self._is_first_display = True
         self._firsts: dict[int, int] = {}
         self._places: tuple[object, Geometry] | None = None
         self._hovered: Edge | None = None
@@ -58,23 +62,20 @@ class DiagramCanvas(QWidget):
         self._flow.valueChanged.connect(lambda: self.update())
 
     def display(self, frame: Frame) -> None:
-        before, self._frame = self._frame, frame
+        before, self.frame = self.frame, frame
         node, source = frame.view.selected, frame.view.source
-        if before is None or (node, source) != (before.view.selected, before.view.source):
+        if self._is_first_display or (node, source) != (before.view.selected, before.view.source):
+            self._is_first_display = False
             self._reveal(node)
             if source is not None:
                 self._reveal(Node(node.layer - 1, source))
-        cursor, earlier = frame.view.cursor, before and before.view.cursor
+        cursor, earlier = frame.view.cursor, before.view.cursor
         if cursor and (
             not earlier or (cursor.step, cursor.batch.before.position) != (earlier.step, earlier.batch.before.position)
         ):
             self._flow.stop()
             self._flow.start()
         self.update()
-
-    @property
-    def frame(self) -> Frame:
-        return self._frame or self.session.frame()
 
     @property
     def label_width(self) -> float:
@@ -110,7 +111,8 @@ class DiagramCanvas(QWidget):
             self.session.set_view(selected=edge.node, source=edge.source)
             if event.button() == Qt.MouseButton.LeftButton:
                 self._drag = Drag(edge.param, float(self.frame.network.params[edge.param]), at.y(), object())
-                self._moved, self.session.held = False, edge.param
+                self._moved = False
+                self.session.hold(edge.param)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if drag := self._drag:
@@ -118,12 +120,13 @@ class DiagramCanvas(QWidget):
             self._moved |= abs(lift) > 2  # a click may wobble
             if self._moved:
                 weight = round(drag.weight + lift / PIXELS_PER_UNIT, 2)
-                self.session.edit(set_weight, drag.param, weight, gesture=drag.gesture)
+                self.session.drag(set_weight, drag.param, weight, gesture=drag.gesture)
         else:
             self._point_at(*self._under(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._drag = self.session.held = None
+        self._drag = None
+        self.session.hold(None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._has_keys = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
@@ -139,13 +142,13 @@ class DiagramCanvas(QWidget):
             self._scroll(column, -1 if turn > 0 else 1)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        (layer, neuron), sizes = self.session.view.selected, self.frame.network.sizes[1:]
+        (layer, neuron), sizes = self.frame.view.selected, self.frame.network.sizes[1:]
         moves = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
         moves |= {Key.Key_PageUp: (0, -8), Key.Key_PageDown: (0, 8)}
-        source, inputs = self.session.view.source, self.frame.network.sizes[layer]
+        source, inputs = self.frame.view.source, self.frame.network.sizes[layer]
         move = moves.get(event.key())  # type: ignore[call-overload]
         if move and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.session.set_view(source=0 if source is None else (source + move[1]) % inputs)
+            self.session.change_view(partial(_with_next_source, move[1], inputs))
         elif event.text() in ("+", "=", "-"):
             param, by = (
                 self.frame.network.index(layer, neuron, inputs if source is None else source),
@@ -153,8 +156,7 @@ class DiagramCanvas(QWidget):
             )
             self.session.edit(lambda project: set_weight(project, param, round(project.network.params[param] + by, 9)))
         elif move:
-            layer = min(max(layer + move[0], 0), len(sizes) - 1)
-            self.session.set_view(selected=Node(layer, min(max(neuron + move[1], 0), sizes[layer] - 1)), source=None)
+            self.session.change_view(partial(_with_next_neuron, *move))
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
             if source is not None:
                 self.session.edit(set_cut, self.frame.network.index(layer, neuron, source), True)
@@ -210,3 +212,12 @@ class DiagramCanvas(QWidget):
             self._scroll(
                 column, node.neuron - (column.shown.start if node.neuron < column.shown.start else column.shown[-1])
             )
+
+
+# These start from the view as it is when they are applied, so that quick presses all count.
+def _with_next_source(by: int, inputs: int, view: ViewState) -> ViewState:
+    return replace(view, source=0 if view.source is None else (view.source + by) % inputs)
+
+
+def _with_next_neuron(across: int, down: int, view: ViewState) -> ViewState:
+    return replace(view, selected=Node(view.selected.layer + across, view.selected.neuron + down), source=None)

@@ -31,7 +31,7 @@ class DiagramEditor(Panel):
         super().__init__(session, _("Network"))
         self.summary = Readout(color=theme.colors.muted)
         row(self.summary, parent=self.header)
-        self.canvas, self._strip = DiagramCanvas(session), QWidget()
+        self.canvas, self._strip = DiagramCanvas(session, self.frame), QWidget()
         self._area = scrolling(column(self._strip, self.canvas, spacing=2))
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         column(self._area, parent=self)

@@ -137,7 +137,7 @@ class OutputsByEpoch(LiveTable):
         count = min(frame.now.position.epoch // EVERY + 1, LINES)
         if self._asked != (asked := (count, frame.project.history.checkpoints[0], len(frame.project.history.edits()))):
             self._asked = asked
-            self._session.frame_loop.request(self, partial(_outputs, frame.project, count), self.show_cells)
+            self._session.query(self, partial(_outputs, frame.project, count), self.show_cells)
 
 
 class SoftmaxTwoWays(LiveTable):

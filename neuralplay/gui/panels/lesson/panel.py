@@ -6,9 +6,9 @@ from html import escape
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from neuralplay.course.lessons import course
-from neuralplay.course.scenes import Scene
-from neuralplay.gui.lessons.controller import LessonController, next_lesson
+from neuralplay.course.lessons import course, next_lesson
+from neuralplay.course.scenes import Scene, scene_of
+from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.panels.lesson.goal_row import GoalRow
 from neuralplay.gui.panels.lesson.illustrations import Illustration, illustration
 from neuralplay.gui.session.frame import Frame
@@ -46,14 +46,16 @@ class LessonPanel(Panel):
         return frame.project.work is not None
 
     def display(self, frame: Frame) -> None:
-        work, scene, met = frame.project.work, self._controller.scene, self._controller.met
-        if work is None or scene is None:
+        work, met = frame.project.work, frame.lesson.met
+        if work is None:
             return
+        scene = scene_of(work.lesson, work.step)
         if is_new := self.changed("scene", scene):
             self._build(scene, work.lesson)
         if self.picture:
             self.picture.display(frame)
-        if self.changed("goals", scene, id(work), set(met)):
+        answers = {number: evidence.answer for number, evidence in work.evidence.items()}
+        if self.changed("goals", scene, answers, met):
             upcoming = next((each for each in self.rows if each.number not in met), None)
             for each in self.rows:
                 evidence = work.evidence.get(each.number)

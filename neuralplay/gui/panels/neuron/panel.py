@@ -33,7 +33,6 @@ class NeuronPanel(Panel):
             _("Threshold"),
             _("Show the threshold T that the sum must pass. It is the bias with its sign flipped."),
             lambda on: session.set_view(threshold=on),
-            session.view.threshold,
         )
         self.probe = Field(
             _("The input that the numbers are worked out for. Type one, or click in the output."), self._probe
@@ -70,7 +69,7 @@ class NeuronPanel(Panel):
         moved = self.changed("neuron", node, len(weights), view.decimals, view.threshold, frame.data)
         self.heading.setText(frame.now.title(node))
         self.threshold.setChecked(view.threshold)
-        if self.changed("probe", view.probe, frame.data, id(self.session.advice)):
+        if self.changed("probe", view.probe, frame.data, frame.refusals):
             self.probe.setFixedWidth(theme.px(112 if len(view.probe) < 4 else 180))
             self.probe.show_value(", ".join(frame.data.table.cell_text(*each) for each in enumerate(view.probe)))
         cursor = view.cursor
@@ -92,7 +91,7 @@ class NeuronPanel(Panel):
         if self.changed("source", node, view.source) and view.source is not None:
             self.scroll_bar.setValue(min(max(self.scroll_bar.value(), view.source - count + 1), view.source))
         needed = round_up(max(2.0, 1.02 * float(np.abs(weights).max())))
-        if self.session.held is None and (moved or not self._reach / 10 < needed <= self._reach):
+        if frame.held is None and (moved or not self._reach / 10 < needed <= self._reach):
             self._reach = needed
         for source, weight_row in enumerate(self.rows[:count], start=self.scroll_bar.value()):
             weight_row.display(frame, source, self._reach)
@@ -112,7 +111,7 @@ class NeuronPanel(Panel):
 
     def _probe(self, text: str) -> None:
         try:
-            self.session.set_view(probe=tuple(self.session.project.now.data.table.read_row(text)))
+            self.session.set_view(probe=tuple(self.frame.now.data.table.read_row(text)))
         except InputError as error:
             self.session.show_error(error)
         self.session.redraw()

@@ -33,8 +33,8 @@ class WeightRow(QWidget):
             STEPS,
             self._slid,
         )
-        self.slider.sliderPressed.connect(lambda: self._hold(self._param))
-        self.slider.sliderReleased.connect(lambda: self._hold(None))
+        self.slider.sliderPressed.connect(lambda: session.hold(self._param))
+        self.slider.sliderReleased.connect(lambda: session.hold(None))
         self.box = Field(_("Type an exact value."), self._typed)
         self.box.setAlignment(RIGHT)
         self.freeze = tool(
@@ -92,12 +92,8 @@ class WeightRow(QWidget):
                 + 16
             )
 
-    def _hold(self, param: int | None) -> None:
-        self._session.held = param
-        self._session.redraw()
-
     def _slid(self, position: int, gesture: object) -> None:
-        self._session.edit(set_weight, self._param, self._sign * position * self._reach / STEPS, gesture=gesture)
+        self._session.drag(set_weight, self._param, self._sign * position * self._reach / STEPS, gesture=gesture)
 
     def _typed(self, text: str) -> None:
         param, sign = self._param, self._sign

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
+from neuralplay.core.arrays import Array
 from neuralplay.experiment.edits.points import clear_points, erase_points, move_point, paint_point
 from neuralplay.gui.plotting import markers
 from neuralplay.gui.plotting.plot import Plot
@@ -24,6 +25,7 @@ class Brushes(QWidget):
     def __init__(self, session: Session, plot: Plot) -> None:
         super().__init__()
         self._session, self._plot = session, plot
+        self.points: Array = np.empty((0, 2))  # those on show
         self._grabbed: tuple[object, int | None] = None, None
         self.paints = [
             tool(_("Class {number}").format(number=kind), _("Click or drag to paint points of this class."), self.arm)
@@ -59,7 +61,7 @@ class Brushes(QWidget):
             edit(paint_point, x, y, self._group.checkedId(), SPACING * pixel)
         else:
             if self._grabbed[0] is not self._plot.gesture:
-                distances = np.hypot(*(self._session.project.now.data.values - (x, y)).T)
+                distances = np.hypot(*(self.points - (x, y)).T)
                 self._grabbed = (
                     self._plot.gesture,
                     int(distances.argmin()) if distances.min() < REACH * pixel else None,

@@ -145,6 +145,7 @@ class OutputPanel(Panel):
         data, columns = frame.data, frame.data.table.columns
         self.legend.show_data(data, frame.network.output)
         self.brushes.setVisible(is_drawn := data.settings.name == "drawn")
+        self.brushes.points = data.values
         self.brushes.arm()
         if is_drawn:
             self.legend.hide()  # the brushes show the classes
@@ -186,11 +187,11 @@ class OutputPanel(Panel):
         self.session.set_view(viewport=(across, up))
 
     def _set_axis(self, side: int, column: int) -> None:
-        self.session.set_view(axes=swapped(self.session.view.axes, side, column), viewport=None)
+        self.session.set_view(axes=swapped(self.frame.view.axes, side, column), viewport=None)
 
     def _probe(self, x: float, y: float) -> None:
         """A click near a row probes that row. Elsewhere it probes a round number."""
-        frame, spans = self.session.frame(), np.ptp(self.plot.box.viewRange(), axis=1)
+        frame, spans = self.frame, np.ptp(self.plot.box.viewRange(), axis=1)
         rows = np.concatenate([part.rows for part in frame.data.splits[: 1 + self.test_points.isChecked()]])
         pixels = (_places(frame, rows) - (x, y)) / spans * (self.plot.box.width(), self.plot.box.height())
         distances, probe = np.hypot(*pixels.T), list(frame.view.probe)

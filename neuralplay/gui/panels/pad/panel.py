@@ -91,7 +91,7 @@ class PadPanel(Panel):
         self.pad.setFixedSize(side, side)
 
     def _draw(self, x: float, y: float) -> None:
-        data = self.session.project.now.data
+        data = self.frame.now.data
         if self._gesture is not self.pad.gesture or not self._strokes:
             self._gesture = self.pad.gesture
             self._strokes.append([])
@@ -105,10 +105,10 @@ class PadPanel(Panel):
         self.session.redraw()
 
     def _wipe(self) -> None:
-        self.session.set_view(probe=(0.0,) * len(self.session.view.probe))
+        self.session.set_view(probe=(0.0,) * len(self.frame.view.probe))
 
     def _show_next(self) -> None:
-        data = self.session.project.now.data
+        data = self.frame.now.data
         rows, self._shown_row = (data.test.rows if len(data.test.rows) else data.train.rows, self._shown_row + 1)
         self.session.set_view(probe=tuple(data.values[rows[self._shown_row % len(rows)]].tolist()))
 

@@ -110,23 +110,23 @@ class Toolbar(Panel):
         return {name for name in idle if idle[name]}
 
     def display(self, frame: Frame) -> None:
-        playback = self.session.playback
+        pacing = frame.pacing
         self.epoch.setText(f"{frame.now.position.epoch:,}")
         self.timeline.display(frame)
         if self.changed("worded", worded := self._squeeze(frame) == 0):
             for button, text in self._worded.items():
                 button.setText(text * worded)
-        self.unit.show_value(playback.unit)
-        if self.changed("unit", named := playback.unit if "step_size" in frame.hidden_controls else None):
+        self.unit.show_value(pacing.unit)
+        if self.changed("unit", named := pacing.unit if "step_size" in frame.hidden_controls else None):
             self.step.setText(_("Step: {unit}").format(unit=self.unit.currentText()) if named else _("Step"))
         if self.changed("digits", digits := max(3, len(f"{self.timeline.maximum():,}"))):
             self.epoch.setFixedWidth(self.epoch.fontMetrics().horizontalAdvance("0" * digits) + 4)
-        if self.changed("pace", playback.playing, playback.speed):
-            self.play.setText(_("Pause") if playback.playing else _("Train"))
-            self.play.setIcon(theme.icon("pause" if playback.playing else "play", theme.colors.card))
-            self.speed.show_value(SPEEDS.index(playback.speed))
-            text = ngettext("{count} epoch/s", "{count} epochs/s", playback.speed) if playback.speed else _("flat out")
-            self._speed_text.setText(text.format(count=playback.speed))
+        if self.changed("pace", frame.playing, pacing.speed):
+            self.play.setText(_("Pause") if frame.playing else _("Train"))
+            self.play.setIcon(theme.icon("pause" if frame.playing else "play", theme.colors.card))
+            self.speed.show_value(SPEEDS.index(pacing.speed))
+            text = ngettext("{count} epoch/s", "{count} epochs/s", pacing.speed) if pacing.speed else _("flat out")
+            self._speed_text.setText(text.format(count=pacing.speed))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.session.redraw()
@@ -137,8 +137,7 @@ class Toolbar(Panel):
         return sum(self.width() < theme.px(width - spare) for width in (1340, 1220, 1040))
 
     def _set_speed(self, index: int, gesture: object) -> None:
-        self.session.playback.speed = SPEEDS[index]
-        self.session.redraw()
+        self.session.set_pacing(speed=SPEEDS[index])
 
     def _set_unit(self, unit: Unit) -> None:
-        self.session.playback.unit = unit
+        self.session.set_pacing(unit=unit)

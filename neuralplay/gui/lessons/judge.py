@@ -1,0 +1,97 @@
+"""Judges a step's goals whenever the project or the view changes, and keeps the evidence in the project."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from neuralplay.course.attempts import evidence_of
+from neuralplay.course.goals import Calculate, Choose, Predict
+from neuralplay.course.scenes import Scene, scene_of
+from neuralplay.experiment.coursework import SHOWN, Coursework, Evidence
+from neuralplay.experiment.project import Project
+from neuralplay.gui.session.frame import Frame, LessonStatus
+from neuralplay.gui.session.session import Session
+
+AWAITING_PREDICTION = frozenset({"play", "step", "timeline"})  # the controls that are withheld until one is made
+
+
+class Judge:
+    def __init__(self, session: Session) -> None:
+        self.is_solution_on_show = False  # whether Show me has been used in this step
+        self._session = session
+        self._earned: dict[object, dict[str, Evidence]] = {}  # by the project's identity: what Undo must not take away
+        self._judged_work: Coursework | None = None
+        self._met_on_record: set[str] = set()
+
+    def judge(self) -> None:
+        frame = self._session.frame()
+        work = frame.project.work
+        if work is None:
+            self._session.show_lesson(LessonStatus())
+            return
+        scene = scene_of(work.lesson, work.step)
+        if work is not self._judged_work:
+            self._judged_work = work
+            self._met_on_record = {number for number in scene.goals if scene.meets(number, work.evidence.get(number))}
+        newly_met = self._met_as_things_stand(scene, frame)
+        self._session.show_lesson(_status(scene, self._met_on_record | set(newly_met)))
+
+        evidence = self._lost_to_undo(frame.project.identity, work)
+        if frame.held is None:  # a drag may only be passing through
+            evidence |= newly_met
+        if evidence:
+            self._record_all(work, evidence)
+
+    def record(self, number: str, evidence: Evidence) -> None:
+        if work := self._session.project.work:
+            self._record_all(work, {number: evidence})
+
+    def _record_all(self, work: Coursework, evidence: dict[str, Evidence]) -> None:
+        def with_evidence(project: Project) -> Project:
+            if project.work and work.is_same_sitting(project.work):  # or else another has been opened meanwhile
+                return replace(project, work=project.work.with_evidence(evidence))
+            return project
+
+        self._session.annotate(with_evidence)
+
+    def _met_as_things_stand(self, scene: Scene, frame: Frame) -> dict[str, Evidence]:
+        """The goals about the network or the window that are not on record yet, but hold now."""
+        open_goals = [
+            number
+            for number, goal in scene.goals.items()
+            if number not in self._met_on_record and not isinstance(goal, Calculate | Choose)
+        ]
+        if not open_goals:
+            return {}
+        view = frame.view
+        seen = evidence_of(frame.now, view.probe, view.cursor, threshold=view.threshold, overlays=len(view.overlays))
+        seen = structs.replace(seen, helped=self.is_solution_on_show)
+        return {number: seen for number in open_goals if scene.meets(number, seen)}
+
+    def _lost_to_undo(self, identity: object, work: Coursework) -> dict[str, Evidence]:
+        """Undo may take away a goal that Show me met, so that it can be tried alone, but not that it was shown."""
+        earned = self._earned.setdefault(identity, {})
+        lost = {}
+        for number, evidence in earned.items():
+            present = work.evidence.get(number)
+            if present is None or (evidence.helped and not present.helped):
+                lost[number] = evidence
+        for number, evidence in work.evidence.items():
+            if evidence.helped:
+                earned[number] = SHOWN
+            elif number not in lost:
+                earned[number] = evidence
+        return lost
+
+
+def _status(scene: Scene, met: set[str]) -> LessonStatus:
+    """What the window must show, and what it must keep back so as not to give an answer away."""
+    open_goals = [goal for number, goal in scene.goals.items() if number not in met]
+    secrets = [secret for goal in open_goals if isinstance(goal, Calculate) for secret in scene.secrets(goal)]
+    awaits_prediction = any(isinstance(goal, Predict) for goal in open_goals)
+    return LessonStatus(
+        met=frozenset(met),
+        secrets=tuple(secrets),
+        withheld=AWAITING_PREDICTION if awaits_prediction else frozenset(),
+        pointed_at=open_goals[0].point if open_goals else "",
+    )

@@ -1,0 +1,212 @@
+"""Everything that changes the project goes through one queue, in the order that it was asked for.
+
+A quick command is applied at once, and a slow one by the worker. Training runs only while no command waits.
+There is no Qt here, so that tests can drive it against a worker of their own.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, NamedTuple, Protocol
+
+from neuralplay.errors import InputError
+from neuralplay.experiment import trainer
+from neuralplay.experiment.project import Project
+from neuralplay.experiment.stepper import StepCursor, Stepped
+from neuralplay.experiment.undo import UndoStack
+from neuralplay.gui.session.playback import Playback
+
+SLOW_SIZE = 300_000  # parameters, or tens of cells, past which an edit is slow
+
+# An edit is a step of undo, and is never dropped. So is a navigation (a step, a rewind, a lesson's scene),
+# but Pause drops it. A note changes the project without being a step. Undo and redo wait their turn too.
+Kind = Literal["edit", "navigation", "note", "undo", "redo"]
+Change = Callable[[Project, StepCursor | None], Stepped]
+
+
+@dataclass(frozen=True, eq=False)
+class Command:
+    kind: Kind
+    change: Change = lambda project, _cursor: Stepped(project)
+    gesture: object = None  # commands in a row with the same gesture are one step of undo
+    is_absolute: bool = False  # whether it makes the last of its gesture needless, as a slider's next value does
+    is_quick: bool = False  # whatever the project's size
+    then: Callable[[], object] = lambda: None
+
+
+class Report(NamedTuple):
+    """What a command, or a spell of training, has done."""
+
+    kind: Kind | Literal["training"]
+    before: Project
+    result: Stepped
+    reached_stop: bool = False
+
+
+class JobRunner(Protocol):
+    def start(self, work: Callable[[], Any], done: Callable[[Any], object]) -> None: ...
+
+    def discard(self) -> None: ...
+
+
+class Listener(Protocol):
+    @property
+    def cursor(self) -> StepCursor | None: ...
+
+    def applied(self, report: Report) -> None: ...
+
+    def show_error(self, error: InputError) -> None: ...
+
+    def command_ended(self) -> None: ...
+
+
+class CommandQueue:
+    def __init__(self, project: Project, worker: JobRunner, listener: Listener) -> None:
+        self.undo_stack = UndoStack(project)
+        self.playback = Playback()
+        self.is_applying = False
+        self._worker = worker
+        self._listener = listener
+        self._waiting: deque[Command] = deque()
+        self._running: Command | Literal["training"] | None = None  # what the worker has
+        self._run_is_a_step = False  # whether this press of Train has made its step of undo
+
+    @property
+    def project(self) -> Project:
+        return self.undo_stack.project
+
+    @property
+    def has_commands(self) -> bool:
+        return bool(self._waiting)
+
+    def submit(self, command: Command) -> None:
+        last = self._waiting[-1] if self._waiting else None
+        if last and last.is_absolute and command.is_absolute and last.gesture == command.gesture is not None:
+            self._waiting.pop()
+        self._waiting.append(command)
+        self._apply_quick_commands()
+
+    def begin_run(self) -> None:
+        """The training that follows is a new step of undo."""
+        self._run_is_a_step = False
+
+    def pause(self) -> None:
+        """Stop training where the window shows it, and drop every navigation."""
+        self.playback.rest()
+        self._waiting = deque(command for command in self._waiting if command.kind != "navigation")
+        if self._running == "training" or (isinstance(self._running, Command) and self._running.kind == "navigation"):
+            self._worker.discard()
+            self._running = None
+        self._apply_quick_commands()
+
+    def finish(self) -> None:
+        """Pause, and make every edit here and now, however slow."""
+        self.pause()
+        if isinstance(self._running, Command):
+            self._worker.discard()
+            self._waiting.appendleft(self._running)
+            self._running = None
+        while self._waiting:
+            command = self._waiting.popleft()
+            self._apply(command, _attempt(command, self.project, self._listener.cursor))
+
+    def start_command(self) -> None:
+        """Give the free worker the slow command that is next."""
+        self._apply_quick_commands()
+        if self._waiting:
+            self._running = command = self._waiting.popleft()
+            self._worker.start(partial(_prepared, command, self.project, self._listener.cursor), self._command_done)
+
+    def start_training(self, seconds: float, held: int | None) -> bool:
+        """Give the free worker some training, if the speed allows any yet. `held` is a weight to leave alone."""
+        position = self.project.now.position
+        until = self.playback.reach(position)
+        if self._waiting or until <= position:
+            return False
+        self._running = "training"
+        self._worker.start(partial(trainer.train, self.project, until, seconds, held), self._training_done)
+        return True
+
+    def job_ended(self) -> None:
+        """A job that ends without its result has failed. It is given up, and so is training."""
+        if self._running:
+            self._running = None
+            self.pause()
+
+    def _is_slow(self, command: Command) -> bool:
+        if command.kind == "edit" and not command.is_quick:
+            now = self.project.now
+            return max(now.network.params.size, now.data.values.size // 10) > SLOW_SIZE
+        return command.kind == "navigation"
+
+    def _apply_quick_commands(self) -> None:
+        while self._waiting and not (self._running or self.is_applying or self._is_slow(self._waiting[0])):
+            command = self._waiting.popleft()
+            self._apply(command, _attempt(command, self.project, self._listener.cursor))
+
+    def _command_done(self, result: Stepped | InputError) -> None:
+        command, self._running = self._running, None
+        assert isinstance(command, Command)
+        self._apply(command, result)
+        self._apply_quick_commands()
+
+    def _apply(self, command: Command, result: Stepped | InputError) -> None:
+        """Commands that the listener or `then` submit wait until this one has ended."""
+        self.is_applying = True
+        try:
+            if isinstance(result, InputError):
+                self._listener.show_error(result)
+            else:
+                before = self.project
+                self._record(command, result.project)
+                self._listener.applied(Report(command.kind, before, result._replace(project=self.project)))
+                command.then()
+        finally:
+            self.is_applying = False
+        self._listener.command_ended()
+
+    def _record(self, command: Command, project: Project) -> None:
+        match command.kind:
+            case "undo":
+                self.undo_stack.undo()
+            case "redo":
+                self.undo_stack.redo()
+            case "note":
+                self.undo_stack.annotate(project)
+            case _:
+                self.undo_stack.commit(project, command.gesture)
+
+    def _training_done(self, outcome: trainer.Outcome) -> None:
+        self._running = None
+        before = self.project
+        if self._run_is_a_step:
+            self.undo_stack.amend(outcome.project)
+        else:
+            self.undo_stack.commit(outcome.project)
+        self._run_is_a_step = True
+
+        goal = self.playback.goal
+        has_arrived = goal is not None and self.project.now.position >= goal
+        has_diverged = outcome.ended == "diverged"
+        reached_stop = outcome.ended == "stopped" and self.playback.playing  # a step of one epoch ignores the stop
+        if has_arrived or has_diverged or reached_stop:
+            self.playback.rest()
+        self._listener.applied(Report("training", before, Stepped(self.project, diverged=has_diverged), reached_stop))
+        self._listener.command_ended()
+        self._apply_quick_commands()
+
+
+def _attempt(command: Command, project: Project, cursor: StepCursor | None) -> Stepped | InputError:
+    try:
+        return command.change(project, cursor)
+    except InputError as error:
+        return error
+
+
+def _prepared(command: Command, project: Project, cursor: StepCursor | None) -> Stepped | InputError:
+    """On the worker, new data is also made ready, which the window would otherwise wait for."""
+    result = _attempt(command, project, cursor)
+    if not isinstance(result, InputError):
+        result.project.now.data.prepare()
+    return result
