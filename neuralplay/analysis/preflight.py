@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.core.losses import LOSSES, natural_loss, target_problem
+from neuralplay.core.losses import LOSSES, natural_loss
 from neuralplay.experiment.edits import Edit
 from neuralplay.experiment.edits.layers import set_layer
 from neuralplay.experiment.edits.settings import output_for, set_learning, set_stop
@@ -38,9 +38,7 @@ def preflight(project: Project) -> Advice | None:
             blocks=True,
         )
     if output not in LOSSES[loss].outputs:
-        needs = _("Cross-entropy needs probabilities, from a sigmoid or softmax output.")
-        if loss == "perceptron":
-            needs = _("The perceptron rule needs an output that is right or wrong: a step or a sign.")
+        needs = _(LOSSES[loss].output_problem)
         label = _("Use {loss}").format(loss=_(LOSSES[natural_loss(output)].label).lower())
         return Advice(needs, label, partial(set_learning, loss=natural_loss(output)), blocks=True)
     if ACTIVATIONS[output].flat and loss == "squared":
@@ -77,7 +75,7 @@ def _target_problem(now: ExperimentState) -> str:
     """The targets of classes are made to fit the output. Others are as they were given."""
     if now.data.table.classes:
         return ""
-    return target_problem(now.learning.loss, now.network.output.activation, now.task.T)
+    return LOSSES[now.learning.loss].target_problem(now.task.T, now.network.output.activation)
 
 
 def _with_squared_error(project: Project) -> Project:

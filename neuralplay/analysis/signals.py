@@ -6,8 +6,8 @@ import numpy as np
 
 from neuralplay.core.arrays import Array
 from neuralplay.core.backprop import Trace
+from neuralplay.core.fitting import train
 from neuralplay.core.network import Network
-from neuralplay.core.training import train
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.state import ExperimentState
 

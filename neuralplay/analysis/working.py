@@ -163,7 +163,7 @@ class Writer:
         penalty = {_("penalty"): batch.penalty}
         columns = {_("old"): network.params, _("gradient"): batch.gradient}
         columns |= penalty if learning.penalty == "l2" else {}
-        columns |= dict(zip(optimizer.remembers, batch.updater.optimizer_state, strict=True)) | {
+        columns |= dict(zip(optimizer.state_names, batch.updater.optimizer_state, strict=True)) | {
             _("change"): batch.change
         }
         columns |= penalty if learning.penalty == "l1" else {}
@@ -171,7 +171,7 @@ class Writer:
         for source in self._sources(sources):
             index = network.index(*node, source)
             write = {
-                name: format_fine if name in optimizer.remembers else format_fixed for name in columns
+                name: format_fine if name in optimizer.state_names else format_fixed for name in columns
             }  # Adam's v is tiny
             cells = [
                 self.conceal(values[index], write[name](values[index], self.decimals + 2))

@@ -16,11 +16,16 @@ class Position(NamedTuple):
 
     def after(self, batches: int, size: int, rows: int) -> "Position":
         """The position so many batches on. A short last batch counts as one."""
-        left = -((self.row - rows) // size)
-        if batches < left:
+        left_in_epoch = batch_count(rows - self.row, size)
+        if batches < left_in_epoch:
             return Position(self.epoch, self.row + batches * size)
-        epochs, batches = divmod(batches - left, -(-rows // size))
+        epochs, batches = divmod(batches - left_in_epoch, batch_count(rows, size))
         return Position(self.epoch + 1 + epochs, batches * size)
+
+
+def batch_count(rows: int, size: int) -> int:
+    """How many batches so many rows make, the last perhaps short."""
+    return (rows + size - 1) // size
 
 
 def sample_order(seeds: ArrayLike, epochs: range, rows: int) -> Indices:
@@ -31,7 +36,9 @@ def sample_order(seeds: ArrayLike, epochs: range, rows: int) -> Indices:
     """
     counters = np.arange(epochs.start * rows, epochs.stop * rows, dtype=np.uint64)
     offsets = _scramble(np.asarray(seeds, dtype=np.uint64)[..., None] + np.uint64(1))
-    return _scramble(counters.reshape(len(epochs), *[1] * np.ndim(seeds), rows) + offsets).argsort()
+    run_axes = [1] * np.ndim(seeds)
+    keys = _scramble(counters.reshape(len(epochs), *run_axes, rows) + offsets)
+    return keys.argsort()
 
 
 def _scramble(n: np.typing.NDArray[np.uint64]) -> np.typing.NDArray[np.uint64]:

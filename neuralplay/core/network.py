@@ -1,4 +1,4 @@
-"""A multi-layer perceptron: its shape, and all of its parameters in one flat vector."""
+"""A network: its layers, and all of their parameters in one flat vector."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,13 +9,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralplay.core.arrays import Array, Mask
-from neuralplay.core.backprop import Trace, matrices
+from neuralplay.core.arrays import Array, as_numbers, as_rows
+from neuralplay.core.backprop import Trace
+from neuralplay.core.initializers import INITIALIZERS
 from neuralplay.core.inputs import Inputs
-from neuralplay.core.settings import MAX_HIDDEN_LAYERS, MAX_INPUTS, Layer, Learning, Scheme
+from neuralplay.core.layers import Dense, Layer, check_shape
+from neuralplay.core.layout import Layout, layout_of
+from neuralplay.core.settings import InitializerName, Learning
 from neuralplay.errors import InputError
 from neuralplay.text.translation import _
-from neuralplay.validation import T, whole_number
+from neuralplay.validation import T, check_type, whole_number
 
 CHUNK_ELEMENTS = 2**18  # how many numbers to work on at a time: few enough for the processor's cache
 MAX_PASS_NUMBERS = 2**28  # 2 GB
@@ -33,18 +36,29 @@ class Network:
         self.params.flags.writeable = False
 
     @classmethod
-    def random(cls, sizes: Sequence[int], activations: Sequence[str], seed: int = 0, start: str = "xavier") -> Self:
-        """A network of these sizes, input to output. `start` is uniform, xavier, he or zero."""
-        sizes = [whole_number(size, "sizes") for size in _listed(sizes, "sizes")]
-        layers = _layers(sizes, activations)
+    def of(cls, inputs: int | Sequence[int], layers: Sequence[Layer], seed: int = 0, start: str = "xavier") -> Self:
+        """A network with random weights. `inputs` is their number, or their shape, such as (1, 28, 28).
+
+        `start` is uniform, xavier, he or zero.
+        """
+        shape = inputs if isinstance(inputs, Sequence) else [inputs]
+        count = prod(whole_number(length, "inputs") for length in shape)
+        layout = _checked_layout(count, _listed(layers, "layers"))
         learning = Learning().but(start=start, seed=seed)
-        return cls(sizes[0], layers, starting_params(sizes, learning.start, learning.seed))
+        return cls(count, layout.layers, starting_params(layout, learning.start, learning.seed))
+
+    @classmethod
+    def random(cls, sizes: Sequence[int], activations: Sequence[str], seed: int = 0, start: str = "xavier") -> Self:
+        """Dense layers of these sizes, input to output, with an activation for each after the inputs."""
+        sizes = [whole_number(size, "sizes") for size in _listed(sizes, "sizes")]
+        layers = _dense_layers(sizes, activations)
+        return cls.of(sizes[0], layers, seed, start)
 
     @classmethod
     def from_arrays(cls, weights: Sequence[ArrayLike], biases: Sequence[ArrayLike], activations: Sequence[str]) -> Self:
         """For each layer: weights of shape (inputs, neurons), biases (neurons,), and an activation's name."""
-        Ws = [numbers(W, "weights") for W in _listed(weights, "weights")]
-        bs = [numbers(b, "biases").ravel() for b in _listed(biases, "biases")]
+        Ws = [as_numbers(W, "weights") for W in _listed(weights, "weights")]
+        bs = [as_numbers(b, "biases").ravel() for b in _listed(biases, "biases")]
         if not Ws or len(Ws) != len(bs) or any(W.ndim != 2 for W in Ws):
             raise InputError(_("Each layer needs a matrix of weights, (inputs, neurons), and its biases."))
         sizes = [len(Ws[0]), *map(len, bs)]
@@ -52,11 +66,19 @@ class Network:
             if W.shape != shape:
                 message = _("The weights of layer {number} have the shape {found}, but need {shape}.")
                 raise InputError(message.format(number=number, found=W.shape, shape=shape))
-        params = np.concatenate([np.column_stack([W.T, b]).ravel() for W, b in zip(Ws, bs, strict=True)])
-        return cls(sizes[0], _layers(sizes, activations), params)
+        layout = _checked_layout(sizes[0], _dense_layers(sizes, activations))
+        params = np.empty(layout.size)
+        for matrix, W, b in zip(layout.matrices(params), Ws, bs, strict=True):
+            matrix[:, :-1] = W.T
+            matrix[:, -1] = b
+        return cls(layout.inputs, layout.layers, params)
 
     def __repr__(self) -> str:
         return f"<Network {'-'.join(map(str, self.sizes))}: {', '.join(self.activations)}>"
+
+    @property
+    def layout(self) -> Layout:
+        return layout_of(self.inputs, self.layers)
 
     @property
     def sizes(self) -> list[int]:
@@ -92,99 +114,66 @@ class Network:
 
     def split(self, flat: np.ndarray[Any, Any]) -> list[np.ndarray[Any, Any]]:
         """Anything with a value for each parameter, viewed as (neurons, inputs + 1) for each layer."""
-        return matrices(flat, self.inputs, self.layers)
+        return self.layout.matrices(flat)
 
     def index(self, layer: int, neuron: int, source: int) -> int:
         """Where a weight is in `params`. The source after the last input is the bias."""
-        sizes = self.sizes
-        before = sum((inputs + 1) * neurons for inputs, neurons in pairwise(sizes[: layer + 1]))
-        return before + neuron * (sizes[layer] + 1) + source
-
-    def is_weight(self) -> Mask:
-        """For each parameter, whether it is a weight and not a bias."""
-        mask = np.ones(self.params.shape[-1], dtype=bool)
-        for W in self.split(mask):
-            W[:, -1] = False
-        return mask
+        return self.layout.index(layer, neuron, source)
 
     def with_params(self, params: Array) -> Self:
         return replace(self, params=params)
 
     def trace(self, X: Inputs) -> Trace:
         """The forward pass over X, (rows, inputs), with every number on the way."""
-        trace = Trace(self.params, self.inputs, self.layers, X.shape[-2])
+        trace = Trace(self.layout, self.params, X.shape[-2])
         trace.forward(X)
         return trace
 
     def outputs(self, X: Inputs) -> tuple[Array, Array]:
-        """The output layer's z and a, each (..., outputs, rows), for any number of rows."""
+        """The output layer's z and a, each (..., outputs, rows). Any number of rows is taken, some at a time."""
         runs = self.params.shape[:-1]
-        z, a = np.empty((2, *runs, self.output.neurons, X.shape[-2]))
-        rows = max(64, CHUNK_ELEMENTS // (sum(self.sizes) * prod(runs)))
-        for first in range(0, X.shape[-2], rows):
-            output = self.trace(X[..., first : first + rows, :]).output
-            z[..., first : first + rows], a[..., first : first + rows] = output.z, output.a
+        rows = X.shape[-2]
+        z, a = np.empty((2, *runs, self.output.neurons, rows))
+        at_a_time = max(64, CHUNK_ELEMENTS // (sum(self.sizes) * prod(runs)))
+        for first in range(0, rows, at_a_time):
+            some = slice(first, first + at_a_time)
+            output = self.trace(X[..., some, :]).output
+            z[..., some] = output.z
+            a[..., some] = output.a
         return z, a
 
     def predict(self, X: ArrayLike) -> Array:
         """The outputs, (rows, outputs), for X, (rows, inputs)."""
-        return self.outputs(as_rows(X, self.inputs, "X"))[1].mT
+        _z, a = self.outputs(as_rows(X, self.inputs, "X"))
+        return a.mT
 
 
-def starting_params(sizes: Sequence[int], scheme: Scheme, seed: int | Sequence[int]) -> Array:
-    """Random weights. Xavier's and He's spreads keep signals about the same size from layer to layer."""
-    rng, parts = np.random.default_rng(seed), []
-    for inputs, neurons in pairwise(sizes):
-        W, shape = np.zeros((neurons, inputs + 1)), (neurons, inputs)
-        if scheme == "uniform":
-            W[:, :-1], W[:, -1] = rng.uniform(-0.5, 0.5, shape), 0.1
-        elif scheme == "xavier":
-            W[:, :-1] = rng.uniform(-1, 1, shape) * np.sqrt(6 / (inputs + neurons))
-        elif scheme == "he":
-            W[:, :-1] = rng.normal(0, np.sqrt(2 / inputs), shape)
-        parts.append(W.ravel())
-    return np.concatenate(parts)
+def starting_params(layout: Layout, start: InitializerName, seed: int | Sequence[int]) -> Array:
+    rng = np.random.default_rng(seed)
+    params = np.zeros(layout.size)
+    for matrix in layout.matrices(params):
+        INITIALIZERS[start].fill(rng, matrix[:, :-1], matrix[:, -1])
+    return params
 
 
-def check_shape(inputs: int, layers: Sequence[Layer]) -> None:
-    if not 1 <= inputs <= MAX_INPUTS:
-        raise InputError(_("A network takes 1 to {limit:,} inputs.").format(limit=MAX_INPUTS))
-    if len(layers) > MAX_HIDDEN_LAYERS + 1:
-        raise InputError(_("A network has at most {limit} hidden layers.").format(limit=MAX_HIDDEN_LAYERS))
-    if any(layer.activation == "softmax" for layer in layers[:-1]):
-        raise InputError(_("Softmax is for the output layer only."))
+def _checked_layout(inputs: int, layers: list[Layer]) -> Layout:
+    if not layers:
+        raise InputError(_("A network needs at least one layer."))
+    for layer in layers:
+        check_type(layer, Layer, "layers")
+    checked = tuple(layer.but() for layer in layers)  # a constructor does not check its ranges
+    check_shape(inputs, checked)
+    return layout_of(inputs, checked)
 
 
-def numbers(values: ArrayLike, name: str) -> Array:
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError(_("{name} must be numbers, in rows of equal length.").format(name=name)) from None
-    if not np.isfinite(array).all():
-        raise InputError(_("{name} holds a missing or infinite value.").format(name=name))
-    return array
-
-
-def as_rows(values: ArrayLike, columns: int, name: str) -> Array:
-    """Values as (rows, columns). A flat list is one column if one is wanted, or else one row."""
-    array = numbers(values, name)
-    rows = array.reshape(-1, 1) if array.ndim < 2 and columns == 1 else np.atleast_2d(array)
-    if rows.shape[1:] != (columns,):
-        message = _("{name} has the shape {found}, but this network needs (rows, {columns}).")
-        raise InputError(message.format(name=name, found=array.shape, columns=columns))
-    return rows
+def _dense_layers(sizes: list[int], activations: Sequence[str]) -> list[Layer]:
+    activations = _listed(activations, "activations")
+    if len(sizes) < 2 or len(activations) != len(sizes) - 1:
+        raise InputError(_("Give one activation for each layer after the inputs."))
+    return [Dense().but(neurons=size, activation=name) for size, name in zip(sizes[1:], activations, strict=True)]
 
 
 def _listed(values: Iterable[T], name: str) -> list[T]:
     if isinstance(values, str) or not np.iterable(values):
         raise InputError(_("“{name}” must be a list, with an item for each layer.").format(name=name))
     return list(values)
-
-
-def _layers(sizes: Sequence[int], activations: Sequence[str]) -> tuple[Layer, ...]:
-    activations = _listed(activations, "activations")
-    if len(sizes) < 2 or len(activations) != len(sizes) - 1:
-        raise InputError(_("Give one activation for each layer after the inputs."))
-    layers = tuple(Layer().but(neurons=n, activation=f) for n, f in zip(sizes[1:], activations, strict=True))
-    check_shape(sizes[0], layers)
-    return layers

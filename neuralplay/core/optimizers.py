@@ -1,8 +1,8 @@
-"""From a batch's gradient to new weights.
+"""From a batch's gradient to the change of the weights.
 
-An optimiser turns the gradient g, in place, into the amount to subtract from the weights. What it
-remembers between batches is in `memory`. It returns its effective step: how far a steady gradient
-of 1 would move a weight.
+An optimiser turns the gradient g, in place, into the amount to subtract from the weights. Its first arguments
+are its state: what it remembers of each parameter from batch to batch. `rate` is α, and `count` is the number of
+this update, from 1. It returns its effective step: how far a steady gradient of 1 would move a weight.
 """
 
 from collections.abc import Callable
@@ -10,48 +10,49 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.core.arrays import Array, Mask
-from neuralplay.core.network import Network
-from neuralplay.core.settings import Learning, OptimizerName
+from neuralplay.core.arrays import Array
+from neuralplay.core.settings import OptimizerName
 from neuralplay.text.translation import N_
 
-BETA, BETA_2, EPSILON = 0.9, 0.999, 1e-8
+BETA = 0.9
+BETA_2 = 0.999
+EPSILON = 1e-8
 
 
-def sgd(g: Array, optimizer_state: Array, count: int, rate: Array) -> Array:
+def sgd(g: Array, rate: Array, count: int) -> Array:
     """w ← w − α g"""
     g *= rate
     return rate
 
 
-def momentum(g: Array, optimizer_state: Array, count: int, rate: Array) -> Array:
+def momentum(v: Array, g: Array, rate: Array, count: int) -> Array:
     """v ← β v + g, then w ← w − α v"""
-    v = optimizer_state[0]
     v *= BETA
     v += g
     np.multiply(v, rate, g)
     return rate / (1 - BETA)
 
 
-def adam(g: Array, optimizer_state: Array, count: int, rate: Array) -> Array:
+def adam(m: Array, v: Array, g: Array, rate: Array, count: int) -> Array:
     """m and v are running means of g and g². w ← w − α m̂ / (√v̂ + ε), after Kingma and Ba.
 
     Both means start at 0, and the hats correct for that: m̂ = m / (1 − βⁿ) at update n.
     """
-    m, v = optimizer_state[0], optimizer_state[1]
     m *= BETA
     m += (1 - BETA) * g
     v *= BETA_2
     v += (1 - BETA_2) * np.square(g, g)
-    step: Array = rate / (np.sqrt(v / (1 - BETA_2**count)) + EPSILON)
-    np.multiply(step, m / (1 - BETA**count), g)
+    m_hat = m / (1 - BETA**count)
+    v_hat = v / (1 - BETA_2**count)
+    step: Array = rate / (np.sqrt(v_hat) + EPSILON)
+    np.multiply(step, m_hat, g)
     return step
 
 
 class Optimizer(NamedTuple):
     label: str
-    apply: Callable[[Array, Array, int, Array], Array]
-    remembers: tuple[str, ...]  # the names of its numbers for each parameter
+    apply: Callable[..., Array]
+    state_names: tuple[str, ...]
     formula: str  # {n} is the number of the update
 
 
@@ -65,30 +66,3 @@ OPTIMIZERS: dict[OptimizerName, Optimizer] = {
         "m ← 0.9·m + 0.1·g, v ← 0.999·v + 0.001·g², w ← w − α·m̂ / (√v̂ + 10⁻⁸), m̂ = m / (1 − 0.9^{n}), v̂ = v / (1 − 0.999^{n})",
     ),
 }
-
-
-class Updater:
-    """Holds a working copy of the parameters, and applies one batch's gradient to it at a time."""
-
-    def __init__(self, network: Network, optimizer_state: Array, count: int, learning: Learning, frozen: Mask) -> None:
-        self.params, self.optimizer_state, self.count = network.params.copy(), optimizer_state.copy(), count
-        self._optimizer, self._rate = OPTIMIZERS[learning.optimizer].apply, np.array(learning.rate)
-        self._frozen = np.flatnonzero(frozen) if frozen.any() else None
-        self._penalty = learning.penalty
-        if self._penalty != "none":
-            self.strength = learning.strength * (network.is_weight() & ~frozen)  # biases carry no penalty
-
-    def update(self, g: Array, share: Array) -> None:
-        """Apply the summed gradient g. `share` is each row's part in it: 1/rows for a mean, 1 for a sum."""
-        w = self.params
-        g *= share
-        if self._penalty == "l2":
-            g += self.strength * w
-        if self._frozen is not None:
-            g[..., self._frozen] = self.optimizer_state[..., self._frozen] = 0
-        self.count += 1
-        step = self._optimizer(g, self.optimizer_state, self.count, self._rate)
-        w -= g
-        if self._penalty == "l1":
-            pull = self.strength * step
-            w -= np.minimum(np.maximum(w, -pull), pull)  # toward 0, and no further

@@ -15,28 +15,24 @@ MAX_VALUE = 1e12  # of a weight or an input; a run whose weights pass it has div
 ActivationName = Literal["step", "sign", "sigmoid", "tanh", "relu", "leaky_relu", "elu", "identity", "softmax"]
 LossName = Literal["squared", "cross_entropy", "perceptron"]
 OptimizerName = Literal["sgd", "momentum", "adam"]
-Scheme = Literal["uniform", "xavier", "he", "zero"]
+PenaltyName = Literal["none", "l1", "l2"]
+InitializerName = Literal["uniform", "xavier", "he", "zero"]
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 Width = Annotated[int, Meta(ge=1, le=MAX_NEURONS)]
 
 
-class Layer(Settings, frozen=True):
-    neurons: Width = 1
-    activation: ActivationName = "tanh"
-    leak: Annotated[float, Meta(ge=0, le=1)] = 0.01  # of leaky ReLU
-    scale: Annotated[float, Meta(ge=0, le=3)] = 1.0  # of ELU
-
-
 class Learning(Settings, frozen=True):
+    """How a network is trained."""
+
     loss: LossName = "cross_entropy"
     optimizer: OptimizerName = "sgd"
     rate: Annotated[float, Meta(gt=0, le=1e6)] = 0.1
     batch: Annotated[int, Meta(ge=1, le=10**9)] | None = 10  # None is all rows
     reduction: Literal["mean", "sum"] = "mean"
-    penalty: Literal["none", "l1", "l2"] = "none"
+    penalty: PenaltyName = "none"
     strength: Annotated[float, Meta(ge=0, le=1e6)] = 0.001  # λ, of the penalty
     shuffle: bool = True
-    start: Scheme = "xavier"
+    start: InitializerName = "xavier"
     seed: Seed = 0  # of the starting weights and the sample order
 
     def batch_size(self, rows: int) -> int:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
 from math import nan
 
 import numpy as np
 
 from neuralplay.core.arrays import Array
+from neuralplay.core.layout import layout_of
 from neuralplay.core.network import Network
 from neuralplay.core.settings import MAX_VALUE
 from neuralplay.data.dataset import Dataset, DataSettings, merged_draws
@@ -65,7 +65,7 @@ class Attempt:
         fits = (
             layers
             and tuple(data.features) == evidence.features
-            and len(evidence.params) == sum((a + 1) * b for a, b in pairwise(sizes))
+            and len(evidence.params) == layout_of(sizes[0], layers).size
             and sizes[-1] == data.outputs_for(layers[-1].activation)
         )
         network = Network(sizes[0], layers, np.array(evidence.params)) if fits else None

@@ -8,7 +8,7 @@ import numpy as np
 import tomli_w
 
 from neuralplay.core.arrays import Array
-from neuralplay.core.settings import Layer
+from neuralplay.core.layers import Dense
 from neuralplay.course.attempts import evidence_of
 from neuralplay.course.goals import Reach
 from neuralplay.course.lessons import MAX_BYTES, lesson_from
@@ -52,7 +52,7 @@ def _setup(project: Project) -> dict[str, Any]:
     }
     for knob in "leak", "scale":
         values = [getattr(layer, knob) for layer in project.network.layers]
-        if set(values) != {getattr(Layer(), knob)}:
+        if set(values) != {getattr(Dense(), knob)}:
             network[knob] = values
     learning = now.learning.but(batch=now.learning.batch or data.train_count)  # TOML has no None
     setup = {"data": data.settings, "network": network, "learning": learning, "stop": project.stop}

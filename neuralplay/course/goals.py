@@ -13,7 +13,7 @@ from neuralplay.course.moves import Move, Place, node_at
 from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Fact, Number
 from neuralplay.experiment.state import ExperimentState
-from neuralplay.experiment.stepper import Batch, StepCursor
+from neuralplay.experiment.stepper import BatchSteps, StepCursor
 from neuralplay.text.numbers import read_number
 from neuralplay.text.translation import _
 from neuralplay.validation import Settings
@@ -94,7 +94,7 @@ class Calculate(Goal, frozen=True, tag="number"):
             return [self.answer]
         layer, neuron = node_at(scene, self.neuron)
         if cursor or self.of == "delta":
-            cursor = cursor or StepCursor(Batch(scene), 0)
+            cursor = cursor or StepCursor(BatchSteps(scene), 0)
             this, column = cursor.batch.trace.layers[layer], cursor.sample
         else:
             this, column = scene.network.trace(scene.data.encode(np.array([probe]))).layers[layer], 0

@@ -10,7 +10,7 @@ from neuralplay.course.goals import AnyGoal, Calculate, Choose
 from neuralplay.course.lessons import lesson_from
 from neuralplay.experiment.coursework import Coursework, Evidence
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.stepper import Batch, StepCursor, Stepped
+from neuralplay.experiment.stepper import BatchSteps, StepCursor, Stepped
 
 
 class Scene:
@@ -48,7 +48,7 @@ class Scene:
             and project.network.sizes == cursor.batch.before.network.sizes
             and project.now.learning == cursor.batch.before.learning
         )
-        return Stepped(project, StepCursor(Batch(project.now), cursor.step) if cursor and alike else None)
+        return Stepped(project, StepCursor(BatchSteps(project.now), cursor.step) if cursor and alike else None)
 
     def secrets(self, goal: Calculate) -> list[float]:
         if goal.answer is not None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 from msgspec import Meta
@@ -12,8 +12,9 @@ from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.arrays import Array, Indices, Mask, Span
 from neuralplay.core.batches import sample_order
 from neuralplay.core.inputs import CodedRows, Inputs
+from neuralplay.core.layers import Layer
 from neuralplay.core.network import CHUNK_ELEMENTS
-from neuralplay.core.settings import ActivationName, Layer, Seed
+from neuralplay.core.settings import ActivationName, Seed
 from neuralplay.data.features import FEATURES, FeatureName, available_features
 from neuralplay.data.gates import GATES, truth_table
 from neuralplay.data.preparation import Preparation
@@ -25,6 +26,8 @@ from neuralplay.text.translation import _
 from neuralplay.validation import Settings
 
 MOST_ENCODED = 2**23  # inputs in all. Past this, one-hot inputs are made only for the rows in use.
+SplitName = Literal["train", "test"]
+SPLIT_NAMES: tuple[SplitName, SplitName] = "train", "test"
 
 
 class DataSettings(Settings, frozen=True):
@@ -43,6 +46,18 @@ class Split(NamedTuple):
     X: Inputs  # (rows, inputs)
 
 
+class Splits(NamedTuple):
+    train: Split
+    test: Split
+
+
+class RowSplit(NamedTuple):
+    """Which rows of the table train, and which test."""
+
+    train: Indices
+    test: Indices
+
+
 def merged_draws(*draws: DataSettings) -> tuple[DataSettings, ...]:
     """Without those whose training rows are all among another's, which holds out fewer of the same rows."""
     widest: dict[tuple[str, int, int, int], DataSettings] = {}
@@ -57,7 +72,7 @@ class Dataset:
     table: Table
     # Earlier draws whose training rows have trained the present weights. Those rows can test nothing.
     trained_on: tuple[DataSettings, ...] = ()
-    _targets: dict[tuple[int, float], tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
+    _targets: dict[tuple[SplitName, int, float], Array] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def built_in(cls, settings: DataSettings) -> Self:
@@ -118,7 +133,9 @@ class Dataset:
 
     @cached_property
     def preparation(self) -> Preparation:
-        return Preparation.fitted(self.table, self.split[0]) if self.table.is_measured else Preparation.none(self.table)
+        return (
+            Preparation.fitted(self.table, self.split.train) if self.table.is_measured else Preparation.none(self.table)
+        )
 
     @cached_property
     def values(self) -> Array:
@@ -143,7 +160,7 @@ class Dataset:
     @cached_property
     def training_range(self) -> tuple[Array, Array]:
         """The lowest and the highest value of each column in the training rows. Pixels share one range."""
-        columns = [cells.take(self.split[0]) for cells in self.values.T]
+        columns = [cells.take(self.split.train) for cells in self.values.T]
         low = np.array([cells.min() for cells in columns], dtype=float)
         high = np.array([cells.max() for cells in columns], dtype=float)
         if self.table.heading.picture:
@@ -151,17 +168,17 @@ class Dataset:
         return low, high
 
     @cached_property
-    def split(self) -> tuple[Indices, Indices]:
+    def split(self) -> RowSplit:
         """The training rows and the test rows."""
         train, test = self._dealt
         for draw in self.trained_on:
             test = test[~self._were_training_rows(test, draw)]
-        return train, test
+        return RowSplit(train, test)
 
     @property
     def spent_count(self) -> int:
         """How many held-out rows are no test rows, because they have trained."""
-        return len(self._dealt[1]) - len(self.split[1])
+        return len(self._dealt.test) - len(self.split.test)
 
     def _were_training_rows(self, rows: Indices, draw: DataSettings) -> Mask:
         ours = self.settings
@@ -170,13 +187,13 @@ class Dataset:
         if draw.name != ours.name or still_held_out:
             return np.zeros(len(rows), dtype=bool)
         if same_rows:
-            return np.isin(rows, Dataset(draw, self.table).split[0])
+            return np.isin(rows, Dataset(draw, self.table).split.train)
         # Another draw may have some of the same points: a spiral without noise always has them all.
         other = self.built_in(draw)
-        return np.isin(_as_points(self.table.values[rows]), _as_points(other.table.values[other.split[0]]))
+        return np.isin(_as_points(self.table.values[rows]), _as_points(other.table.values[other.split.train]))
 
     @cached_property
-    def _dealt(self) -> tuple[Indices, Indices]:
+    def _dealt(self) -> RowSplit:
         """The training rows and the held-out rows. A measured table holds out the same share of each class."""
         count = len(self.table.values)
         held, wanted = np.zeros(count, dtype=bool), count * self.settings.held_out * self.is_split // 100
@@ -188,18 +205,18 @@ class Dataset:
             # Each class's rows are spread evenly from 0 to 1. Its last is at 1, and so stays for training.
             order = order[((rank + 1) / np.repeat(sizes, sizes)).argsort(kind="stable")]
         held[order[:wanted]] = True
-        return np.flatnonzero(~held), np.flatnonzero(held)
+        return RowSplit(np.flatnonzero(~held), np.flatnonzero(held))
 
     @property
     def train_count(self) -> int:
-        return len(self._dealt[0])
+        return len(self._dealt.train)
 
     @cached_property
-    def splits(self) -> tuple[Split, Split]:
+    def splits(self) -> Splits:
         inputs = len(self.input_names)
         if inputs > 2 * len(self.table.columns) and inputs * len(self.values) > MOST_ENCODED:
             train, test = (Split(rows, CodedRows(self.values[rows], self.encode, inputs)) for rows in self.split)
-            return train, test
+            return Splits(train, test)
         encoded = [np.empty((len(rows), inputs)) for rows in self.split]
         size = max(1, CHUNK_ELEMENTS // 4 // inputs)
         for first in range(0, len(self.values), size):  # in order, which is quick however the table lies in memory
@@ -207,7 +224,7 @@ class Dataset:
             for rows, X in zip(self.split, encoded, strict=True):
                 start, end = np.searchsorted(rows, (first, first + size))
                 X[start:end] = self.encode(block[rows[start:end] - first])
-        return Split(self.split[0], encoded[0]), Split(self.split[1], encoded[1])
+        return Splits(*map(Split, self.split, encoded))
 
     def prepare(self) -> Self:
         """Do the slow part now, before the window's thread asks for it."""
@@ -216,18 +233,18 @@ class Dataset:
 
     @property
     def train(self) -> Split:
-        return self.splits[0]
+        return self.splits.train
 
     @property
     def test(self) -> Split:
-        return self.splits[1]
+        return self.splits.test
 
     def first_probe(self) -> tuple[float, ...]:
         """An input worth looking at. Gates and spirals begin at (0, 0), which would hide the weights."""
         if self.table.is_measured and not self.table.heading.picture:
             middle = zip(self.preparation.fill.tolist(), self.preparation.scale.tolist(), strict=True)
             return tuple(_rounded(value, spread) for value, spread in middle)  # a slice through the middle
-        row = self.values[self.split[0][-1 if self.is_generated or self.settings.name in GATES else 0]]
+        row = self.values[self.split.train[-1 if self.is_generated or self.settings.name in GATES else 0]]
         return tuple((row.round(1) if self.is_on_plane else row).tolist())
 
     def span(self, column: int) -> Span:
@@ -251,11 +268,11 @@ class Dataset:
         chosen = t == (np.arange(output.neurons) if output.neurons > 1 else 1)
         return np.where(chosen, 1.0, ACTIVATIONS[output.activation].off)
 
-    def part_targets(self, output: Layer) -> tuple[Array, Array]:
-        """The targets of the training rows and of the test rows."""
-        key = output.neurons, ACTIVATIONS[output.activation].off
+    def split_targets(self, name: SplitName, output: Layer) -> Array:
+        """The targets of the training rows, or of the test rows."""
+        key = name, output.neurons, ACTIVATIONS[output.activation].off
         if key not in self._targets:
-            self._targets[key] = self.targets(self.split[0], output), self.targets(self.split[1], output)
+            self._targets[key] = self.targets(getattr(self.split, name), output)
         return self._targets[key]
 
     def levels(self, output: Layer) -> Span:

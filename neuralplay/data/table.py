@@ -11,8 +11,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
-from neuralplay.core.arrays import Array
-from neuralplay.core.network import numbers
+from neuralplay.core.arrays import Array, as_numbers
 from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, MAX_VALUE
 from neuralplay.errors import InputError
 from neuralplay.text.names import MISSING, label_key, listed, subscript, text_key
@@ -67,7 +66,7 @@ class Table:
     @classmethod
     def typed(cls, rows: ArrayLike, targets: int = 1, as_classes: bool = False) -> Self:
         """From rows of numbers that end with their targets."""
-        cells = numbers(rows, _("The table"))
+        cells = as_numbers(rows, _("The table"))
         if cells.ndim != 2 or not len(cells) or not 0 < targets < cells.shape[1]:
             raise InputError(_("Give at least one row, with an input and a target."))
         if cells.shape[1] - targets > MAX_INPUTS or targets > MAX_NEURONS:
@@ -142,8 +141,8 @@ class Table:
     def class_values(self) -> list[int] | list[str]:
         """The classes for a program: whole numbers if they all are, or else text."""
         found = [re.fullmatch(r"([-−+]?(?:0|[1-9][0-9]{0,14}))(?:\.0+)?", label) for label in self.classes]
-        numbers = [int(each[1].replace("−", "-")) for each in found if each]
-        return numbers if len(numbers) == len(found) else list(self.classes)
+        as_numbers = [int(each[1].replace("−", "-")) for each in found if each]
+        return as_numbers if len(as_numbers) == len(found) else list(self.classes)
 
     @cached_property
     def levels(self) -> tuple[float, float] | None:

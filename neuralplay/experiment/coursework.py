@@ -6,7 +6,8 @@ from uuid import uuid4
 
 from msgspec import Meta, structs
 
-from neuralplay.core.settings import MAX_VALUE, Layer
+from neuralplay.core.layers import Layer
+from neuralplay.core.settings import MAX_VALUE
 from neuralplay.data.dataset import DataSettings
 from neuralplay.data.features import FeatureName
 from neuralplay.validation import Settings

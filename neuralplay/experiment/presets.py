@@ -9,9 +9,10 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
+from neuralplay.core.layers import Dense
 from neuralplay.core.losses import natural_loss
 from neuralplay.core.network import Network
-from neuralplay.core.settings import ActivationName, Layer, Learning, Width
+from neuralplay.core.settings import ActivationName, Learning, Width
 from neuralplay.data.dataset import Dataset, DataSettings
 from neuralplay.data.table import Heading, Table
 from neuralplay.errors import InputError
@@ -30,8 +31,8 @@ class NetworkSetup(Settings, frozen=True):
     # For each layer, a row for each neuron: its weights, then its bias. By default they are random.
     neurons: tuple[tuple[tuple[float, ...], ...], ...] | None = None
     frozen: tuple[Annotated[int, Meta(ge=0)], ...] = ()  # places among those numbers, counted from 0
-    leak: float | tuple[float, ...] = Layer().leak  # of all the layers, or of each, the output included
-    scale: float | tuple[float, ...] = Layer().scale
+    leak: float | tuple[float, ...] = Dense().leak  # of all the layers, or of each, the output included
+    scale: float | tuple[float, ...] = Dense().scale
 
 
 class Setup(Settings, frozen=True):

@@ -13,7 +13,8 @@ from neuralplay.core.network import Network
 from neuralplay.data.dataset import DataSettings, merged_draws
 from neuralplay.experiment.coursework import Coursework
 from neuralplay.experiment.history import History
-from neuralplay.experiment.state import ExperimentState, Scores
+from neuralplay.experiment.metrics import Scores
+from neuralplay.experiment.state import ExperimentState
 from neuralplay.validation import Settings
 
 MAX_PINS = 5

@@ -8,7 +8,7 @@ import numpy as np
 
 from neuralplay.core.batches import Position
 from neuralplay.core.blas import BLAS_THREADS
-from neuralplay.core.training import Training
+from neuralplay.core.chunks import Training
 from neuralplay.experiment.history import History
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState

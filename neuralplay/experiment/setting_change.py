@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from neuralplay.core.arrays import Mask
 from neuralplay.core.batches import Position
-from neuralplay.core.settings import Layer, Learning
+from neuralplay.core.layers import Layer
+from neuralplay.core.settings import Learning
 from neuralplay.core.training import TrainState
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.state import ExperimentState

@@ -8,12 +8,14 @@ import numpy as np
 
 from neuralplay.core.arrays import Array, Mask
 from neuralplay.core.batches import Position
+from neuralplay.core.chunks import Task
 from neuralplay.core.inputs import Inputs
 from neuralplay.core.losses import LOSSES
 from neuralplay.core.network import CHUNK_ELEMENTS, Network
 from neuralplay.core.settings import Learning
-from neuralplay.core.training import Task, TrainState
-from neuralplay.data.dataset import Dataset
+from neuralplay.core.training import TrainState
+from neuralplay.data.dataset import Dataset, SplitName
+from neuralplay.experiment.metrics import Scores
 from neuralplay.text.names import subscript
 from neuralplay.text.translation import _
 
@@ -26,15 +28,6 @@ ArrayName = Literal["initial_params", "frozen", "cut", "params", "optimizer_stat
 class Node(NamedTuple):
     layer: int
     neuron: int
-
-
-class Scores(NamedTuple):
-    """NaN stands for a figure that does not exist, such as the accuracy of a regression."""
-
-    train_loss: float
-    test_loss: float
-    train_accuracy: float
-    test_accuracy: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +65,7 @@ class ExperimentState:
 
     @property
     def task(self) -> Task:
-        T = self.data.part_targets(self.network.output)[0]
+        T = self.data.split_targets("train", self.network.output)
         return Task(self.data.train.X, T, self.learning, self.frozen | self.is_cut, self.learning.seed)
 
     @property
@@ -192,15 +185,14 @@ class ExperimentState:
 
     def score(self, params: Array) -> Array:
         """The Scores, (..., 4), that these parameters, (..., parameters), would get."""
-        (train_loss, train_accuracy), (test_loss, test_accuracy) = (
-            self.score_rows(params, *self.rows(part)) for part in (0, 1)
-        )
+        train_loss, train_accuracy = self.score_rows(params, *self.rows("train"))
+        test_loss, test_accuracy = self.score_rows(params, *self.rows("test"))
         return np.stack([train_loss, test_loss, train_accuracy, test_accuracy], axis=-1)
 
-    def rows(self, part: int) -> tuple[Inputs, Array, Array]:
-        """The inputs, the targets and the right answers of the training rows (0) or the test rows (1)."""
-        rows, X = self.data.splits[part]
-        return X, self.data.part_targets(self.network.output)[part], self.data.table.targets[rows]
+    def rows(self, name: SplitName) -> tuple[Inputs, Array, Array]:
+        """The inputs, the targets and the right answers of the training rows, or of the test rows."""
+        rows, X = getattr(self.data.splits, name)
+        return X, self.data.split_targets(name, self.network.output), self.data.table.targets[rows]
 
     def score_rows(self, params: Array, X: Inputs, T: Array, truth: Array) -> tuple[Array, Array]:
         """The loss and the accuracy on some rows, for each set of parameters."""

@@ -12,7 +12,8 @@ import numpy as np
 from neuralplay.core.arrays import Array
 from neuralplay.core.batches import Position
 from neuralplay.core.blas import BLAS_THREADS
-from neuralplay.core.optimizers import Updater
+from neuralplay.core.penalties import PENALTIES
+from neuralplay.core.training import Updater
 from neuralplay.errors import InputError
 from neuralplay.experiment import replay, trainer
 from neuralplay.experiment.project import Project
@@ -38,7 +39,7 @@ class Stage(NamedTuple):
         return labels[self.kind].format(layer=self.layer + 1)
 
 
-class Batch:
+class BatchSteps:
     """The batch that follows a state, worked out in full."""
 
     def __init__(self, before: ExperimentState) -> None:
@@ -60,14 +61,12 @@ class Batch:
             self.trace = network.trace(task.X[order])
             self.trace.backward(self.targets, task.learning.loss)
             # The update turns the gradient into the amount to subtract, in place.
-            self.gradient, amount = self.trace.gradient * task.share(len(order)), self.trace.gradient.copy()
-            self.updater = Updater(
-                network, train_state.optimizer_state, train_state.updates, task.learning, task.frozen
-            )
-            self.updater.update(amount, task.share(len(order)))
+            self.gradient, amount = self.trace.gradient * task.grad_scale(len(order)), self.trace.gradient.copy()
+            self.updater = Updater(train_state, task.learning, task.frozen)
+            self.updater.update(amount, task.grad_scale(len(order)))
             self.change, self.new = -amount, self.updater.params
             # L2 adds to the gradient. L1 moves the weight once the optimiser has.
-            is_l2 = task.learning.penalty == "l2"
+            is_l2 = PENALTIES[task.learning.penalty].add_to_gradient is not None
             self.penalty = self.updater.strength * network.params if is_l2 else self.new - (network.params - amount)
 
 
@@ -75,7 +74,7 @@ class Batch:
 class StepCursor:
     """A place within a batch."""
 
-    batch: Batch
+    batch: BatchSteps
     step: int
 
     @property
@@ -110,7 +109,7 @@ class StepCursor:
             return self
         alike = now.data is before.data and now.learning.batch == before.learning.batch
         if alike and now.position == before.position and now.network.sizes == before.network.sizes:
-            return replace(self, batch=Batch(now))
+            return replace(self, batch=BatchSteps(now))
         return None
 
 
@@ -123,7 +122,7 @@ class Stepped(NamedTuple):
 
 def forward(project: Project, cursor: StepCursor | None, unit: Unit) -> Stepped:
     """One batch, sample or stage on. Whole epochs are ordinary training."""
-    batch, step = (Batch(project.now), -1) if cursor is None or cursor.updated else (cursor.batch, cursor.step)
+    batch, step = (BatchSteps(project.now), -1) if cursor is None or cursor.updated else (cursor.batch, cursor.step)
     cursor = StepCursor(batch, next(stop for stop in _stops(batch, unit) if stop > step))
     if not cursor.updated:
         return Stepped(project, cursor)
@@ -150,7 +149,7 @@ def back(project: Project, cursor: StepCursor | None, unit: Unit) -> Stepped:
     return Stepped(project, cursor)
 
 
-def _stops(batch: Batch, unit: Unit) -> list[int] | range:
+def _stops(batch: BatchSteps, unit: Unit) -> list[int] | range:
     """The steps at which a unit pauses. A batch of one sample needs no pause before its update."""
     if unit == "stage":
         return range(batch.last + 1)
@@ -172,5 +171,5 @@ def _arrival(project: Project) -> StepCursor | None:
     before = replay.rewind(project, start).now
     if before.position != start or replay.rewind(project, position, before_edit=True).now.edited:
         return None
-    batch = Batch(before)
+    batch = BatchSteps(before)
     return StepCursor(batch, batch.last)

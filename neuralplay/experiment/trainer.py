@@ -9,7 +9,7 @@ import numpy as np
 
 from neuralplay.core.batches import Position
 from neuralplay.core.blas import BLAS_THREADS
-from neuralplay.core.training import Training
+from neuralplay.core.chunks import Training
 from neuralplay.experiment.edits.weights import set_frozen
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState

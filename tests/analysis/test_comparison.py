@@ -9,7 +9,7 @@ from neuralplay.analysis.comparison import runner
 from neuralplay.analysis.comparison.summaries import questions
 from neuralplay.cli import main
 from neuralplay.core.batches import Position
-from neuralplay.core.training import Training
+from neuralplay.core.chunks import Training
 from neuralplay.experiment import trainer
 from neuralplay.experiment.edits.settings import set_stop
 

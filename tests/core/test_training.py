@@ -10,9 +10,10 @@ from sklearn.neural_network import MLPRegressor
 
 import neuralplay as npl
 from neuralplay.core.batches import Position, sample_order
+from neuralplay.core.chunks import Task, Training
 from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.core.settings import Learning
-from neuralplay.core.training import Task, Training, TrainState
+from neuralplay.core.training import TrainState
 
 RNG = np.random.default_rng(0)
 X, T = RNG.normal(size=(23, 3)), RNG.uniform(size=(23, 2))
@@ -171,3 +172,19 @@ def test_arrays_round_trip_and_numpy_numbers_are_accepted():
 def test_importing_loads_no_qt():
     code = "import sys, neuralplay, neuralplay.cli; sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_network_of_layers_equals_one_of_sizes_and_takes_pictures():
+    network = npl.Network.of((1, 2, 3), [npl.Dense(4, "relu"), npl.Dense(2, "softmax")], seed=5, start="he")
+    assert np.array_equal(network.params, npl.Network.random([6, 4, 2], ["relu", "softmax"], 5, "he").params)
+    pictures = np.arange(12.0).reshape(2, 1, 2, 3)
+    assert np.array_equal(network.predict(pictures), network.predict(pictures.reshape(2, 6)))
+
+
+@pytest.mark.parametrize(
+    ("layers", "message"),
+    [([], "at least one"), ([4], "Dense, not int"), ([npl.Dense(600)], "512"), ([npl.Dense(2, "swish")], "swish")],
+)
+def test_layers_that_make_no_network_are_refused(layers, message):
+    with pytest.raises(npl.InputError, match=message):
+        npl.Network.of(2, layers)

@@ -8,8 +8,10 @@ import numpy as np
 
 from neuralplay.core.arrays import Array, Mask
 from neuralplay.core.batches import Position
+from neuralplay.core.chunks import Training
 from neuralplay.core.settings import MAX_VALUE
-from neuralplay.core.training import Training, TrainState
+from neuralplay.core.training import TrainState
+from neuralplay.data.dataset import SPLIT_NAMES
 from neuralplay.experiment.edits.weights import reseeded
 from neuralplay.experiment.project import Project, Stop
 from neuralplay.experiment.state import ExperimentState
@@ -56,7 +58,8 @@ class Ensemble:
         self.numbers = len(seeds) * numbers_per_run(self._first)
         # For the training rows and the test rows: inputs, targets and right answers, each with a run axis.
         self._parts = [
-            [_stacked(arrays) for arrays in zip(*(each.rows(part) for each in states), strict=True)] for part in (0, 1)
+            [_stacked(arrays) for arrays in zip(*(each.rows(part) for each in states), strict=True)]
+            for part in SPLIT_NAMES
         ]
         task = self._first.task._replace(X=self._parts[0][0], T=self._parts[0][1], seeds=np.array(seeds))
         network = self._first.network.with_params(np.stack([each.network.params for each in states]))
@@ -117,7 +120,7 @@ class Ensemble:
             self._variant.curves[self._sampled_epochs.index(epoch), self._seeds.start : self._seeds.stop, part] = (
                 scores[0]
             )
-        weights = params[:, first.network.is_weight()]
+        weights = params[:, first.network.layout.is_weight]
         figures["weight_size"][:] = np.sqrt(np.square(weights).mean(axis=1))
         figures["zero_weights"][:] = np.where(lost, np.nan, (weights == 0).sum(axis=1))
         for (seed, state), own, is_lost in zip(self._shown.items(), params, lost, strict=False):

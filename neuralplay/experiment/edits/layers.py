@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neuralplay.core.batches import Position
+from neuralplay.core.layers import Dense, Layer, check_shape
+from neuralplay.core.layout import layout_of
 from neuralplay.core.losses import can_teach, natural_loss
-from neuralplay.core.network import Network, check_shape, starting_params
-from neuralplay.core.settings import Layer
+from neuralplay.core.network import Network, starting_params
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
@@ -56,7 +57,7 @@ def insert_layer(project: Project, index: int) -> Project:
     now = project.now
     layer_at(project, index)
     hidden, plan = now.network.layers[:-1], plans(now.network)
-    layer = hidden[max(0, index - 1)] if hidden else Layer(NEW_LAYER_WIDTH)
+    layer = hidden[max(0, index - 1)] if hidden else Dense(NEW_LAYER_WIDTH)
     plan.insert(index, Plan(layer, NEW, [NEW] * layer.neurons, [NEW] * now.network.sizes[index]))
     plan[index + 1] = plan[index + 1]._replace(sources=_first(layer.neurons, now.network.sizes[index]))
     return project.edited(rebuilt(now, plan))
@@ -109,7 +110,9 @@ def rebuilt(state: ExperimentState, plan: list[Plan]) -> ExperimentState:
         return np.where(was == NEW, otherwise, values[..., was])
 
     sizes = [inputs, *(layer.neurons for layer in layers)]
-    drawn = starting_params(sizes, state.learning.start, [state.learning.seed, *sizes, old.params.size])
+    drawn = starting_params(
+        layout_of(inputs, layers), state.learning.start, [state.learning.seed, *sizes, old.params.size]
+    )
     params = carried(old.params, drawn)
     if state.position != Position() and len(layers) == len(old.layers):
         # Old neurons give a newcomer a weight of 0, so that the network still answers as it did.

@@ -85,7 +85,7 @@ def reseeded(state: ExperimentState, seed: int) -> ExperimentState:
 
 
 def _redrawn(state: ExperimentState) -> ExperimentState:
-    drawn = starting_params(state.network.sizes, state.learning.start, state.learning.seed)
+    drawn = starting_params(state.network.layout, state.learning.start, state.learning.seed)
     state = replace(state, data=state.data.after_training_on(()))
     return restarted(state, np.where(state.frozen, state.network.params, drawn))
 

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from neuralplay.core.settings import ActivationName, Layer, Learning, OptimizerName
+from neuralplay.core.layers import Layer
+from neuralplay.core.settings import ActivationName, Learning, OptimizerName
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.formats.exports.script_parts import block, script
 

@@ -6,7 +6,7 @@ import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from neuralplay.core.activations import ACTIVATIONS, TIE
-from neuralplay.core.settings import Layer
+from neuralplay.core.layers import Layer
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.table import label_places
 from neuralplay.experiment.state import ExperimentState

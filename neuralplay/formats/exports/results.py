@@ -8,8 +8,9 @@ from math import isnan
 
 from neuralplay.core.arrays import Array
 from neuralplay.data.table import Table
+from neuralplay.experiment.metrics import Scores
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState, Scores
+from neuralplay.experiment.state import ExperimentState
 
 MOST_COLUMNS = 60
 FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d.]+([eE][-+]?\d+)?$)|[\t\r]")
@@ -44,7 +45,7 @@ def prediction_columns(table: Table, answers: Array) -> dict[str, list[object]]:
 def predictions_csv(state: ExperimentState) -> str:
     """Every row with its inputs, its target and the answer. Very many inputs are left out."""
     data, table = state.data, state.data.table
-    held_out = set(data.split[1].tolist())
+    held_out = set(data.split.test.tolist())
     columns: list[tuple[str, list[object]]] = [
         ("part", ["test" if row in held_out else "train" for row in range(len(table.values))])
     ]

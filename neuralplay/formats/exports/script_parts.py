@@ -110,7 +110,7 @@ def _numbers(state: ExperimentState) -> str:
     ]
     optimizer_state = []
     for name, values in zip(
-        OPTIMIZERS[state.learning.optimizer].remembers, state.train_state.optimizer_state, strict=True
+        OPTIMIZERS[state.learning.optimizer].state_names, state.train_state.optimizer_state, strict=True
     ):
         matrices = _matrices(network.split(values)) if values.any() else "[np.zeros_like(W) for W in WEIGHTS]"
         optimizer_state.append(f'"{name}": {matrices}')

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from neuralplay.core.settings import Layer, Learning
+from neuralplay.core.layers import Layer
+from neuralplay.core.settings import Learning
 from neuralplay.data.dataset import DataSettings
 from neuralplay.data.table import MAX_CELLS, Heading
 from neuralplay.experiment.coursework import Coursework

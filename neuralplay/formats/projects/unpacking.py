@@ -12,7 +12,9 @@ from msgspec import structs
 
 from neuralplay.core.arrays import Array
 from neuralplay.core.batches import Position
-from neuralplay.core.network import Network, check_shape
+from neuralplay.core.layers import check_shape
+from neuralplay.core.layout import layout_of
+from neuralplay.core.network import Network
 from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.core.settings import MAX_VALUE
 from neuralplay.core.training import TrainState
@@ -86,14 +88,14 @@ class Unpacker:
         inputs, layers = len(data.input_names), segment.layers
         check_shape(inputs, layers)
         require(layers[-1].neurons == data.outputs_for(layers[-1].activation), "the outputs do not fit the data")
-        size = sum((a + 1) * b for a, b in pairwise([inputs, *(layer.neurons for layer in layers)]))
+        size = layout_of(inputs, layers).size
 
         initial_params = _checked_weights(self._array(segment, "initial_params", size))
         frozen = self._array(segment, "frozen", size) != 0
         cut = self._array(segment, "cut", size)
         _checked_weights(np.nan_to_num(cut))
         params = _checked_weights(self._array(segment, "params", size))
-        remembered = len(OPTIMIZERS[segment.learning.optimizer].remembers)
+        remembered = len(OPTIMIZERS[segment.learning.optimizer].state_names)
         optimizer_state = _checked_finite(self._array(segment, "optimizer_state", remembered, size))
 
         epoch, row, updates = segment.moments[0]

@@ -154,7 +154,7 @@ class CompareWindow(QDialog):
             self.status.setText(success.format(loss=format_brief(variants[0].goal.loss)))
         else:
             self.status.setText(_("Success is every training row right."))
-        has_test = all(len(each.project.now.data.split[1]) for each in variants)
+        has_test = all(len(each.project.now.data.split.test) for each in variants)
         self.test_loss.setEnabled(has_test)
         self.test_loss.setChecked(has_test and self.test_loss.isChecked())
         self._refresh()

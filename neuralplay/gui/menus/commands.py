@@ -14,7 +14,7 @@ from neuralplay.errors import InputError
 from neuralplay.experiment.edits.settings import pin, set_look, unpin
 from neuralplay.experiment.edits.weights import new_weights, reset
 from neuralplay.experiment.presets import Setup, examples
-from neuralplay.experiment.stepper import Batch, StepCursor
+from neuralplay.experiment.stepper import BatchSteps, StepCursor
 from neuralplay.gui.dialogs.help import show_about, show_shortcuts
 from neuralplay.gui.dialogs.lesson_export import LessonDialog
 from neuralplay.gui.lessons.controller import LessonController
@@ -215,7 +215,7 @@ def _copy_working(session: Session) -> None:
     """Outside the step-through, the sample is the one that training would take next."""
     frame = session.frame()
     try:
-        cursor = frame.view.cursor or StepCursor(Batch(frame.now), 0)
+        cursor = frame.view.cursor or StepCursor(BatchSteps(frame.now), 0)
         QGuiApplication.clipboard().setText(markdown(cursor, frame.view.decimals, frame.view.threshold, frame.conceal))
         session.show_message(Advice(_("The working is on the clipboard, as Markdown.")))
     except InputError as error:

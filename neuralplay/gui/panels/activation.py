@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction, QColor
 
-from neuralplay.core import settings
 from neuralplay.core.activations import ACTIVATIONS, activate, slope_at
 from neuralplay.core.arrays import Array, Indices
+from neuralplay.core.layers import Dense
 from neuralplay.core.settings import ActivationName
 from neuralplay.experiment.edits.layers import set_layer
 from neuralplay.gui.plotting.axis import round_up
@@ -64,13 +64,13 @@ class ActivationPanel(Panel):
         )
         self.value, self.slope = Readout(size=11.5), Readout(color=theme.colors.gradient, size=11.5, fitted=True)
 
-        self._overlaid = settings.Layer()  # holds the leak and the scale of overlays, apart from the network
+        self._overlaid = Dense()  # holds the leak and the scale of overlays, apart from the network
         explanations = {
             "leak": _("The slope that leaky ReLU keeps below 0."),
             "scale": _("How far below 0 ELU can go."),
         }
         self.knobs = {
-            name: Slider(text, 0, round(100 * settings.Layer.range_of(name)[1]), partial(self._turn, name))
+            name: Slider(text, 0, round(100 * Dense.range_of(name)[1]), partial(self._turn, name))
             for name, text in explanations.items()
         }
         self._knob_names = {name: Readout(color=theme.colors.muted) for name in self.knobs}
@@ -85,7 +85,8 @@ class ActivationPanel(Panel):
     def display(self, frame: Frame) -> None:
         node = frame.view.selected
         this = frame.probed.layers[node.layer]
-        layer, z = this.layer, this.z[:, frame.column]
+        layer = frame.network.layers[node.layer]
+        z = this.z[:, frame.column]
         is_softmax = layer.activation == "softmax"
         a, slope = frame.value(node), float(slope_at(layer, z[:, None])[node.neuron, 0])
         self.value.setText(f"{_(ACTIVATIONS[layer.activation].label)}(z) = {frame.number(a)}")
@@ -117,7 +118,7 @@ class ActivationPanel(Panel):
             [FigurePart.of(self.plot)],
         )
 
-    def _show_function(self, layer: settings.Layer, others: list[ActivationName], reach: float) -> None:
+    def _show_function(self, layer: Dense, others: list[ActivationName], reach: float) -> None:
         self.overlay.setEnabled(reach > 0)
         for activation, name in KNOBS.items():
             value = getattr(layer if layer.activation == activation else self._overlaid, name)

@@ -40,7 +40,7 @@ class RowsModel(QAbstractTableModel):
         table, outputs = frame.data.table, frame.network.output.neurons
         self.frame, self._decimals = frame, decimals
         self.rows = np.array(subset.rows) if (subset := frame.view.subset) else np.concatenate(frame.data.split)
-        self._held_out = np.isin(self.rows, frame.data.split[1])
+        self._held_out = np.isin(self.rows, frame.data.split.test)
         self._by_class = frame.now.by_class or (table.is_measured and bool(table.classes))
         self._inputs = table.columns if len(table.columns) <= MOST_COLUMNS - 2 * table.is_measured else ()
         answers = [_("target"), _("output")]

@@ -13,8 +13,9 @@ from neuralplay.core.arrays import Array
 from neuralplay.core.backprop import Trace
 from neuralplay.core.network import Network
 from neuralplay.data.dataset import Dataset
+from neuralplay.experiment.metrics import Scores
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import INPUTS, ExperimentState, Node, Scores
+from neuralplay.experiment.state import INPUTS, ExperimentState, Node
 from neuralplay.gui.session.playback import Pacing
 from neuralplay.gui.session.view_state import ViewState
 from neuralplay.text.numbers import format_fixed

@@ -13,8 +13,9 @@ from neuralplay.core.batches import Position
 from neuralplay.errors import InputError
 from neuralplay.experiment import replay, stepper
 from neuralplay.experiment.edits import Edit
+from neuralplay.experiment.metrics import SCORE_COLUMNS, Scores
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState, Scores
+from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stepper import StepCursor, Stepped
 from neuralplay.gui.session.command_queue import Change, Command, CommandQueue, Report
 from neuralplay.gui.session.frame import Frame, LessonStatus
@@ -321,7 +322,7 @@ class Session(QObject):
         if _scores_quickly(project.now):
             return project.now.scores
         if self._queue.playback.goal is not None and len(project.history.curve):
-            return Scores(*project.history.curve[-1, 1:].tolist())
+            return Scores(*project.history.curve[-1, SCORE_COLUMNS].tolist())
         return self._scores
 
     def _ask_for_scores(self, frame: Frame) -> None:

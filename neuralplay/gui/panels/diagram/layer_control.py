@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.core.settings import MAX_NEURONS, Layer
+from neuralplay.core.layers import Dense, Layer
+from neuralplay.core.settings import MAX_NEURONS
 from neuralplay.experiment.edits.layers import layer_at, remove_layer, remove_neuron, set_layer
 from neuralplay.experiment.project import Project
 from neuralplay.gui.session.session import Session
@@ -43,7 +44,7 @@ class LayerControl(QFrame):
         self.activation.options.aboutToShow.connect(self._fill_menu)
         self._counter = holding(row(None, self.fewer, self.count, self.more, None, spacing=0))
         self._box = row(self._counter, self.activation, spacing=0, margin=1, parent=self)
-        self._layer, self._is_output, self._removable = Layer(), False, False
+        self._layer, self._is_output, self._removable = Dense(), False, False
 
     def display(self, layer: Layer, is_output: bool, hidden: frozenset[str], stacked: bool) -> None:
         self._layer, self._is_output = layer, is_output

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from neuralplay.core.settings import Layer
+from neuralplay.core.layers import Layer
 from neuralplay.data.dataset import Dataset
 from neuralplay.gui.plotting import markers, shading
 from neuralplay.gui.style import theme
