@@ -7,6 +7,7 @@ from neuralplay.experiment import stepper, trainer
 from neuralplay.experiment.edits.settings import set_data, set_learning
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.presets import examples
+from neuralplay.text.numbers import format_fixed
 
 
 def place(stepped):
@@ -36,7 +37,7 @@ def test_stepping_ends_on_trains_weights_and_back_retraces_it(name, settings, un
         before = path[-1]
         path.append(after := stepper.forward(before.project, before.cursor, unit))
         assert (after.project is not before.project) == after.cursor.updated
-        assert "nan" not in markdown(after.cursor, 3)
+        assert format_fixed(np.nan) not in markdown(after.cursor, 3)
     assert place(path[-1])[2] == trainer.train(start, Position(2)).project.now.network.params.tolist()
     assert np.array_equal(path[-1].cursor.batch.new, path[-1].project.now.network.params)
 
