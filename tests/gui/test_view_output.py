@@ -75,9 +75,12 @@ def test_three_classes_their_points_and_the_legend(launch):
 
 def read_legend(legend):
     """Its words and its patches of colour, from left to right."""
-    middle = [(x, legend.height() // 2) for x in range(legend.width())]
-    colours = Picture(legend).colours(middle, reach=2)
-    parts = [(x, colour) for x, colour in enumerate(colours.tolist()) if colour in CLASS_COLOURS]
+    picture = Picture(legend)
+    parts = []
+    for x in range(legend.width()):
+        colour, *others = picture.colours_near((x, legend.height() // 2), across=1, up=1)
+        if colour in CLASS_COLOURS and not others:  # a letter's edge may be tinted, but it is too thin to count
+            parts.append((x, colour))
     parts += [(each.x, each.text) for each in words(legend)]
     names = [name for _x, name in sorted(parts)]
     return [name for name, before in zip(names, [None, *names], strict=False) if name != before]
