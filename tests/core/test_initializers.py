@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import neuralplay as npl
-from neuralplay.core.settings import Scheme
+from neuralplay.core.settings import InitializerName
 
 SIZES = [300, 120, 400]  # no layer has as many inputs as neurons, so that neither can stand for the other
 UNIFORM_REACH = math.sqrt(3)  # how many standard deviations a uniform spread reaches from its middle
@@ -25,7 +25,7 @@ def large_network(start, seed=0):
     return npl.Network.random(SIZES, ["relu", "sigmoid"], seed=seed, start=start)
 
 
-@pytest.mark.parametrize("start", get_args(Scheme))
+@pytest.mark.parametrize("start", get_args(InitializerName))
 def test_each_starts_spread_and_biases(start):
     spread, bias = STARTS[start]
     network = large_network(start)
