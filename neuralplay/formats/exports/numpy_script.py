@@ -1,11 +1,13 @@
 """A network as a Python file that needs only NumPy."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from neuralplay.core.layers import Layer
-from neuralplay.core.settings import ActivationName, Learning, OptimizerName
+from neuralplay.core.layers import Dense, Layer
+from neuralplay.core.losses import LOSSES
+from neuralplay.core.settings import ActivationName, Learning, LossName, OptimizerName, PenaltyName
 from neuralplay.experiment.state import ExperimentState
-from neuralplay.formats.exports.script_parts import block, script
+from neuralplay.formats.exports.script_parts import LossCode, PenaltyCode, block, script
 
 
 class ActivationCode(NamedTuple):
@@ -54,22 +56,55 @@ OPTIMIZER_CODE: dict[OptimizerName, OptimizerCode] = {
 }
 
 
-def numpy_script(state: ExperimentState) -> str:
-    layers, learning = state.network.layers, state.learning
-    names = _function_names(layers)
-    functions = []
-    for name, layer in dict(zip(names, layers, strict=True)).items():
-        function, slope = (
-            each.format(leak=layer.leak, scale=layer.scale) for each in ACTIVATION_CODE[layer.activation]
+# The output's δ, from its outputs y and the targets t.
+DELTA_CODE: dict[LossName, LossCode] = {
+    "squared": LossCode(
+        ["(y - t) * ACTIVATIONS[-1][1](sums[-1], y)"],
+        for_softmax=["y * (y - t - ((y - t) * y).sum(axis=1, keepdims=True))"],
+    ),
+    "cross_entropy": LossCode(["y - t"]),
+    "perceptron": LossCode(["y - t"]),
+}
+
+PENALTY_CODE: dict[PenaltyName, PenaltyCode] = {
+    "none": PenaltyCode(),
+    "l1": PenaltyCode(
+        after=(
+            "pull = {strength} * {effective_step} * free[layer][:-1]",
+            "W[:-1] -= np.clip(W[:-1], -pull, pull)  # the L1 penalty: toward 0, and no further",
         )
-        functions += [f"def {name}(z):\n    return {function}\n", f"def {name}_slope(z, a):\n    return {slope}\n"]
+    ),
+    "l2": PenaltyCode(before=("g[:-1] += {strength} * W[:-1]  # the L2 penalty, which spares the biases",)),
+}
+
+
+def _dense_functions(name: str, layer: Dense) -> list[str]:
+    """Its activation and that one's slope. The sums are in the template."""
+    code = ACTIVATION_CODE[layer.activation]
+    function = code.function.format(leak=layer.leak, scale=layer.scale)
+    slope = code.slope.format(leak=layer.leak, scale=layer.scale)
+    return [f"def {name}(z):\n    return {function}\n", f"def {name}_slope(z, a):\n    return {slope}\n"]
+
+
+# The functions that a script defines for each kind of layer.
+LAYER_FUNCTIONS: dict[type[Layer], Callable[[str, Layer], list[str]]] = {Dense: _dense_functions}
+
+
+def numpy_script(state: ExperimentState) -> str:
+    layers = state.network.layers
+    learning = state.learning
+    names = _function_names(layers)
+    distinct_layers = dict(zip(names, layers, strict=True))
+    functions = []
+    for name, layer in distinct_layers.items():
+        functions += LAYER_FUNCTIONS[type(layer)](name, layer)
     return script(
         "numpy",
         state,
         functions="\n" + "\n\n".join(functions),
         activations=", ".join(f"({name}, {name}_slope)" for name in names),
-        delta=_output_delta(state),
-        back="0 * " if learning.loss == "perceptron" else "",
+        delta=block(DELTA_CODE[learning.loss].lines(state.network.output), 1),
+        back="" if LOSSES[learning.loss].reaches_hidden_layers else "0 * ",
         update=block(_update(learning), 3),
     )
 
@@ -83,22 +118,7 @@ def _function_names(layers: tuple[Layer, ...]) -> list[str]:
     return names
 
 
-def _output_delta(state: ExperimentState) -> str:
-    if state.learning.loss != "squared":
-        return "y - t"
-    if state.network.output.activation == "softmax":
-        return "y * (y - t - ((y - t) * y).sum(axis=1, keepdims=True))"
-    return "(y - t) * ACTIVATIONS[-1][1](sums[-1], y)"
-
-
 def _update(learning: Learning) -> list[str]:
     optimizer = OPTIMIZER_CODE[learning.optimizer]
-    lines = ["g *= free[layer]", *optimizer.update]
-    if learning.penalty == "l2":
-        lines.insert(0, f"g[:-1] += {learning.strength} * W[:-1]  # the L2 penalty, which spares the biases")
-    if learning.penalty == "l1":
-        lines += [
-            f"pull = {learning.strength} * {optimizer.effective_step} * free[layer][:-1]",
-            "W[:-1] -= np.clip(W[:-1], -pull, pull)  # the L1 penalty: toward 0, and no further",
-        ]
-    return lines
+    step = ["g *= free[layer]", *optimizer.update]
+    return PENALTY_CODE[learning.penalty].around(step, learning.strength, optimizer.effective_step)

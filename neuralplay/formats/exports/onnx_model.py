@@ -1,14 +1,17 @@
 """A network as an ONNX model in float64, from raw columns to the user's own labels or units."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from neuralplay.core.activations import ACTIVATIONS, TIE
-from neuralplay.core.layers import Layer
+from neuralplay.core.arrays import Array
+from neuralplay.core.layers import Dense, Layer
+from neuralplay.core.settings import ActivationName
 from neuralplay.data.dataset import Dataset
-from neuralplay.data.table import label_places
+from neuralplay.data.table import Table, label_places
 from neuralplay.experiment.state import ExperimentState
 
 OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 2)]
@@ -17,6 +20,8 @@ IR_VERSION = 8  # onnx's own default is newer than onnxruntime accepts
 
 
 class Graph:
+    """The nodes so far. Calling it adds one, as in op("Add", x, y). Values go by their names."""
+
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
@@ -33,96 +38,160 @@ class Graph:
         return self.constants[-1].name
 
 
+def _threshold(op: Graph, layer: Layer, z: str) -> str:
+    is_off = op("Less", z, TIE)
+    return op("Where", is_off, ACTIVATIONS[layer.activation].off, 1.0)
+
+
+def _leaky_relu(op: Graph, layer: Layer, z: str) -> str:
+    return op("Max", z, op("Mul", z, layer.leak))
+
+
+def _elu(op: Graph, layer: Layer, z: str) -> str:
+    positive_part = op("Relu", z)
+    exponential = op("Exp", op("Min", z, 0.0))
+    negative_part = op("Mul", op("Sub", exponential, 1.0), layer.scale)
+    return op("Add", positive_part, negative_part)
+
+
+def _built_in(operator: str) -> Callable[[Graph, Layer, str], str]:
+    return lambda op, _layer, z: op(operator, z)
+
+
+# onnxruntime has no Elu or LeakyRelu in float64, so those are built from parts.
+ACTIVATION_NODES: dict[ActivationName, Callable[[Graph, Layer, str], str]] = {
+    "step": _threshold,
+    "sign": _threshold,
+    "sigmoid": _built_in("Sigmoid"),
+    "tanh": _built_in("Tanh"),
+    "relu": _built_in("Relu"),
+    "leaky_relu": _leaky_relu,
+    "elu": _elu,
+    "identity": _built_in("Identity"),
+    "softmax": _built_in("Softmax"),
+}
+
+
+def _dense(op: Graph, layer: Dense, x: str, W: Array, b: Array) -> tuple[str, str]:
+    z = op("Add", op("MatMul", x, W), b)
+    a = ACTIVATION_NODES[layer.activation](op, layer, z)
+    return z, a
+
+
+# Each adds one layer's nodes to the graph, and returns its z and a.
+LAYER_NODES: dict[type[Layer], Callable[[Graph, Layer, str, Array, Array], tuple[str, str]]] = {Dense: _dense}
+
+
 def onnx_model(state: ExperimentState) -> bytes:
     """Inputs: "rows", the numeric columns, and "texts", the others. Outputs: "prediction" and "outputs"."""
-    op, data, network, table = Graph(), state.data, state.network, state.data.table
-    a = z = _inputs(op, data)
+    op = Graph()
+    data = state.data
+    network = state.network
+    a = _feature_inputs(op, data) if data.features else _prepared_inputs(op, data)
     for layer, W, b in zip(network.layers, network.weights, network.biases, strict=True):
-        z = op("Add", op("MatMul", a, W), b)
-        a = _activation(op, layer, z)
+        z, a = LAYER_NODES[type(layer)](op, layer, a, W, b)
     op("Identity", a, result="outputs")
-    low, high = data.levels(network.output)
-    shape: list[str | int] = ["rows", *[network.output.neurons] * (table.targets.shape[1] > 1)]
-    if table.is_regression:
-        answer = op("Add", op("Mul", a, data.preparation.target_scale), data.preparation.target_centre)
-    elif table.levels:
-        answer = op("Where", op("Greater", a, (low + high) / 2), high, low)
-    else:
-        winner = (
-            op("ArgMax", z, axis=1)
-            if state.by_class
-            else op("Cast", op("Greater", a, (low + high) / 2), to=TensorProto.INT64)
-        )
-        answer = op("Gather", np.array(table.class_values, dtype=object if _has_text(data) else float), winner)
-    op("Reshape", answer, np.array([-1, *shape[1:]], dtype=np.int64), result="prediction")
 
-    value, texts = helper.make_tensor_value_info, list(table.heading.categories)
-    numbers = [place for place in range(len(table.columns)) if place not in texts]
-    inputs = [
-        value(name, kind, ["rows", len(places)], doc_string=repr([table.columns[place] for place in places]))
-        for name, kind, places in (("rows", TensorProto.DOUBLE, numbers), ("texts", TensorProto.STRING, texts))
-        if places
-    ]
+    has_several_targets = data.table.targets.shape[1] > 1
+    row_shape = [network.output.neurons] if has_several_targets else []
+    op("Reshape", _answer(op, state, z, a), np.array([-1, *row_shape], dtype=np.int64), result="prediction")
+
+    answer_type = TensorProto.STRING if _has_text_labels(data) else TensorProto.DOUBLE
     outputs = [
-        value("prediction", TensorProto.STRING if _has_text(data) else TensorProto.DOUBLE, shape),
-        value("outputs", TensorProto.DOUBLE, ["rows", network.output.neurons]),
+        helper.make_tensor_value_info("prediction", answer_type, ["rows", *row_shape]),
+        helper.make_tensor_value_info("outputs", TensorProto.DOUBLE, ["rows", network.output.neurons]),
     ]
-    graph = helper.make_graph(op.nodes, "neuralplay", inputs, outputs, op.constants)
-    return bytes(
-        helper.make_model(
-            graph, opset_imports=OPSETS, ir_version=IR_VERSION, producer_name="neuralplay"
-        ).SerializeToString()
-    )
+    graph = helper.make_graph(op.nodes, "neuralplay", _declared_inputs(data.table), outputs, op.constants)
+    model = helper.make_model(graph, opset_imports=OPSETS, ir_version=IR_VERSION, producer_name="neuralplay")
+    return bytes(model.SerializeToString())
 
 
-def _has_text(data: Dataset) -> bool:
+def _answer(op: Graph, state: ExperimentState, z: str, a: str) -> str:
+    """From the output layer to the user's own units, levels or labels."""
+    data = state.data
+    table = data.table
+    if table.is_regression:
+        return op("Add", op("Mul", a, data.preparation.target_scale), data.preparation.target_centre)
+    low, high = data.levels(state.network.output)
+    middle = (low + high) / 2
+    if table.levels:
+        return op("Where", op("Greater", a, middle), high, low)
+    if state.by_class:
+        winner = op("ArgMax", z, axis=1)
+    else:
+        winner = op("Cast", op("Greater", a, middle), to=TensorProto.INT64)
+    labels = np.array(table.class_values, dtype=object if _has_text_labels(data) else float)
+    return op("Gather", labels, winner)
+
+
+def _has_text_labels(data: Dataset) -> bool:
     return any(isinstance(label, str) for label in data.table.class_values)
 
 
-def _inputs(op: Graph, data: Dataset) -> str:
-    def columns(source: str, *places: int) -> str:
-        return op("Gather", source, np.array(places, dtype=np.int64), axis=1)
+def _declared_inputs(table: Table) -> list[ValueInfoProto]:
+    """Each with the names of its columns as its description."""
+    texts = list(table.heading.categories)
+    numbers = [place for place in range(len(table.columns)) if place not in texts]
+    inputs = []
+    for name, cell_type, places in ("rows", TensorProto.DOUBLE, numbers), ("texts", TensorProto.STRING, texts):
+        if places:
+            description = repr([table.columns[place] for place in places])
+            inputs.append(helper.make_tensor_value_info(name, cell_type, ["rows", len(places)], description))
+    return inputs
 
-    if data.features:
-        x1, x2 = columns("rows", 0), columns("rows", -1)
-        recipes = {
-            "x1": ("Identity", x1),
-            "x2": ("Identity", x2),
-            "x1_squared": ("Mul", x1, x1),
-            "x2_squared": ("Mul", x2, x2),
-        }
-        recipes |= {"x1_x2": ("Mul", x1, x2), "sin_x1": ("Sin", x1), "sin_x2": ("Sin", x2)}
-        return op("Concat", *(op(*recipes[name]) for name in data.features), axis=1)
-    prepared, parts = data.preparation, []
+
+def _columns(op: Graph, source: str, *places: int) -> str:
+    return op("Gather", source, np.array(places, dtype=np.int64), axis=1)
+
+
+def _feature_inputs(op: Graph, data: Dataset) -> str:
+    """The network's inputs for points in the plane."""
+    x1 = _columns(op, "rows", 0)
+    x2 = _columns(op, "rows", -1)
+    recipes = {
+        "x1": ("Identity", x1),
+        "x2": ("Identity", x2),
+        "x1_squared": ("Mul", x1, x1),
+        "x2_squared": ("Mul", x2, x2),
+        "x1_x2": ("Mul", x1, x2),
+        "sin_x1": ("Sin", x1),
+        "sin_x2": ("Sin", x2),
+    }
+    features = [op(*recipes[name]) for name in data.features]
+    return op("Concat", *features, axis=1)
+
+
+def _prepared_inputs(op: Graph, data: Dataset) -> str:
+    """The network's inputs for a table: numbers filled and scaled, and texts one-hot, in the order of its columns."""
+    prepared = data.preparation
+    parts = []
     numbers = [place for place in range(len(data.table.columns)) if place not in prepared.categories]
     sources = list(numbers)  # the column that each input comes from
     if numbers:
-        filled = op("Where", op("Equal", "rows", "rows"), "rows", prepared.fill[numbers])  # NaN is not itself
-        parts.append(op("Div", op("Sub", filled, prepared.centre[numbers]), prepared.scale[numbers]))
-    for text, (place, labels) in enumerate(prepared.categories.items()):
-        codes = list(range(len(labels)))
-        blanks = [text for text in BLANKS if text not in labels]
-        places = np.nan_to_num(label_places(labels, blanks), nan=prepared.fill[place]).astype(int).tolist()
-        code = op(
-            "LabelEncoder",
-            columns("texts", text),
-            domain="ai.onnx.ml",
-            keys_strings=[*labels, *blanks],
-            values_int64s=codes + places,
-            default_int64=int(prepared.fill[place]),
-        )
-        parts.append(op("Cast", op("Equal", code, np.array(codes, dtype=np.int64)), to=TensorProto.DOUBLE))
+        is_known = op("Equal", "rows", "rows")  # NaN is not equal to itself
+        filled = op("Where", is_known, "rows", prepared.fill[numbers])
+        centred = op("Sub", filled, prepared.centre[numbers])
+        parts.append(op("Div", centred, prepared.scale[numbers]))
+    for text_column, (place, labels) in enumerate(prepared.categories.items()):
+        texts = _columns(op, "texts", text_column)
+        parts.append(_one_hot(op, texts, labels, int(prepared.fill[place])))
         sources += [place] * len(labels)
-    return columns(op("Concat", *parts, axis=1), *np.argsort(sources, kind="stable"))
+    table_order = np.argsort(sources, kind="stable")
+    return _columns(op, op("Concat", *parts, axis=1), *table_order)
 
 
-def _activation(op: Graph, layer: Layer, z: str) -> str:
-    """onnxruntime has no Elu or LeakyRelu in float64, so those are built from parts."""
-    match layer.activation:
-        case "step" | "sign":
-            return op("Where", op("Less", z, TIE), ACTIVATIONS[layer.activation].off, 1.0)
-        case "leaky_relu":
-            return op("Max", z, op("Mul", z, layer.leak))
-        case "elu":
-            return op("Add", op("Relu", z), op("Mul", op("Sub", op("Exp", op("Min", z, 0.0)), 1.0), layer.scale))
-    return op(layer.activation.capitalize(), z)
+def _one_hot(op: Graph, texts: str, labels: tuple[str, ...], commonest: int) -> str:
+    """An input for each label. A text that training never met counts as the commonest."""
+    codes = list(range(len(labels)))
+    blanks = [blank for blank in BLANKS if blank not in labels]
+    blank_codes = np.nan_to_num(label_places(labels, blanks), nan=commonest).astype(int).tolist()
+    code = op(
+        "LabelEncoder",
+        texts,
+        domain="ai.onnx.ml",
+        keys_strings=[*labels, *blanks],
+        values_int64s=codes + blank_codes,
+        default_int64=commonest,
+    )
+    is_each_label = op("Equal", code, np.array(codes, dtype=np.int64))
+    return op("Cast", is_each_label, to=TensorProto.DOUBLE)

@@ -13,6 +13,7 @@ from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 
 MOST_COLUMNS = 60
+LARGEST_WHOLE_NUMBER = 1e15  # a spreadsheet keeps 15 digits
 FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d.]+([eE][-+]?\d+)?$)|[\t\r]")
 
 
@@ -28,7 +29,10 @@ def for_excel(text: str) -> bytes:
 
 
 def rows_csv(rows: Sequence[Mapping[str, object]]) -> str:
-    return as_csv([*rows[:1], *(row.values() for row in rows)])
+    if not rows:
+        return ""
+    header = rows[0].keys()
+    return as_csv([header, *(row.values() for row in rows)])
 
 
 def loss_history_csv(project: Project) -> str:
@@ -44,19 +48,20 @@ def prediction_columns(table: Table, answers: Array) -> dict[str, list[object]]:
 
 def predictions_csv(state: ExperimentState) -> str:
     """Every row with its inputs, its target and the answer. Very many inputs are left out."""
-    data, table = state.data, state.data.table
-    held_out = set(data.split.test.tolist())
+    table = state.data.table
+    held_out = set(state.data.split.test.tolist())
     columns: list[tuple[str, list[object]]] = [
         ("part", ["test" if row in held_out else "train" for row in range(len(table.values))])
     ]
     if len(table.columns) <= MOST_COLUMNS:
-        columns += [
-            (name, _labelled(table.values[:, i], table.heading.categories.get(i, ())))
-            for i, name in enumerate(table.columns)
-        ]
-    columns += [(name, _labelled(table.targets[:, i], table.classes)) for i, name in enumerate(table.target_names)]
+        for place, name in enumerate(table.columns):
+            labels = table.heading.categories.get(place, ())
+            columns.append((name, _labelled(table.values[:, place], labels)))
+    for place, name in enumerate(table.target_names):
+        columns.append((name, _labelled(table.targets[:, place], table.classes)))
     columns += prediction_columns(table, state.answers(table.values)).items()
-    return as_csv(zip(*([name, *cells] for name, cells in columns), strict=True))
+    headed_columns = [[name, *cells] for name, cells in columns]
+    return as_csv(zip(*headed_columns, strict=True))
 
 
 def _labelled(values: Array, labels: tuple[str, ...]) -> list[object]:
@@ -65,6 +70,10 @@ def _labelled(values: Array, labels: tuple[str, ...]) -> list[object]:
 
 def _cell(value: object) -> object:
     """A spreadsheet would run text that begins like a formula, unless an apostrophe comes first."""
-    if isinstance(value, float):
-        return "" if isnan(value) else int(value) if value.is_integer() and abs(value) < 1e15 else value
-    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
+    if isinstance(value, str) and FORMULA.match(value):
+        return f"'{value}"
+    if isinstance(value, float) and isnan(value):
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < LARGEST_WHOLE_NUMBER:
+        return int(value)
+    return value

@@ -4,20 +4,49 @@ from importlib.resources import files
 from pprint import pformat
 from string import Template
 from textwrap import fill, indent
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.arrays import Array
+from neuralplay.core.layers import Layer
 from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.data.features import FEATURES
 from neuralplay.experiment.state import ExperimentState
 
+WIDEST_WRAPPED_ROW = 32  # of weights
+
+
+class LossCode(NamedTuple):
+    """A loss's lines in a script."""
+
+    usual: list[str]
+    for_softmax: list[str] | None = None  # where they differ
+
+    def lines(self, output: Layer) -> list[str]:
+        if ACTIVATIONS[output.activation].is_joint and self.for_softmax:
+            return self.for_softmax
+        return self.usual
+
+
+class PenaltyCode(NamedTuple):
+    """A penalty's lines in a script, before and after the optimiser's step."""
+
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+    def around(self, step: list[str], strength: float, effective_step: str) -> list[str]:
+        before = [line.format(strength=strength) for line in self.before]
+        after = [line.format(strength=strength, effective_step=effective_step) for line in self.after]
+        return [*before, *step, *after]
+
 
 def script(template: str, state: ExperimentState, **parts: object) -> str:
     """A whole script, from its template and the parts that are its own."""
-    learning, table = state.learning, state.data.table
+    learning = state.learning
+    table = state.data.table
     rows = _filled(
         "rows", columns=_literal(_column_names(state)), file_columns=_literal(list(table.heading.file_columns))
     )
@@ -51,7 +80,8 @@ def _column_names(state: ExperimentState) -> list[str]:
 
 
 def _preparation(state: ExperimentState) -> str:
-    data, prepared = state.data, state.data.preparation
+    data = state.data
+    prepared = data.preparation
     if not data.table.is_measured:
         features = ", ".join(FEATURES[name].code for name in data.features)
         return _filled("plain", inputs=f"np.column_stack([{features}])" if features else "x.T")
@@ -68,7 +98,8 @@ def _preparation(state: ExperimentState) -> str:
 
 
 def _targets(state: ExperimentState) -> str:
-    table, prepared = state.data.table, state.data.preparation
+    table = state.data.table
+    prepared = state.data.preparation
     if table.classes:
         return _filled(
             "classes",
@@ -109,9 +140,8 @@ def _numbers(state: ExperimentState) -> str:
         for neuron, source in np.argwhere(is_frozen)
     ]
     optimizer_state = []
-    for name, values in zip(
-        OPTIMIZERS[state.learning.optimizer].state_names, state.train_state.optimizer_state, strict=True
-    ):
+    state_names = OPTIMIZERS[state.learning.optimizer].state_names
+    for name, values in zip(state_names, state.train_state.optimizer_state, strict=True):
         matrices = _matrices(network.split(values)) if values.any() else "[np.zeros_like(W) for W in WEIGHTS]"
         optimizer_state.append(f'"{name}": {matrices}')
     return _filled(
@@ -130,7 +160,7 @@ def _matrices(matrices: list[Array]) -> str:
 def _rows(matrix: Array) -> str:
     """Short rows are wrapped to be read. Nobody reads long ones, and wrapping them is slow."""
     rows = [f"{row}," for row in matrix.tolist()]
-    if matrix.shape[1] <= 32:
+    if matrix.shape[1] <= WIDEST_WRAPPED_ROW:
         rows = [fill(row, 100, subsequent_indent=" ", break_on_hyphens=False) for row in rows]
     return "\n".join(rows)
 

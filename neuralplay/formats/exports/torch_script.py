@@ -1,10 +1,12 @@
 """A network as a PyTorch module."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from neuralplay.core.settings import ActivationName, Learning, OptimizerName
+from neuralplay.core.layers import Dense, Layer
+from neuralplay.core.settings import ActivationName, Learning, LossName, OptimizerName, PenaltyName
 from neuralplay.experiment.state import ExperimentState
-from neuralplay.formats.exports.script_parts import block, script
+from neuralplay.formats.exports.script_parts import LossCode, PenaltyCode, block, script
 
 MODULE_CODE: dict[ActivationName, str] = {
     "step": "Threshold(off=0.0)",
@@ -70,47 +72,71 @@ OPTIMIZER_CODE: dict[OptimizerName, OptimizerCode] = {
 }
 
 
-def torch_script(state: ExperimentState) -> str:
-    network = state.network
-    modules = []
-    for inputs, layer in zip(network.sizes, network.layers, strict=False):
-        activation = MODULE_CODE[layer.activation].format(leak=layer.leak, scale=layer.scale)
-        modules += [f"nn.Linear({inputs}, {layer.neurons}),", f"{activation},"]
-    optimizer = OPTIMIZER_CODE[state.learning.optimizer]
-    restored = "".join(f'\n            "{name}": {code},' for name, code in optimizer.state.items())
-    return script(
-        "torch",
-        state,
-        own_modules="".join(code for name, code in OWN_MODULES.items() if any(name in line for line in modules)),
-        modules=block(modules, 3),
-        loss=block(_loss(state), 1),
-        optimizer=optimizer.constructor,
-        restored=restored and restored + "\n        ",
-        update=block(_update(state.learning), 3),
-    )
-
-
-def _loss(state: ExperimentState) -> list[str]:
-    if state.learning.loss == "squared":
-        return ["return 0.5 * ((model(x) - t) ** 2).sum()"]
-    if state.learning.loss == "perceptron":
-        return [
+LOSS_CODE: dict[LossName, LossCode] = {
+    "squared": LossCode(["return 0.5 * ((model(x) - t) ** 2).sum()"]),
+    "cross_entropy": LossCode(
+        ['return nn.functional.binary_cross_entropy_with_logits(model.layers[:-1](x), t, reduction="sum")'],
+        for_softmax=['return nn.functional.cross_entropy(model.layers[:-1](x), t, reduction="sum")'],
+    ),
+    "perceptron": LossCode(
+        [
             "z = model.layers[-2](model.layers[:-2](x).detach())  # only the output layer learns",
             "return ((model.layers[-1](z) - t) * z).sum()  # its gradient is the perceptron rule's",
         ]
-    is_softmax = state.network.output.activation == "softmax"
-    function = "cross_entropy" if is_softmax else "binary_cross_entropy_with_logits"
-    return [f'return nn.functional.{function}(model.layers[:-1](x), t, reduction="sum")']
+    ),
+}
+
+PENALTY_CODE: dict[PenaltyName, PenaltyCode] = {
+    "none": PenaltyCode(),
+    "l1": PenaltyCode(
+        after=(
+            "for W, is_free in weights:",
+            "    pull = {strength} * {effective_step} * is_free",
+            "    W -= W.clamp(-pull, pull)  # the L1 penalty: toward 0, and no further",
+        )
+    ),
+    "l2": PenaltyCode(before=("for W, _is_free in weights:", "    W.grad += {strength} * W  # the L2 penalty")),
+}
+
+
+def _dense_modules(layer: Dense, inputs: int) -> list[str]:
+    activation = MODULE_CODE[layer.activation].format(leak=layer.leak, scale=layer.scale)
+    return [f"nn.Linear({inputs}, {layer.neurons})", activation]
+
+
+# The modules that each kind of layer becomes, given how many inputs it has.
+LAYER_MODULES: dict[type[Layer], Callable[[Layer, int], list[str]]] = {Dense: _dense_modules}
+
+
+def torch_script(state: ExperimentState) -> str:
+    network = state.network
+    learning = state.learning
+    modules = []
+    for inputs, layer in zip(network.sizes, network.layers, strict=False):
+        modules += LAYER_MODULES[type(layer)](layer, inputs)
+    own_modules = [code for name, code in OWN_MODULES.items() if any(name in module for module in modules)]
+    optimizer = OPTIMIZER_CODE[learning.optimizer]
+    return script(
+        "torch",
+        state,
+        own_modules="".join(own_modules),
+        modules=block([f"{module}," for module in modules], 3),
+        loss=block(LOSS_CODE[learning.loss].lines(network.output), 1),
+        optimizer=optimizer.constructor,
+        restored=_restored_state(optimizer),
+        update=block(_update(learning), 3),
+    )
+
+
+def _restored_state(optimizer: OptimizerCode) -> str:
+    """What stands between the braces of the dict that gives PyTorch's optimiser its state."""
+    if not optimizer.state:
+        return ""
+    items = "".join(f'\n            "{name}": {code},' for name, code in optimizer.state.items())
+    return items + "\n        "
 
 
 def _update(learning: Learning) -> list[str]:
-    lines = ["for parameter, is_free in parameters:", "    parameter.grad *= is_free", "optimizer.step()"]
-    if learning.penalty == "l2":
-        lines[:0] = ["for W, _is_free in weights:", f"    W.grad += {learning.strength} * W  # the L2 penalty"]
-    if learning.penalty == "l1":
-        lines += [
-            "for W, is_free in weights:",
-            f"    pull = {learning.strength} * {OPTIMIZER_CODE[learning.optimizer].effective_step} * is_free",
-            "    W -= W.clamp(-pull, pull)  # the L1 penalty: toward 0, and no further",
-        ]
-    return lines
+    step = ["for parameter, is_free in parameters:", "    parameter.grad *= is_free", "optimizer.step()"]
+    effective_step = OPTIMIZER_CODE[learning.optimizer].effective_step
+    return PENALTY_CODE[learning.penalty].around(step, learning.strength, effective_step)
