@@ -86,7 +86,9 @@ def _open_other(source: str) -> Opened:
     if links.is_link(source):
         return Opened(links.setup_from(source).project(), [Notice(_(links.NOTE))])
     if is_lesson(source):
-        return Opened(scene_of(kept := read_lesson(source), 0).opened(Coursework(kept)).project, [])
+        kept = read_lesson(source)
+        first_step = scene_of(kept, 0).opened(Coursework(kept))
+        return Opened(first_step.project, [])
     if not Path(source).suffix:
         message = _("There is no file or example called “{name}”. The examples are: {names}.")
         raise InputError(message.format(name=source, names=", ".join(examples())))

@@ -29,7 +29,8 @@ def resume(
         raise InputError(warning.text)
     if warning:
         tell(warning.text)
-    first, stop = project.now.position.epoch, project.stop
+    first = project.now.position.epoch
+    stop = project.stop
     if epochs is None and stop.when != "never" and not stop_reached(project):
         epochs = stop.epoch - first if stop.when == "epoch" else MOST_EPOCHS
     else:

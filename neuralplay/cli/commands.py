@@ -244,7 +244,8 @@ def _deliver(csv: str, out: Path | None) -> None:
 
 
 def _summary(project: Project) -> dict[str, object]:
-    now, table = project.now, project.now.data.table
+    now = project.now
+    table = project.now.data.table
     scores = {name: None if isnan(value) else value for name, value in now.scores._asdict().items()}
     return {
         "rows": len(table.values),
@@ -258,7 +259,8 @@ def _summary(project: Project) -> dict[str, object]:
 
 
 def _in_words(project: Project) -> str:
-    now, scores = project.now, project.scores
+    now = project.now
+    scores = project.scores
     title = _("{title}: a {shape} network for “{target}”, after {epochs:,} epochs").format(
         title=now.data.title,
         shape="-".join(map(str, now.network.sizes)),

@@ -94,7 +94,7 @@ class Training:
         updater = self._updater
         is_single_run = updater.params.ndim == 1
         if is_single_run and not (_is_sound(updater) and np.isfinite(loss_sums).all()):
-            # Go back, and come closer in shorter chunks until one batch alone is to blame.
+            # Go back, and come closer in shorter chunks until the batch that diverges is found.
             batches = len(chunk.epochs) * batch_count(chunk.last - chunk.first, self._batch_size)
             self._most_batches = max(1, batches // 2)
             self.diverged = batches == 1

@@ -22,8 +22,10 @@ class Linear:
     """z = W x. The last input in x is a constant 1, so the last column of W holds the biases."""
 
     def __init__(self, buffers: LayerBuffers) -> None:
-        self.W, self.W_T = buffers.W, buffers.W.mT
-        self.x, self.x_T = buffers.x, buffers.x.mT
+        self.W = buffers.W
+        self.W_T = buffers.W.mT
+        self.x = buffers.x
+        self.x_T = buffers.x.mT
         self.z = buffers.z
         self.delta = buffers.delta
         self.grad_W = buffers.grad_W

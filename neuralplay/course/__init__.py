@@ -1,1 +1,1 @@
-"""Lessons: their files, their goals, and marking."""
+"""Lessons: their files, their goals, and grading."""

@@ -35,7 +35,9 @@ FACTS = (
 def evidence_of(
     state: ExperimentState, probe: Sequence[float] = (), cursor: StepCursor | None = None, **seen: Fact
 ) -> Evidence:
-    learning, network = state.learning, state.network
+    """All that is needed to judge a goal on this state again later."""
+    learning = state.learning
+    network = state.network
     facts: dict[str, Fact] = {
         name: getattr(learning, name) for name in ("rate", "optimizer", "loss", "penalty", "strength")
     }
@@ -55,23 +57,20 @@ def evidence_of(
 
 
 class Attempt:
+    """A learner's evidence, put into a step's scene. `state` is None if its network does not fit the scene's data."""
+
     def __init__(self, scene: ExperimentState, evidence: Evidence, free_features: bool) -> None:
         """With `free_features`, the learner may have chosen other inputs than the scene's."""
-        self.scene, self.evidence = scene, evidence
-        data, layers = scene.data, evidence.layers
-        may_differ = free_features and evidence.features and data.features
-        data = _as_learned(data, evidence.features if may_differ else data.settings.features, evidence.trained_on)
-        sizes = [len(data.input_names), *(layer.neurons for layer in layers)]
-        fits = (
-            layers
-            and tuple(data.features) == evidence.features
-            and len(evidence.params) == layout_of(sizes[0], layers).size
-            and sizes[-1] == data.outputs_for(layers[-1].activation)
-        )
-        network = Network(sizes[0], layers, np.array(evidence.params)) if fits else None
-        self.state = (
-            replace(scene, data=data, train_state=replace(scene.train_state, network=network)) if network else None
-        )
+        self.scene = scene
+        self.evidence = evidence
+        self.state: ExperimentState | None = None
+        features: tuple[str, ...] = scene.data.settings.features
+        if free_features and evidence.features and scene.data.features:
+            features = evidence.features
+        data = _as_learned(scene.data, features, evidence.trained_on)
+        if _fits(evidence, data):
+            network = Network(len(data.input_names), evidence.layers, np.array(evidence.params))
+            self.state = replace(scene, data=data, train_state=replace(scene.train_state, network=network))
 
     @property
     def probe(self) -> Array | None:
@@ -92,8 +91,23 @@ class Attempt:
         return OF_NETWORK[name](self.state)
 
 
+def _fits(evidence: Evidence, data: Dataset) -> bool:
+    if not evidence.layers or tuple(data.features) != evidence.features:
+        return False
+    output = evidence.layers[-1]
+    size = layout_of(len(data.input_names), evidence.layers).size
+    return len(evidence.params) == size and output.neurons == data.outputs_for(output.activation)
+
+
+def _is_drawn(state: ExperimentState, probe: Array) -> Fact:
+    """Whether the probe is the learner's own: neither blank nor a row of the data."""
+    is_a_row = (state.data.values == probe).all(axis=1).any()
+    return bool(probe.any() and not is_a_row)
+
+
 def _answer(state: ExperimentState, probe: Array) -> Fact:
-    answer, classes = float(state.answers(probe)[0, 0]), state.data.table.classes
+    answer = float(state.answers(probe)[0, 0])
+    classes = state.data.table.classes
     return classes[int(answer)] if classes else answer
 
 
@@ -109,10 +123,10 @@ OF_NETWORK: dict[str, Callable[[ExperimentState], Fact]] = {
     "output": lambda state: state.network.output.activation,
 }
 AT_PROBE: dict[str, Callable[[ExperimentState, Array], Fact]] = {
-    "probe": lambda _moment, probe: ", ".join(f"{value:z.6g}" for value in probe[0]),
+    "probe": lambda _state, probe: ", ".join(f"{value:z.6g}" for value in probe[0]),
     "answer": _answer,
     "first_output": lambda state, probe: float(state.network.predict(state.data.encode(probe))[0, 0]),
-    "drawn": lambda state, probe: bool(probe.any() and not (state.data.values == probe).all(axis=1).any()),
+    "drawn": _is_drawn,
 }
 MEASURES: Mapping[str, object] = {**OF_NETWORK, **AT_PROBE}
 

@@ -17,11 +17,17 @@ from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
 from neuralplay.text.translation import _
 
+BYTES_PER_NUMBER = 24  # written out in full
+
 
 def lesson_text(project: Project, title: str, text: str, goal: Reach) -> str:
     """It starts where the project's training began. If the present weights meet the goal, they are its solution."""
-    now, network = project.now, project.network
-    if 24 * (2 * network.params.size + now.data.table.values.size * (not now.data.is_built_in)) > MAX_BYTES:
+    now = project.now
+    network = project.network
+    numbers = 2 * network.params.size  # the start, and the solution
+    if not now.data.is_built_in:
+        numbers += now.data.table.values.size
+    if BYTES_PER_NUMBER * numbers > MAX_BYTES:
         raise InputError(_("The data and the network are too large for a lesson, which holds 8 MB."))
     goal_table = {name: value for name, value in msgspec.to_builtins(goal).items() if value}
     step = {"text": text, "show": ["all"], "setup": _setup(project), "goals": [goal_table]}
@@ -38,11 +44,18 @@ def lesson_text(project: Project, title: str, text: str, goal: Reach) -> str:
 def _toml(lesson: dict[str, Any]) -> str:
     """With each list of numbers on one line, so that the file can be edited by hand."""
     text = tomli_w.dumps(lesson, multiline_strings=True)
-    return re.sub(r"\[\n((?: +[-+.\dena]+,\n)+) *\]", lambda found: f"[{' '.join(found[1].split()).rstrip(',')}]", text)
+    return re.sub(r"\[\n((?: +[-+.\dena]+,\n)+) *\]", _on_one_line, text)
+
+
+def _on_one_line(found: re.Match[str]) -> str:
+    numbers = " ".join(found[1].split()).rstrip(",")
+    return f"[{numbers}]"
 
 
 def _setup(project: Project) -> dict[str, Any]:
-    now, data, (*hidden, output) = project.now, project.now.data, project.network.layers
+    now = project.now
+    data = now.data
+    *hidden, output = project.network.layers
     network: dict[str, object] = {
         "hidden": [layer.neurons for layer in hidden],
         "activation": [layer.activation for layer in hidden],

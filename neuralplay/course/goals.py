@@ -37,14 +37,17 @@ class Reach(Goal, frozen=True, tag="reach"):
     equal: dict[str, Fact] = {}  # noqa: RUF012
 
     def check(self, scene: ExperimentState) -> None:
-        names, known = {*self.at_least, *self.at_most, *self.equal}, [*MEASURES, *FACTS]
-        if not names or names - set(known):
+        names = {*self.at_least, *self.at_most, *self.equal}
+        known = [*MEASURES, *FACTS]
+        unknown = names - set(known)
+        if unknown or not names:
             message = _("“{name}” is not a measure. The measures are: {names}.")
-            raise InputError(message.format(name=min(names - set(known), default=""), names=", ".join(known)))
+            raise InputError(message.format(name=min(unknown, default=""), names=", ".join(known)))
 
     def met(self, attempt: Attempt) -> bool:
         def amount(name: str) -> float:
-            return np.nan if isinstance(value := attempt.measure(name), str) else value
+            value = attempt.measure(name)
+            return np.nan if isinstance(value, str) else value
 
         return (
             all(attempt.measure(name) == value for name, value in self.equal.items())
@@ -71,8 +74,10 @@ class Gives(Goal, frozen=True, tag="gives"):
             return False
         layers = state.network.trace(state.data.encode(np.array(self.rows, dtype=float))).layers
         layer, neuron = self.neuron or (len(layers), 1)
-        given = layers[layer - 1].a[neuron - 1 : neuron] if layer <= len(layers) else np.empty(0)
-        return bool(given.size and (np.abs(given - self.values) <= self.within).all())
+        if layer > len(layers) or neuron > len(layers[layer - 1].a):
+            return False
+        given = layers[layer - 1].a[neuron - 1]
+        return bool((np.abs(given - self.values) <= self.within).all())
 
 
 class Calculate(Goal, frozen=True, tag="number"):
@@ -95,29 +100,25 @@ class Calculate(Goal, frozen=True, tag="number"):
         layer, neuron = node_at(scene, self.neuron)
         if cursor or self.of == "delta":
             cursor = cursor or StepCursor(BatchSteps(scene), 0)
-            this, column = cursor.batch.trace.layers[layer], cursor.sample
+            this = cursor.batch.trace.layers[layer]
+            column = cursor.sample
         else:
-            this, column = scene.network.trace(scene.data.encode(np.array([probe]))).layers[layer], 0
+            this = scene.network.trace(scene.data.encode(np.array([probe]))).layers[layer]
+            column = 0
         z = float(this.z[neuron, column])
         if self.of == "sum":
-            return [z - float(this.W[neuron, -1]), z]
+            bias = float(this.W[neuron, -1])
+            return [z - bias, z]
         return [float(getattr(this, self.of or "z")[neuron, column])]
 
     def accepts(self, typed: str, right: float) -> bool:
         """By default, allow for rounding along the way, or for an answer rounded to two digits."""
-        for given in _readings(typed):
-            if self.within is not None:
-                near = abs(given - right) <= self.within
-            else:
-                is_rounded = (
-                    right != 0
-                    and given == float(f"{given:.2g}")
-                    and abs(given - right) <= 0.06 * 10 ** floor(log10(abs(right)))
-                )
-                near = is_rounded or isclose(given, right, rel_tol=0.012, abs_tol=1e-9)
-            if near:
-                return True
-        return False
+        return any(self._is_near(given, right) for given in _readings(typed))
+
+    def _is_near(self, given: float, right: float) -> bool:
+        if self.within is not None:
+            return abs(given - right) <= self.within
+        return _is_rounded(given, right) or isclose(given, right, rel_tol=0.012, abs_tol=1e-9)
 
 
 class Choose(Goal, frozen=True, tag="choice"):
@@ -140,16 +141,28 @@ class Predict(Choose, frozen=True, tag="prediction"):
         return chosen in map(str, range(1, len(self.options) + 1))
 
 
+def _is_rounded(given: float, right: float) -> bool:
+    """Whether `given` is the right answer to two significant digits, or a little off from that."""
+    has_two_digits = given == float(f"{given:.2g}")
+    if right == 0 or not has_two_digits:
+        return False
+    first_digit: float = 10 ** floor(log10(abs(right)))
+    return abs(given - right) <= 0.06 * first_digit
+
+
 def _readings(typed: str) -> list[float]:
     """What an answer may mean: 0.8, 4/5, 80%, or 2,080 with either kind of comma."""
-    found, (top, _slash, bottom) = [], typed.strip().removesuffix("%").partition("/")
-    for comma in ".", "":
+    top, _slash, bottom = typed.strip().removesuffix("%").partition("/")
+    spellings = [top.replace(",", ".")]
+    may_be_grouped = re.search(r"[1-9]\d*,\d{3}\b", top)
+    if may_be_grouped:
+        spellings.append(top.replace(",", ""))
+    whole = 100 if "%" in typed else 1
+    readings = []
+    for spelling in spellings:
         with suppress(InputError, ZeroDivisionError):
-            if comma or re.search(r"[1-9]\d*,\d{3}\b", top):
-                found.append(
-                    read_number(top.replace(",", comma)) / read_number(bottom or "1") / (100 if "%" in typed else 1)
-                )
-    return found
+            readings.append(read_number(spelling) / read_number(bottom or "1") / whole)
+    return readings
 
 
 AnyGoal = Reach | Gives | Calculate | Choose | Predict

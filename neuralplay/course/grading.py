@@ -1,4 +1,4 @@
-"""Marking handed-in projects. Every goal is judged again, on the lesson's own data."""
+"""Grading handed-in projects. Every goal is judged again, on the lesson's own data."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -38,7 +38,7 @@ def handed_in(given: Iterable[Path]) -> list[Path]:
 
 
 def _may_be_handed_in(path: Path) -> bool:
-    """It is not the teacher's lesson or marks, nor a file of the system's."""
+    """It is not the teacher's lesson or grades, nor a file of the system's."""
     is_other = path.name.startswith(".") or path.suffix.lower() in (".toml", ".csv", ".db", ".ini")
     return path.is_file() and not is_other
 
@@ -51,7 +51,8 @@ def grade(kept: str, project: Project) -> tuple[list[bool], int]:
     work = project.work or Coursework()
     if work.lesson and (title := lesson_from(work.lesson).title) != lesson_from(kept).title:
         raise InputError(_("It is work on another lesson, “{title}”.").format(title=title))
-    grades, present = [], evidence_of(project.now)
+    grades = []
+    present = evidence_of(project.now)
     for scene in scenes(kept):
         is_here = not work.lesson or work.step == scene.index
         for number, goal in scene.goals.items():

@@ -47,7 +47,9 @@ class Step(Settings, frozen=True):
     @property
     def hidden_controls(self) -> tuple[str, ...]:
         shown = {name for each in self.show for name in GROUPS.get(each, [each])}
-        return self.hide + (() if "all" in shown else tuple(sorted(OPTIONAL - shown)))
+        if "all" in shown:
+            return self.hide
+        return self.hide + tuple(sorted(OPTIONAL - shown))
 
 
 class Lesson(Settings, frozen=True):
@@ -56,8 +58,10 @@ class Lesson(Settings, frozen=True):
 
     def setup(self, index: int) -> Setup:
         for step in reversed(self.steps[: index + 1]):
-            if step.setup or step.example:
-                return step.setup or examples()[step.example or ""]
+            if step.setup:
+                return step.setup
+            if step.example:
+                return examples()[step.example]
         return Setup()
 
 
@@ -82,8 +86,10 @@ def read_lesson(source: str) -> str:
     """What a project keeps of a lesson: its name if it is the course's, or else its text, checked."""
     if source in course():
         return source
-    with reading(path := Path(source)), path.open("rb") as file:
-        if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+    path = Path(source)
+    with reading(path), path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
             raise InputError(_("It is larger than the limit of 8 MB."))
         try:
             text = content.decode("utf-8-sig")
@@ -95,6 +101,7 @@ def read_lesson(source: str) -> str:
 
 @lru_cache(maxsize=32)
 def lesson_from(kept: str) -> Lesson:
+    """From what a project keeps of it: see `read_lesson`."""
     try:
         lesson = checked(tomllib.loads(course().get(kept, kept)), Lesson)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -138,4 +145,10 @@ def _at(place: str) -> Iterator[None]:
 
 def _counted_from_one(message: str) -> str:
     """steps[0].goals[1].text becomes step 1 › goal 2 › text."""
-    return re.sub(r"(step|goal)s\[(\d+)\](\.?)", lambda m: f"{m[1]} {int(m[2]) + 1}{' › ' * len(m[3])}", message)
+
+    def in_words(found: re.Match[str]) -> str:
+        noun, index, dot = found.groups()
+        separator = " › " if dot else ""
+        return f"{noun} {int(index) + 1}{separator}"
+
+    return re.sub(r"(step|goal)s\[(\d+)\](\.?)", in_words, message)

@@ -46,7 +46,8 @@ class Move(Settings, frozen=True):
             if trainer.seconds_for(project.now, self.train) > 120:
                 raise InputError(_("It would take too long to train for so many epochs."))
             project = trainer.train(project, Position(project.now.position.epoch + self.train)).project
-        here = Stepped(project, start.cursor and start.cursor.following(project.now))
+        cursor = start.cursor.following(project.now) if start.cursor else None
+        here = Stepped(project, cursor)
         for unit, count in self.step.items():
             for _step in range(count):
                 here = stepper.forward(here.project, here.cursor, unit)
@@ -55,14 +56,16 @@ class Move(Settings, frozen=True):
     def sketch(self, project: Project) -> Project:
         """The move without its training, which is enough to check it and to know the network's shape."""
         project = self.but(train=0, step={}).apply(Stepped(project)).project
-        if self.probe is not None and len(self.probe) != len(columns := project.now.data.table.columns):
+        columns = project.now.data.table.columns
+        if self.probe is not None and len(self.probe) != len(columns):
             raise InputError(_("A row needs a value for each of: {columns}.").format(columns=listed(columns, 20)))
         node_at(project.now, self.select or (1, 1))
         return project
 
 
 def node_at(state: ExperimentState, place: Place) -> Node:
-    sizes, (layer, neuron) = state.network.sizes, place
+    sizes = state.network.sizes
+    layer, neuron = place
     if layer >= len(sizes) or neuron > sizes[layer]:
         raise InputError(_("The network has no neuron {neuron} in layer {layer}.").format(neuron=neuron, layer=layer))
     return Node(layer - 1, neuron - 1)

@@ -1,4 +1,4 @@
-"""A step of a lesson made real: the project that it starts from, and the judge of its goals."""
+"""A scene is one step of a lesson, with the project that it starts from. It judges that step's goals."""
 
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -40,15 +40,18 @@ class Scene:
 
     def resumed(self, project: Project) -> Stepped:
         """A learner's project, back at the stage that the step asks about if it has not gone past it."""
-        cursor = self.start.cursor if self.step.start.step else None
-        alike = (
-            cursor
-            and not cursor.updated
-            and project.now.position == cursor.batch.before.position
-            and project.network.sizes == cursor.batch.before.network.sizes
-            and project.now.learning == cursor.batch.before.learning
+        cursor = self.start.cursor
+        if not self.step.start.step or cursor is None or cursor.updated:
+            return Stepped(project)
+        asked_about = cursor.batch.before
+        is_still_there = (
+            project.now.position == asked_about.position
+            and project.network.sizes == asked_about.network.sizes
+            and project.now.learning == asked_about.learning
         )
-        return Stepped(project, StepCursor(BatchSteps(project.now), cursor.step) if cursor and alike else None)
+        if not is_still_there:
+            return Stepped(project)
+        return Stepped(project, StepCursor(BatchSteps(project.now), cursor.step))
 
     def secrets(self, goal: Calculate) -> list[float]:
         if goal.answer is not None:
@@ -70,7 +73,8 @@ class Scene:
         """The scene, after the solutions of its goals up to this one."""
         here = self.start
         for each, goal in self.goals.items():
-            here = goal.solution.apply(here) if goal.solution else here
+            if goal.solution:
+                here = goal.solution.apply(here)
             if each == number:
                 break
         return here

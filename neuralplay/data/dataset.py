@@ -59,7 +59,9 @@ class RowSplit(NamedTuple):
 
 
 def merged_draws(*draws: DataSettings) -> tuple[DataSettings, ...]:
-    """Without those whose training rows are all among another's, which holds out fewer of the same rows."""
+    """A draw is one choice of a seed and a held-out share. Of draws that differ only in the share, keep the one
+    that holds out least: its training rows include all of the others'.
+    """
     widest: dict[tuple[str, int, int, int], DataSettings] = {}
     for draw in sorted(draws, key=lambda draw: draw.held_out):
         widest.setdefault((draw.name, draw.seed, draw.points, draw.noise), draw)
@@ -68,6 +70,8 @@ def merged_draws(*draws: DataSettings) -> tuple[DataSettings, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A table with its settings. All else is worked out from those two, when it is first needed."""
+
     settings: DataSettings
     table: Table
     # Earlier draws whose training rows have trained the present weights. Those rows can test nothing.
@@ -95,10 +99,15 @@ class Dataset:
     @property
     def title(self) -> str:
         name = self.settings.name
-        labels = {each: shape.label for each, shape in SHAPES.items()} | SHIPPED
-        if name in GATES or name in labels:
-            return _(labels[name]) if name in labels else name.upper()
-        return self.table.heading.source or (_("Your points") if name == "drawn" else _("Your rows"))
+        if name in GATES:
+            return name.upper()
+        if name in SHAPES:
+            return _(SHAPES[name].label)
+        if name in SHIPPED:
+            return _(SHIPPED[name])
+        if self.table.heading.source:
+            return self.table.heading.source
+        return _("Your points") if name == "drawn" else _("Your rows")
 
     @property
     def is_built_in(self) -> bool:
@@ -133,9 +142,9 @@ class Dataset:
 
     @cached_property
     def preparation(self) -> Preparation:
-        return (
-            Preparation.fitted(self.table, self.split.train) if self.table.is_measured else Preparation.none(self.table)
-        )
+        if self.table.is_measured:
+            return Preparation.fitted(self.table, self.split.train)
+        return Preparation.none(self.table)
 
     @cached_property
     def values(self) -> Array:
@@ -170,7 +179,7 @@ class Dataset:
     @cached_property
     def split(self) -> RowSplit:
         """The training rows and the test rows."""
-        train, test = self._dealt
+        train, test = self._first_split
         for draw in self.trained_on:
             test = test[~self._were_training_rows(test, draw)]
         return RowSplit(train, test)
@@ -178,7 +187,7 @@ class Dataset:
     @property
     def spent_count(self) -> int:
         """How many held-out rows are no test rows, because they have trained."""
-        return len(self._dealt.test) - len(self.split.test)
+        return len(self._first_split.test) - len(self.split.test)
 
     def _were_training_rows(self, rows: Indices, draw: DataSettings) -> Mask:
         ours = self.settings
@@ -193,23 +202,20 @@ class Dataset:
         return np.isin(_as_points(self.table.values[rows]), _as_points(other.table.values[other.split.train]))
 
     @cached_property
-    def _dealt(self) -> RowSplit:
+    def _first_split(self) -> RowSplit:
         """The training rows and the held-out rows. A measured table holds out the same share of each class."""
         count = len(self.table.values)
-        held, wanted = np.zeros(count, dtype=bool), count * self.settings.held_out * self.is_split // 100
+        wanted = count * self.settings.held_out // 100 if self.is_split else 0
         order = sample_order(self.settings.seed + 2**32, range(1), count)[0]  # a seed that no run has
         if self.table.is_measured and self.table.classes:
-            classes = self.table.targets[order, 0].astype(int)
-            order, sizes = order[classes.argsort(kind="stable")], np.bincount(classes)
-            rank = np.arange(count) - np.repeat(sizes.cumsum() - sizes, sizes)
-            # Each class's rows are spread evenly from 0 to 1. Its last is at 1, and so stays for training.
-            order = order[((rank + 1) / np.repeat(sizes, sizes)).argsort(kind="stable")]
-        held[order[:wanted]] = True
-        return RowSplit(np.flatnonzero(~held), np.flatnonzero(held))
+            order = _interleaved(order, self.table.targets[order, 0].astype(int))
+        is_held_out = np.zeros(count, dtype=bool)
+        is_held_out[order[:wanted]] = True
+        return RowSplit(np.flatnonzero(~is_held_out), np.flatnonzero(is_held_out))
 
     @property
     def train_count(self) -> int:
-        return len(self._dealt.train)
+        return len(self._first_split.train)
 
     @cached_property
     def splits(self) -> Splits:
@@ -244,29 +250,40 @@ class Dataset:
         if self.table.is_measured and not self.table.heading.picture:
             middle = zip(self.preparation.fill.tolist(), self.preparation.scale.tolist(), strict=True)
             return tuple(_rounded(value, spread) for value, spread in middle)  # a slice through the middle
-        row = self.values[self.split.train[-1 if self.is_generated or self.settings.name in GATES else 0]]
-        return tuple((row.round(1) if self.is_on_plane else row).tolist())
+        starts_at_zero = self.is_generated or self.settings.name in GATES
+        row = self.values[self.split.train[-1 if starts_at_zero else 0]]
+        if self.is_on_plane:
+            row = row.round(1)
+        return tuple(row.tolist())
 
     def span(self, column: int) -> Span:
         """A range that holds every row's value, with some room around."""
         if self.is_on_plane:
             return -6.0, 6.0
-        low, high = float(self.values[:, column].min()), float(self.values[:, column].max())
-        room = (high - low) * (0.5 if len(self.values) <= 8 else 0.1) or 1 + abs(low)
+        low = float(self.values[:, column].min())
+        high = float(self.values[:, column].max())
+        if low == high:
+            room = 1 + abs(low)
+        elif len(self.values) <= 8:
+            room = 0.5 * (high - low)
+        else:
+            room = 0.1 * (high - low)
         return low - room, high + room
 
     def outputs_for(self, activation: ActivationName) -> int:
         """How many output neurons it takes. Two classes need only one, except with softmax."""
         classes = len(self.table.classes)
-        return classes if classes > 2 or (classes and activation == "softmax") else self.table.targets.shape[1]
+        if classes > 2 or (classes and ACTIVATIONS[activation].is_joint):
+            return classes
+        return int(self.table.targets.shape[1])
 
     def targets(self, rows: Indices, output: Layer) -> Array:
         """What an output layer should give, (rows, outputs). Class targets follow its range."""
         t = self.table.targets[rows]
         if not self.table.classes:
             return (t - self.preparation.target_centre) / self.preparation.target_scale
-        chosen = t == (np.arange(output.neurons) if output.neurons > 1 else 1)
-        return np.where(chosen, 1.0, ACTIVATIONS[output.activation].off)
+        class_of_each_output = np.arange(output.neurons) if output.neurons > 1 else 1
+        return np.where(t == class_of_each_output, 1.0, ACTIVATIONS[output.activation].off)
 
     def split_targets(self, name: SplitName, output: Layer) -> Array:
         """The targets of the training rows, or of the test rows."""
@@ -281,7 +298,8 @@ class Dataset:
             return ACTIVATIONS[output.activation].off, 1.0
         if self.table.levels:
             return self.table.levels
-        centre, scale = self.preparation.target_centre, self.preparation.target_scale
+        centre = self.preparation.target_centre
+        scale = self.preparation.target_scale
         lowest, highest = self.table.target_ranges
         return float(((lowest - centre) / scale).min()), float(((highest - centre) / scale).max())
 
@@ -292,11 +310,23 @@ class Dataset:
         if self.table.classes and output.neurons > 1:
             return np.asarray(z.argmax(axis=-2, keepdims=True), dtype=float)
         low, high = self.levels(output)
-        return np.where(a > (low + high) / 2, 1.0, 0.0 if self.table.classes else low)
+        no = 0.0 if self.table.classes else low  # the index of the first class, or the lower level
+        return np.where(a > (low + high) / 2, 1.0, no)
 
     def right(self, output: Layer, z: Array, a: Array, truth: Array) -> Mask:
         """Which rows get the right answer. `truth` is their part of the table's targets, (..., rows, targets)."""
         return np.asarray((self.answers(output, z, a) == truth.mT).all(axis=-2))
+
+
+def _interleaved(rows: Indices, classes: Indices) -> Indices:
+    """The rows in an order whose every beginning has the same share of each class. `classes` has each row's."""
+    by_class = rows[classes.argsort(kind="stable")]
+    sizes = np.bincount(classes)
+    class_starts = sizes.cumsum() - sizes
+    rank_in_class = np.arange(len(rows)) - np.repeat(class_starts, sizes)
+    # Each class's rows are spread evenly from 0 to 1. Its last is at 1, and so stays for training.
+    places = (rank_in_class + 1) / np.repeat(sizes, sizes)
+    return by_class.take(places.argsort(kind="stable"))
 
 
 def _as_points(values: Array) -> NDArray[np.complex128]:

@@ -1,6 +1,7 @@
 """The logic gates, as truth tables."""
 
 from itertools import product
+from math import log2
 
 from neuralplay.data.table import Table
 
@@ -16,4 +17,6 @@ GATES = {
 
 def truth_table(gate: str) -> Table:
     outputs = GATES[gate]
-    return Table.numbered(list(product((0, 1), repeat=len(outputs).bit_length() - 1)), outputs, ("0", "1"))
+    inputs = round(log2(len(outputs)))
+    rows = list(product((0, 1), repeat=inputs))
+    return Table.numbered(rows, outputs, ("0", "1"))

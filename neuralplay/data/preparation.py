@@ -30,27 +30,23 @@ class Preparation:
 
     @classmethod
     def fitted(cls, table: Table, rows: Indices) -> Self:
-        heading, targets = table.heading, table.targets[rows]
-        fill, spread, largest = np.zeros((3, len(table.columns)))
-        with warnings.catch_warnings(action="ignore"):  # a column may have no value in these rows
-            for column, cells in enumerate(table.values.T):
-                cells = cells.take(rows)
-                known = cells[~np.isnan(cells)] if table.has_gaps else cells
-                fill[column] = known.mean()
-                if heading.picture:
-                    largest[column] = known.max(initial=0)
-                else:
-                    spread[column] = known.std()
-        fill, spread = np.nan_to_num(fill), np.nan_to_num(spread)
-        centre, scale = fill.copy(), np.where(spread > 1e-12 * np.abs(fill), spread, 1)
+        heading = table.heading
+        fill, spread, largest = _statistics(table, rows)
+        centre = fill.copy()
+        is_constant = spread <= 1e-12 * np.abs(fill)
+        scale = np.where(is_constant, 1, spread)
         if heading.picture:  # a pixel that is nearly always blank must not be magnified
-            centre[:], scale[:] = 0, largest.max() or 1
+            centre[:] = 0
+            scale[:] = largest.max() or 1
         for column, labels in heading.categories.items():
             codes = table.values[rows, column]
-            fill[column] = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(labels)).argmax()
-            centre[column], scale[column] = 0, 1
+            counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(labels))
+            fill[column] = counts.argmax()
+            centre[column] = 0
+            scale[column] = 1
         if table.classes:
             return cls(heading.categories, fill, centre, scale, np.zeros(1), np.ones(1))
+        targets = table.targets[rows]
         target_centre = np.array([column.mean() for column in targets.T])
         target_scale = np.array([column.std() or 1.0 for column in targets.T])
         return cls(heading.categories, fill, centre, scale, target_centre, target_scale)
@@ -80,3 +76,18 @@ class Preparation:
         inputs[:, starts[~is_text]] = scaled[:, ~is_text]
         np.put_along_axis(inputs, starts[is_text] + codes, 1, axis=1)
         return inputs
+
+
+def _statistics(table: Table, rows: Indices) -> tuple[Array, Array, Array]:
+    """Each column's mean over these rows; its standard deviation, unless it is a pixel; and if it is, its maximum."""
+    mean, spread, largest = np.zeros((3, len(table.columns)))
+    with warnings.catch_warnings(action="ignore"):  # a column may have no value in these rows
+        for column, all_cells in enumerate(table.values.T):
+            cells = all_cells.take(rows)
+            known = cells[~np.isnan(cells)] if table.has_gaps else cells
+            mean[column] = known.mean()
+            if table.heading.picture:
+                largest[column] = known.max(initial=0)
+            else:
+                spread[column] = known.std()
+    return np.nan_to_num(mean), np.nan_to_num(spread), largest

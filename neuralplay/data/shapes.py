@@ -29,7 +29,8 @@ def _polar(radius: Array | float, angle: Array) -> Array:
 
 
 def circle(rng: Generator, count: int, noise: float) -> Points:
-    radius = np.where(np.arange(count) % 2, rng.uniform(0, 2.5, count), rng.uniform(3.5, 5, count))
+    is_inner = np.arange(count) % 2 == 1
+    radius = np.where(is_inner, rng.uniform(0, 2.5, count), rng.uniform(3.5, 5, count))
     x = _polar(radius, rng.uniform(0, 2 * np.pi, count))
     return x, np.hypot(*_jitter(rng, x, 5 * noise).T) < 2.5
 
@@ -42,29 +43,37 @@ def quadrants(rng: Generator, count: int, noise: float) -> Points:
 
 def clusters(rng: Generator, count: int, noise: float) -> Points:
     side = np.arange(count) % 2
-    return 4 * side[:, None] - 2 + np.sqrt(0.5 + 7 * noise) * rng.normal(size=(count, 2)), side
+    centres = 4 * side[:, None] - 2  # (−2, −2) and (2, 2)
+    spread = np.sqrt(0.5 + 7 * noise)
+    return centres + spread * rng.normal(size=(count, 2)), side
 
 
 def spiral(rng: Generator, count: int, noise: float) -> Points:
     step, arm = np.divmod(np.arange(count), 2)
     along = (step + 0.5) / (count / 2)  # the half keeps the arms from sharing a point
-    return _jitter(rng, _polar(5 * along, 3.5 * np.pi * along + np.pi * arm), noise), 1 - arm
+    angle = 3.5 * np.pi * along + np.pi * arm
+    x = _polar(5 * along, angle)
+    return _jitter(rng, x, noise), 1 - arm
 
 
 def moons(rng: Generator, count: int, noise: float) -> Points:
     side = np.arange(count) % 2
     upper = _polar(3.4, rng.uniform(-np.pi / 2, np.pi / 2, count)) - (1.7, 0.7)
-    return upper * (2 * side[:, None] - 1) + (0.25 + 2 * noise) * rng.normal(size=(count, 2)), side
+    flip = 2 * side[:, None] - 1  # −1 turns the upper moon into the lower
+    spread = 0.25 + 2 * noise
+    return upper * flip + spread * rng.normal(size=(count, 2)), side
 
 
 def pinwheel(rng: Generator, count: int, noise: float) -> Points:
-    arm, radius = np.arange(count) % 3, rng.uniform(0.8, 5, count)
+    arm = np.arange(count) % 3
+    radius = rng.uniform(0.8, 5, count)
     angle = 2 * np.pi * arm / 3 + 0.4 * radius + rng.uniform(-0.45, 0.45, count)
     return _jitter(rng, _polar(radius, angle), 3 * noise), arm
 
 
 def line(rng: Generator, count: int, noise: float) -> Points:
-    normal, offset = _polar(1.0, rng.uniform(0, 2 * np.pi, 1))[0], rng.uniform(-1.5, 1.5)
+    normal = _polar(1.0, rng.uniform(0, 2 * np.pi, 1))[0]
+    offset = rng.uniform(-1.5, 1.5)
     x = rng.uniform(-5, 5, (count, 2))
     x += 0.2 * np.sign(x @ normal - offset)[:, None] * normal  # a gap, so that a perceptron ends soon
     return x, _jitter(rng, x, 5 * noise) @ normal > offset
@@ -79,7 +88,11 @@ def hills(rng: Generator, count: int, noise: float) -> Points:
     x = rng.uniform(-6, 6, (count, 2))
     at = _jitter(rng, x, 6 * noise)
     peaks = [(-4, 2.5, 1), (0, 2.5, -1), (4, 2.5, 1), (-4, -2.5, -1), (0, -2.5, 1), (4, -2.5, -1)]
-    return x, sum(sign * np.maximum(0, 1 - np.hypot(*(at - (x1, x2)).T) / 2) for x1, x2, sign in peaks)
+    height = np.zeros(count)
+    for x1, x2, sign in peaks:
+        distance = np.hypot(at[:, 0] - x1, at[:, 1] - x2)
+        height += sign * np.maximum(0, 1 - distance / 2)
+    return x, height
 
 
 def wave(rng: Generator, count: int, noise: float) -> Points:

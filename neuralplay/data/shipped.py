@@ -9,6 +9,7 @@ from neuralplay.data.table import Heading, Table
 from neuralplay.text.translation import N_
 
 SHIPPED = {"iris": N_("Iris"), "digits": N_("Digits")}
+PICTURE_SIDES = {"digits": 8}  # in pixels
 
 
 @cache
@@ -18,5 +19,6 @@ def shipped_table(name: str) -> Table:
     *columns, target = header.split(",")
     classes, targets = np.unique([line.rpartition(",")[2] for line in lines], return_inverse=True)
     values = np.loadtxt(lines, delimiter=",", usecols=range(len(columns)))
-    heading = Heading(tuple(columns), (target,), tuple(classes.tolist()), source=name, picture=8 * (name == "digits"))
+    side = PICTURE_SIDES.get(name, 0)
+    heading = Heading(tuple(columns), (target,), tuple(classes.tolist()), source=name, picture=side)
     return Table(heading, values, targets[:, None].astype(float))

@@ -24,6 +24,8 @@ MAX_MEASUREMENT = 1e100  # a measured table is scaled, so its numbers need only 
 
 
 class Heading(Settings, frozen=True):
+    """All about a table but its numbers. `categories` has the labels of each column of text, by its place."""
+
     columns: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_INPUTS)]
     targets: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_NEURONS)]
     classes: Annotated[tuple[str, ...], Meta(max_length=MAX_CLASSES)] = ()
@@ -41,11 +43,13 @@ class Heading(Settings, frozen=True):
 
     def input_names(self) -> list[str]:
         """A column of text gives one input for each of its labels."""
-        groups = (
-            [f"{name} = {shown_label(label)}" for label in self.categories.get(i, ())] or [name]
-            for i, name in enumerate(self.columns)
-        )
-        return [name for group in groups for name in group]
+        names = []
+        for column, name in enumerate(self.columns):
+            if column in self.categories:
+                names += [f"{name} = {shown_label(label)}" for label in self.categories[column]]
+            else:
+                names.append(name)
+        return names
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,21 +99,23 @@ class Table:
         heading = self.heading
         extremes = [np.fmin.reduce(self.values, axis=None), np.fmax.reduce(self.values, axis=None)]
         check_size(np.nan_to_num(extremes), self.largest_number)
-        coded = all(
+        codes_have_labels = all(
             0 <= column < len(self.columns) and np.isin(np.nan_to_num(self.values[:, column]), range(len(labels))).all()
             for column, labels in heading.categories.items()
         )
-        square = not heading.picture or (heading.picture**2 == len(self.columns) and not heading.categories)
-        plain = not (self.has_gaps or heading.categories or heading.picture)
-        if not (coded and square and (self.is_measured or plain)):
+        is_square = heading.picture**2 == len(self.columns) and not heading.categories
+        picture_fits = is_square or not heading.picture
+        needs_preparing = self.has_gaps or heading.categories or heading.picture
+        can_be_prepared = self.is_measured or not needs_preparing
+        if not (codes_have_labels and picture_fits and can_be_prepared):
             raise InputError(_("The table's cells do not fit its heading."))
         check_size(self.targets, self.largest_number)
-        known = (
+        classes_are_known = (
             len(self.classes) > 1
             and self.targets.shape[1] == 1
             and np.isin(self.targets, range(len(self.classes))).all()
         )
-        if self.classes and not known:
+        if self.classes and not classes_are_known:
             raise InputError(_("A row has a class that the table does not list."))
         return self
 
@@ -160,7 +166,10 @@ class Table:
 
     def cell_text(self, column: int, value: float, digits: int = 6) -> str:
         labels = self.heading.categories.get(column)
-        return labels[min(max(round(value), 0), len(labels) - 1)] if labels else format_brief(value, digits)
+        if not labels:
+            return format_brief(value, digits)
+        nearest = min(max(round(value), 0), len(labels) - 1)
+        return labels[nearest]
 
     def read_row(self, text: str) -> list[float]:
         """A typed value for each column, with commas between them."""

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from contextlib import suppress
 from math import isfinite
 from urllib.parse import parse_qsl
 
@@ -13,9 +14,11 @@ from neuralplay.validation import checked
 NOTE = N_(
     "This is the link's experiment. The random draws differ from the Playground's, so losses are comparable, not equal."
 )
+# Each table goes from the Playground's names to ours.
 SHAPES = {"circle": "circle", "xor": "quadrants", "gauss": "clusters", "spiral": "spiral"}
 SURFACES = {"reg-plane": "plane", "reg-gauss": "hills"}
 ACTIVATIONS = {"tanh": "tanh", "relu": "relu", "sigmoid": "sigmoid", "linear": "identity"}
+PENALTIES = {"L1": "l1", "L2": "l2"}
 FEATURES = {
     "x": "x1",
     "y": "x2",
@@ -38,69 +41,104 @@ def is_link(text: str) -> bool:
     return re.match(r"\s*(\[.*\]\(|<)?(https?://|playground\.tensorflow\.org|#\w+=)\S*\s*$", text[:10_000]) is not None
 
 
-def setup_from(link: str) -> Setup:
-    fragment = link.strip().rpartition("#")[2].rstrip(")>.") if "#" in link else ""
-    if not fragment and "playground" not in link:
-        raise InputError(
-            _("This is not a Playground link: it has no settings after a #. The app never fetches a page.")
-        )
-    fragment = re.sub(r"\\(?=[&_])", "", re.sub(r"&(amp;)+", "&", fragment))
-    given = dict(parse_qsl(fragment, keep_blank_values=True))
+class _Fields:
+    """The settings after a link's #, by the Playground's names."""
 
-    def flag(name: str, default: bool = False) -> bool:
-        return given[name] != "false" if given.get(name) else default
+    def __init__(self, link: str) -> None:
+        fragment = link.strip().rpartition("#")[2].rstrip(")>.") if "#" in link else ""
+        if not fragment and "playground" not in link:
+            raise InputError(
+                _("This is not a Playground link: it has no settings after a #. The app never fetches a page.")
+            )
+        fragment = re.sub(r"&(amp;)+", "&", fragment)  # as HTML escapes it
+        fragment = re.sub(r"\\(?=[&_])", "", fragment)  # as Markdown does
+        self._given = dict(parse_qsl(fragment, keep_blank_values=True))
 
-    def number(name: str, default: float) -> float:
-        try:
-            if isfinite(value := float(given.get(name) or default)):
+    def text(self, name: str, default: str = "") -> str:
+        return self._given.get(name, default)
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        return self.text(name) != "false" if self.text(name) else default
+
+    def number(self, name: str, default: float) -> float:
+        with suppress(ValueError):
+            value = float(self.text(name) or default)
+            if isfinite(value):
                 return value
-        except ValueError:
-            pass
-        raise InputError(
-            _("In the link, {name} is “{text}”, which is not a number.").format(name=name, text=given[name])
-        )
+        raise self._not_a_number(name)
 
-    regression, noise = given.get("problem") == "regression", number("noise", 0)
-    seed = zlib.crc32(given.get("seed", "").encode(errors="replace"))
-    features = [ours for theirs, ours in FEATURES.items() if flag(theirs, default=theirs in ("x", "y"))]
+    def sizes(self, name: str, default: str) -> list[int]:
+        text = self.text(name, default)
+        if not re.fullmatch(r"(\d{1,6}(,\d{1,6})*)?", text):
+            raise self._not_a_number(name)
+        return [int(size) for size in text.split(",") if size]
+
+    @property
+    def is_regression(self) -> bool:
+        return self.text("problem") == "regression"
+
+    @property
+    def seed(self) -> int:
+        return zlib.crc32(self.text("seed").encode(errors="replace"))
+
+    def _not_a_number(self, name: str) -> InputError:
+        message = _("In the link, {name} is “{text}”, which is not a number.")
+        return InputError(message.format(name=name, text=self.text(name)))
+
+
+def setup_from(link: str) -> Setup:
+    fields = _Fields(link)
+    setup = {"data": _data(fields), "network": _network(fields), "learning": _learning(fields), "look": _look(fields)}
+    return checked(setup, Setup)
+
+
+def _data(fields: _Fields) -> dict[str, object]:
+    noise = fields.number("noise", 0)
+    features = [ours for theirs, ours in FEATURES.items() if fields.flag(theirs, default=theirs in ("x", "y"))]
     if not features:
         raise InputError(_("The link turns off every input, so there is nothing to learn from."))
-    sizes = given.get("networkShape", "4,2")
-    if not re.fullmatch(r"(\d{1,6}(,\d{1,6})*)?", sizes):
-        raise InputError(
-            _("In the link, {name} is “{text}”, which is not a number.").format(name="networkShape", text=sizes)
-        )
-    setup = {
-        "data": {
-            "name": SURFACES.get(given.get("regDataset", ""), "plane")
-            if regression
-            else SHAPES.get(given.get("dataset", ""), "circle"),
-            "points": 1200 if regression else 500,
-            "noise": 50 if noise > 80 else max(0, round(noise)),
-            "held_out": min(max(100 - round(number("percTrainData", 50)), 0), 90),
-            "seed": seed,
-            "features": features,
-        },
-        "network": {
-            "hidden": [int(size) for size in sizes.split(",") if size],
-            "activation": ACTIVATIONS.get(given.get("activation", ""), "tanh"),
-            "output": "identity" if regression else "tanh",
-        },
-        "learning": {
-            "loss": "squared",
-            "rate": number("learningRate", 0.03),
-            "batch": round(number("batchSize", 10)),
-            "penalty": {"L1": "l1", "L2": "l2"}.get(given.get("regularization", ""), "none"),
-            "strength": number("regularizationRate", 0),
-            "start": "zero" if flag("initZero") else "uniform",
-            "seed": seed,
-        },
-        "look": {
-            "hidden": sorted(
-                {name for theirs, ours in CONTROLS.items() if flag(f"{theirs}_hide") for name in ours.split()}
-            ),
-            "test_points": flag("showTestData"),
-            "hard_edge": flag("discretize"),
-        },
+    if fields.is_regression:
+        name = SURFACES.get(fields.text("regDataset"), "plane")
+    else:
+        name = SHAPES.get(fields.text("dataset"), "circle")
+    held_out = 100 - round(fields.number("percTrainData", 50))
+    return {
+        "name": name,
+        "points": 1200 if fields.is_regression else 500,
+        "noise": 50 if noise > 80 else max(0, round(noise)),
+        "held_out": min(max(held_out, 0), 90),
+        "seed": fields.seed,
+        "features": features,
     }
-    return checked(setup, Setup)
+
+
+def _network(fields: _Fields) -> dict[str, object]:
+    return {
+        "hidden": fields.sizes("networkShape", "4,2"),
+        "activation": ACTIVATIONS.get(fields.text("activation"), "tanh"),
+        "output": "identity" if fields.is_regression else "tanh",
+    }
+
+
+def _learning(fields: _Fields) -> dict[str, object]:
+    return {
+        "loss": "squared",
+        "rate": fields.number("learningRate", 0.03),
+        "batch": round(fields.number("batchSize", 10)),
+        "penalty": PENALTIES.get(fields.text("regularization"), "none"),
+        "strength": fields.number("regularizationRate", 0),
+        "start": "zero" if fields.flag("initZero") else "uniform",
+        "seed": fields.seed,
+    }
+
+
+def _look(fields: _Fields) -> dict[str, object]:
+    hidden_controls: set[str] = set()
+    for theirs, ours in CONTROLS.items():
+        if fields.flag(f"{theirs}_hide"):
+            hidden_controls.update(ours.split())
+    return {
+        "hidden": sorted(hidden_controls),
+        "test_points": fields.flag("showTestData"),
+        "hard_edge": fields.flag("discretize"),
+    }

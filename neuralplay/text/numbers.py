@@ -11,7 +11,8 @@ def format_fixed(value: float, decimals: int = 3) -> str:
     """A number with a true minus sign. One that is undefined shows as a dash."""
     if not math.isfinite(value):
         return "–"
-    return (f"{value:z.{decimals}f}" if abs(value) < 1e6 else f"{value:.2e}").replace("-", "−")
+    text = f"{value:z.{decimals}f}" if abs(value) < 1e6 else f"{value:.2e}"
+    return text.replace("-", "−")
 
 
 def format_brief(value: float, digits: int = 6) -> str:
@@ -20,14 +21,13 @@ def format_brief(value: float, digits: int = 6) -> str:
 
 
 def format_fine(value: float, decimals: int = 3) -> str:
-    """As `fixed`, but a small number, such as a gradient, keeps that many significant digits."""
+    """As `format_fixed`, but a small number, such as a gradient, keeps that many significant digits."""
     if not 0 < abs(value) < 0.1:
         return format_fixed(value, decimals)
-    return (
-        format_fixed(value, decimals - 1 - math.floor(math.log10(abs(value))))
-        if abs(value) > 1e-5
-        else format_brief(value, decimals)
-    )
+    if abs(value) <= 1e-5:
+        return format_brief(value, decimals)
+    leading_zeros = -1 - math.floor(math.log10(abs(value)))
+    return format_fixed(value, leading_zeros + decimals)
 
 
 def read_number(text: str) -> float:
@@ -63,4 +63,6 @@ def split_numbers(text: str) -> list[str]:
 
 def format_percent(share: float) -> str:
     """Only a share of exactly 1 shows as 100%."""
-    return f"{share:.0%}" if share in (0, 1) else f"{min(share, 0.999):.1%}".replace(".0%", "%")
+    if share in (0, 1):
+        return f"{share:.0%}"
+    return f"{min(share, 0.999):.1%}".replace(".0%", "%")

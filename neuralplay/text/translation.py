@@ -17,7 +17,10 @@ def use_language(language: str) -> None:
 
 
 def _(message: str) -> str:
-    return message and _translations.gettext(message)
+    """The message in the user's language."""
+    if not message:
+        return ""  # gettext would give the catalogue's header
+    return _translations.gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

@@ -15,7 +15,7 @@ from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
 from neuralplay.formats.files import reading, replacing
 from neuralplay.formats.projects.packing import Packer
-from neuralplay.formats.projects.records import Damaged, FileRecord, TableRecord, require
+from neuralplay.formats.projects.records import FileRecord, TableRecord, require
 from neuralplay.formats.projects.unpacking import Unpacker
 from neuralplay.text.translation import _
 
@@ -53,10 +53,15 @@ def save(project: Project, path: Path, shelf: Path | None = None) -> None:
             elif not (shelf / name).exists():
                 with replacing(shelf / name) as entry:
                     _write(entry, [table.values, table.targets])
-    for unused in shelf.glob("table-*.f64") if shelf else ():
-        if unused.name not in tables:
+    if shelf:
+        _clear_shelf(shelf, keep=set(tables))
+
+
+def _clear_shelf(shelf: Path, keep: set[str]) -> None:
+    for path in shelf.glob("table-*.f64"):
+        if path.name not in keep:
             with suppress(OSError):  # the next save tries again
-                unused.unlink()
+                path.unlink()
 
 
 def _check_that_it_will_open(text: bytes, packer: Packer) -> None:
@@ -99,21 +104,23 @@ def _read(archive: ZipFile, shelf: Path | None) -> Project:
     if (version := msgspec.json.decode(text, type=Version).neuralplay) > VERSION:
         message = _("It was saved by a newer neuralplay, in format {version}. Update neuralplay to open it.")
         raise InputError(message.format(version=version))
-    record, tables = msgspec.json.decode(text, type=FileRecord), []
+    record = msgspec.json.decode(text, type=FileRecord)
     require(len({each.file for each in record.tables}) == len(record.tables), "a table is listed twice")
-    for each in record.tables:
-        shelved = shelf is not None and each.file not in archive.namelist()
-        cells = (
-            np.fromfile(shelf / each.file, FLOAT)
-            if shelf and shelved
-            else np.frombuffer(_bytes(archive, each.file), FLOAT)
-        )
-        values, targets = np.split(cells, [each.rows * len(each.heading.columns)])
-        if len(targets) != each.rows * len(each.heading.targets):
-            raise Damaged("a table is not the size that it says")
-        table = Table(each.heading, values.reshape(each.rows, -1), targets.reshape(each.rows, -1), each.file[6:-4])
-        tables.append(table.checked())
-    return Unpacker(record, np.frombuffer(_bytes(archive, "numbers.f64"), FLOAT), tables).unpack()
+    tables = [_read_table(each, archive, shelf) for each in record.tables]
+    numbers = np.frombuffer(_bytes(archive, "numbers.f64"), FLOAT)
+    return Unpacker(record, numbers, tables).unpack()
+
+
+def _read_table(record: TableRecord, archive: ZipFile, shelf: Path | None) -> Table:
+    if shelf is not None and record.file not in archive.namelist():
+        cells = np.fromfile(shelf / record.file, FLOAT)
+    else:
+        cells = np.frombuffer(_bytes(archive, record.file), FLOAT)
+    rows = record.rows
+    values, targets = np.split(cells, [rows * len(record.heading.columns)])
+    require(len(targets) == rows * len(record.heading.targets), "a table is not the size that it says")
+    key = record.file.removeprefix("table-").removesuffix(".f64")
+    return Table(record.heading, values.reshape(rows, -1), targets.reshape(rows, -1), key).checked()
 
 
 def _bytes(archive: ZipFile, name: str) -> bytearray:

@@ -53,15 +53,15 @@ class Packer:
             evidence=evidence,
         )
 
-    def _segments(self, moments: Sequence[ExperimentState]) -> list[Segment]:
+    def _segments(self, states: Sequence[ExperimentState]) -> list[Segment]:
         segments: list[Segment] = []
-        for state in moments:
+        for state in states:
             previous = self._previous
             if segments and previous and not state.edited and state.has_settings_of(previous):
                 self.numbers += [state.network.params, state.train_state.optimizer_state]
             else:
                 segments.append(self._new_segment(state))
-            segments[-1].moments.append((*state.position, state.train_state.updates))
+            segments[-1].states.append((*state.position, state.train_state.updates))
             self._previous = state
         return segments
 

@@ -5,7 +5,7 @@ Each field that format 2 added has a default, which is what format 1 means by le
 
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from neuralplay.core.layers import Layer
 from neuralplay.core.settings import Learning
@@ -41,7 +41,9 @@ class Segment(Settings, frozen=True):
     learning: Learning
     layers: Layers
     edited: bool  # whether the first was made by hand
-    moments: Annotated[list[tuple[Count, Count, Count]], Meta(min_length=1)]  # epoch, row, updates
+    states: Annotated[list[tuple[Count, Count, Count]], Meta(min_length=1)] = field(
+        name="moments"
+    )  # epoch, row, updates
     reuses: tuple[ArrayName, ...] = ()  # the arrays that the first has in common with the state before
 
 

@@ -22,6 +22,7 @@ from neuralplay.data.dataset import Dataset, DataSettings, merged_draws
 from neuralplay.data.table import Table
 from neuralplay.experiment.coursework import Coursework
 from neuralplay.experiment.history import MAX_CHECKPOINTS, History
+from neuralplay.experiment.metrics import CURVE_COLUMNS, EPOCH
 from neuralplay.experiment.project import Pin, Project
 from neuralplay.experiment.setting_change import SettingChange
 from neuralplay.experiment.state import ArrayName, ExperimentState
@@ -58,34 +59,33 @@ class Unpacker:
         return Project(now, history, record.stop, record.look, pins, work)
 
     def _checkpoints(self, segments: list[Segment]) -> list[ExperimentState]:
-        require(sum(len(each.moments) for each in segments) <= MAX_CHECKPOINTS, "there are too many checkpoints")
+        require(sum(len(each.states) for each in segments) <= MAX_CHECKPOINTS, "there are too many checkpoints")
         checkpoints = [state for segment in segments for state in self._states(segment)]
         require(all(a.position <= b.position for a, b in pairwise(checkpoints)), "the checkpoints are out of order")
         return checkpoints
 
     def _curve(self, rows: int, last_epoch: int) -> Array:
-        curve = self._take(rows, 5)
-        require((np.diff([0, *curve[:, 0].tolist(), last_epoch]) >= 0).all(), "the losses are out of order")
+        curve = self._take(rows, CURVE_COLUMNS)
+        epochs = [0, *curve[:, EPOCH].tolist(), last_epoch]
+        require((np.diff(epochs) >= 0).all(), "the losses are out of order")
         return curve
 
     def _states(self, segment: Segment) -> list[ExperimentState]:
         data = _item(self._data, segment.data)
-        require(all(row < data.train_count for _epoch, row, _updates in segment.moments), "a position is past the data")
-        moments = [self._first_state(segment, data)]
-        first = moments[0]
-        for epoch, row, updates in segment.moments[1:]:
+        require(all(row < data.train_count for _epoch, row, _updates in segment.states), "a position is past the data")
+        states = [self._first_state(segment, data)]
+        first = states[0]
+        for epoch, row, updates in segment.states[1:]:
             params = _checked_weights(self._take(first.network.params.size))
             optimizer_state = _checked_finite(self._take(*first.train_state.optimizer_state.shape))
-            moments.append(
-                first.trained_to(
-                    TrainState(first.network.with_params(params), optimizer_state, updates, Position(epoch, row))
-                )
-            )
-        self._previous = moments[-1]
-        return moments
+            train_state = TrainState(first.network.with_params(params), optimizer_state, updates, Position(epoch, row))
+            states.append(first.trained_to(train_state))
+        self._previous = states[-1]
+        return states
 
     def _first_state(self, segment: Segment, data: Dataset) -> ExperimentState:
-        inputs, layers = len(data.input_names), segment.layers
+        inputs = len(data.input_names)
+        layers = segment.layers
         check_shape(inputs, layers)
         require(layers[-1].neurons == data.outputs_for(layers[-1].activation), "the outputs do not fit the data")
         size = layout_of(inputs, layers).size
@@ -98,7 +98,7 @@ class Unpacker:
         remembered = len(OPTIMIZERS[segment.learning.optimizer].state_names)
         optimizer_state = _checked_finite(self._array(segment, "optimizer_state", remembered, size))
 
-        epoch, row, updates = segment.moments[0]
+        epoch, row, updates = segment.states[0]
         train_state = TrainState(Network(inputs, layers, params), optimizer_state, updates, Position(epoch, row))
         state = ExperimentState(data, segment.learning, train_state, initial_params, frozen, cut, segment.edited)
         return state.sharing(self._previous) if self._previous else state
@@ -127,7 +127,8 @@ class Unpacker:
         return changes
 
     def _change(self, record: ChangeRecord, before: ExperimentState) -> SettingChange:
-        data, position = _item(self._data, record.data), Position(*record.position)
+        data = _item(self._data, record.data)
+        position = Position(*record.position)
         sizes = [len(data.input_names), *(layer.neurons for layer in record.layers)]
         check_shape(sizes[0], record.layers)
         fits = (

@@ -176,7 +176,8 @@ def within_limits(column: Column) -> Column:
 
 def _column_separator(readings: Readings, file_decimal: DecimalSeparator | None) -> DecimalSeparator:
     name = readings.column.name
-    points, commas = readings.only_with("."), readings.only_with(",")
+    points = readings.only_with(".")
+    commas = readings.only_with(",")
     if points and commas:
         message = _("“{column}” has both “{point}” and “{comma}”. Use one decimal mark throughout.")
         raise InputError(message.format(column=name, point=points[0].strip(), comma=commas[0].strip()))

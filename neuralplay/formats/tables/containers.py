@@ -18,7 +18,8 @@ from neuralplay.text.names import listed, text_key
 from neuralplay.text.translation import _
 
 MAX_BYTES = 256 * 2**20
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh9": bz2.open,

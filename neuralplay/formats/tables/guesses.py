@@ -215,7 +215,8 @@ def _leads_with_classes(sheet: Sheet, candidates: list[Column]) -> Column | None
 
 
 def _ends_in_names(sheet: Sheet, candidates: list[Column]) -> Column | None:
-    last, last_candidate = sheet.columns[-1], candidates[-1]
+    last = sheet.columns[-1]
+    last_candidate = candidates[-1]
     if last.labels is None or last is last_candidate:
         return None
     is_remarks = REMARKS_NAME.search(text_key(last.name)) or last.is_missing.mean() > 0.2

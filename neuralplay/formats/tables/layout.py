@@ -84,7 +84,9 @@ def find_layout(
             names = ["", *names]
             has_row_names = True
         width = max(width, len(names))
-    skipped = len(comments) + first + name_rows - (names is not None)
+    skipped = len(comments) + first + name_rows
+    if names is not None:
+        skipped -= 1  # the row of names is read, not skipped
     declared = Declared()
     if names:
         names, declared = without_orange_prefixes(names)

@@ -32,7 +32,8 @@ class Matched(NamedTuple):
 
 
 def matched(raw: RawTable, data: Dataset) -> Matched:
-    table, heading = data.table, data.table.heading
+    table = data.table
+    heading = data.table.heading
     columns, notices = aligned(raw, table)
     readings = {
         place: Readings(column)
@@ -50,7 +51,8 @@ def matched(raw: RawTable, data: Dataset) -> Matched:
             if place in readings:
                 numbers = _numbers(readings[place], heading.unit_of(place), decimal)
             notices += numbers.notices
-            values[:, place], says_something = numbers.values, ~numbers.is_missing
+            values[:, place] = numbers.values
+            says_something = ~numbers.is_missing
         is_usable |= says_something
 
     usable = values if is_usable.all() else values[is_usable]

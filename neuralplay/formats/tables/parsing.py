@@ -31,7 +31,8 @@ def parse(
     try:
         pieces = _read_chunks(rows, layout, as_text, keep_blank_lines, progress)
     except (pd.errors.ParserError, pd.errors.ParserWarning, OverflowError):
-        rows, layout = _mended(rows, layout), layout._replace(separator=",", quote='"')
+        rows = _mended(rows, layout)
+        layout = layout._replace(separator=",", quote='"')
         try:
             pieces = _read_chunks(rows, layout, range(layout.width), keep_blank_lines, progress)
         except (pd.errors.ParserError, pd.errors.ParserWarning) as error:

@@ -57,7 +57,8 @@ def read_file(path: Path, request: Request) -> RawTable:
 def read_bytes(content: bytes, name: str, request: Request) -> RawTable:
     found = unpacked(content, request.options.sheet)
     notices = list(found.notices)
-    text, encoding = found.text, ""
+    text = found.text
+    encoding = ""
     if not found.is_from_a_workbook:
         text, encoding, more = decoded(text, request.options.encoding, request.known_names | request.known_labels)
         notices += more

@@ -146,7 +146,8 @@ class CommandQueue:
             self._apply(command, _attempt(command, self.project, self._listener.cursor))
 
     def _command_done(self, result: Stepped | InputError) -> None:
-        command, self._running = self._running, None
+        command = self._running
+        self._running = None
         assert isinstance(command, Command)
         self._apply(command, result)
         self._apply_quick_commands()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import isclose
+from math import ceil, isclose
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,7 @@ class LessonStatus(NamedTuple):
 class Frame:
     project: Project
     view: ViewState
-    scores: Scores  # on a large problem, these may be of a moment ago
+    scores: Scores  # on a large problem, these may be a few frames old
     message: Advice | None
     refusals: int  # how many inputs have been refused. At each, a box must show the true value again.
     playing: bool
@@ -82,8 +82,10 @@ class Frame:
     @cached_property
     def sampled(self) -> Trace:
         """The pass of the training rows, or of as many as there is time for."""
-        X, rows = self.data.train.X, max(32, int(SAMPLE_SECONDS / self.network.cost))
-        return self.network.trace(X[:: -(-len(X) // rows)])
+        X = self.data.train.X
+        most_rows = max(32, int(SAMPLE_SECONDS / self.network.cost))
+        stride = ceil(len(X) / most_rows)
+        return self.network.trace(X[::stride])
 
     @cached_property
     def grid(self) -> DecisionGrid:

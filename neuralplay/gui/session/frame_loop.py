@@ -24,16 +24,20 @@ class FrameLoop(QObject):
 
     def __init__(self, parent: QObject, is_dragging: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self.worker, self._is_dragging = Worker(self), is_dragging
+        self.worker = Worker(self)
+        self._is_dragging = is_dragging
         self._queries: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
-        self._dirty = self._closed = self._is_querying = False
-        self._frame_began = self._query_began = 0.0
+        self._dirty = False  # whether there is something new to draw
+        self._closed = False
+        self._is_querying = False
+        self._frame_began = 0.0
+        self._query_began = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
     @property
     def settled(self) -> bool:
-        """Whether the window shows the last word: nothing to draw, and no work to come."""
+        """Whether there is nothing to draw, and no work to come."""
         return not (self._dirty or self.worker.busy or self._timer.isActive())
 
     @property
@@ -48,9 +52,16 @@ class FrameLoop(QObject):
 
     def schedule(self) -> None:
         """Ask for another turn."""
-        if not self._closed:
-            gap = PATIENCE if self.worker.busy else 0 if self._dirty and self._is_dragging() else FRAME
-            self._timer.start(max(0, round(1000 * (self._frame_began + gap - perf_counter()))))
+        if self._closed:
+            return
+        if self.worker.busy:
+            gap = PATIENCE
+        elif self._dirty and self._is_dragging():
+            gap = 0
+        else:
+            gap = FRAME
+        wait = self._frame_began + gap - perf_counter()
+        self._timer.start(max(0, round(1000 * wait)))
 
     def query(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         """Queue a query, which is work that changes nothing, in place of the asker's last one."""
@@ -61,8 +72,11 @@ class FrameLoop(QObject):
         """Returns whether one was due."""
         if not self._queries or (is_training and self._frame_began - self._query_began < QUERY_GAP):
             return False
-        self._query_began, self._is_querying = self._frame_began, True
-        self.worker.start(*self._queries.pop(next(iter(self._queries))))
+        self._query_began = self._frame_began
+        self._is_querying = True
+        first_asker = next(iter(self._queries))
+        work, done = self._queries.pop(first_asker)
+        self.worker.start(work, done)
         return True
 
     def forget_queries(self) -> None:
@@ -72,7 +86,8 @@ class FrameLoop(QObject):
             self.worker.discard()
 
     def job_ended(self) -> None:
-        was_query, self._is_querying = self._is_querying, False
+        was_query = self._is_querying
+        self._is_querying = False
         if was_query and perf_counter() - self._frame_began < FRAME:
             self._offer_work()  # the frame has time for more
         self.redraw()

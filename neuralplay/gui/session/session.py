@@ -251,7 +251,8 @@ class Session(QObject):
             self._draw()
 
     def _update_message(self, report: Report) -> None:
-        project, result = self.project, report.result
+        project = self.project
+        result = report.result
         if result.diverged:
             self._message = divergence(project)
         elif report.reached_stop:

@@ -42,7 +42,7 @@ class ViewState:
         return Section(self.axes, self.probe, self.viewport)
 
     def of_new(self, data: Dataset) -> Self:
-        """For data that it has not seen before."""
+        """With the probe and the axes that suit data that it has not seen before."""
         section = first_section(data)
         return replace(self, probe=section.probe, axes=section.axes, viewport=None, subset=None)
 

@@ -34,7 +34,8 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._pending: deque[Callable[[Any], object] | None] = deque()
-        self._thread, self._runner = QThread(self), _Runner()
+        self._thread = QThread(self)
+        self._runner = _Runner()
         self._runner.moveToThread(self._thread)
         self._started.connect(self._runner.run)
         self._runner.finished.connect(self._finish)
