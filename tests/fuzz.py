@@ -4,6 +4,7 @@ For a long run: python -m tests.fuzz COUNT SEED
 """
 
 import faulthandler
+import gzip
 import io
 import random
 import re
@@ -54,6 +55,17 @@ TOKENS = [
     "한".encode(),
 ]
 LINK = b"https://playground.tensorflow.org/#activation=relu&batchSize=10&learningRate=0.03&noise=5&networkShape=4,2&percTrainData=50&regularization=L1&regularizationRate=0.1&x=true"
+ARFF = (
+    b"""% a comment
+@relation weather
+@attribute outlook {sunny, 'light rain'}
+@attribute wind numeric
+@attribute note string
+@attribute play {yes, no}
+@data
+"""
+    + b"sunny,1.5,a,yes\n'light rain',?,b,no\n{1 7, 2 a, 3 no}\n" * 4
+)
 MEMORY, SECONDS = 4 * 2**30, 30
 
 
@@ -86,6 +98,10 @@ def originals(folder):
 
     table = write_birds(folder / "birds.csv", 15)
     pd.read_csv(table).to_excel(folder / "birds.xlsx", index=False)
+    with ZipFile(folder / "birds.zip", "w") as archive:
+        archive.write(table, table.name)
+    (folder / "birds.csv.gz").write_bytes(gzip.compress(table.read_bytes(), mtime=0))
+    (folder / "weather.arff").write_bytes(ARFF)
     for index, source in enumerate([table, "xor", "lesson-3"]):
         npl.save(pin(npl.resume(npl.load(source), 3)), folder / f"{index}.nplay")
     found = [(path.suffix, path.read_bytes()) for path in sorted(folder.iterdir())]

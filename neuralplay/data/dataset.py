@@ -326,7 +326,7 @@ def _interleaved(rows: Indices, classes: Indices) -> Indices:
     rank_in_class = np.arange(len(rows)) - np.repeat(class_starts, sizes)
     # Each class's rows are spread evenly from 0 to 1. Its last is at 1, and so stays for training.
     places = (rank_in_class + 1) / np.repeat(sizes, sizes)
-    return by_class.take(places.argsort(kind="stable"))
+    return np.asarray(by_class[places.argsort(kind="stable")])
 
 
 def _as_points(values: Array) -> NDArray[np.complex128]:

@@ -1,6 +1,5 @@
 import csv
 import runpy
-import sys
 
 import numpy as np
 import pandas as pd
@@ -11,14 +10,20 @@ import neuralplay as npl
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.data.features import FEATURES
-from neuralplay.experiment import trainer
 from neuralplay.experiment.edits.layers import set_layer
 from neuralplay.experiment.edits.settings import set_data, set_learning
-from neuralplay.experiment.edits.weights import set_cut, set_frozen, set_weight
+from neuralplay.experiment.edits.weights import set_weight
+from tests.formats.exported import (
+    SCRIPTS,
+    assert_onnx_agrees,
+    assert_script_agrees,
+    assert_trains_alike,
+    needs_onnxruntime,
+    raw_rows,
+)
 from tests.formats.samples import NASTY, write, write_birds, write_nasty
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-SCRIPTS = ["numpy", pytest.param("torch", marks=pytest.mark.torch)]
 
 
 def tie(_folder):
@@ -48,72 +53,16 @@ PROJECTS = {
 }
 
 
-def raw_rows(table, most=60):
-    labels = table.heading.categories
-    return [
-        [None if np.isnan(x) else labels[i][int(x)] if i in labels else x for i, x in enumerate(row)]
-        for row in table.values[:most].tolist()
-    ]
-
-
-def assert_agrees(project, predictions, outputs):
-    data = project.now.data
-    assert_allclose(outputs, project.network.predict(data.encode(data.values[:60])), atol=1e-9)
-    expected = npl.predict(project, raw_rows(data.table))
-    if data.table.is_regression:
-        assert_allclose(predictions, expected, atol=1e-7)
-    else:
-        assert predictions == expected
-
-
 @pytest.mark.parametrize("kind", SCRIPTS)
 @pytest.mark.parametrize("name", PROJECTS)
 def test_scripts_agree_with_the_app(name, kind, tmp_path):
-    project = PROJECTS[name](tmp_path)
-    npl.export(project, path := tmp_path / "network.py", kind)
-    script, rows = runpy.run_path(str(path)), raw_rows(project.now.data.table)
-    assert_agrees(project, script["predict"](rows), script["outputs"](rows))
+    assert_script_agrees(PROJECTS[name](tmp_path), kind, tmp_path)
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 15), reason="onnxruntime has no build for this Python")
+@needs_onnxruntime
 @pytest.mark.parametrize("name", PROJECTS)
 def test_onnx_agrees_with_the_app(name, tmp_path):
-    import onnxruntime
-
-    project = PROJECTS[name](tmp_path)
-    npl.export(project, path := tmp_path / "network.onnx")
-    table, session = project.now.data.table, onnxruntime.InferenceSession(path)
-    texts = list(table.heading.categories)
-    feed = {
-        "rows": np.delete(table.values[:60], texts, axis=1),
-        "texts": np.array([[row[i] or "" for i in texts] for row in raw_rows(table)], dtype=object),
-    }
-    predictions, outputs = session.run(None, {each.name: feed[each.name] for each in session.get_inputs()})
-    assert_agrees(project, predictions.tolist(), outputs)
-
-
-def script_params(script):
-    if "model" not in script:
-        return np.concatenate([W.T.ravel() for W in script["WEIGHTS"]])
-    linears = script["model"].layers[::2]
-    return np.concatenate([np.column_stack([each.weight.detach(), each.bias.detach()]).ravel() for each in linears])
-
-
-def assert_trains_alike(project, kind, folder):
-    """In two calls, from the middle of an epoch, with a weight frozen and another cut."""
-    project = trainer.train(project, project.now.after(3)).project
-    project = set_frozen(set_cut(project, 0, True), project.network.params.size - 2, True)
-    npl.export(project, path := folder / "network.py", kind)
-    script, data = runpy.run_path(str(path)), project.now.data
-    rows = [raw_rows(data.table, None)[row] for row in data.train.rows]
-    answers = data.table.targets[data.train.rows]
-    if data.table.classes:
-        answers = [data.table.classes[int(index)] for index in answers[:, 0]]
-    for _call in range(2):
-        script["train"](rows, answers, epochs=1)
-    trained = npl.resume(project, 2).network.params
-    assert np.abs(trained - project.network.params).max() > 1e-6
-    assert_allclose(script_params(script), trained, atol=1e-8)
+    assert_onnx_agrees(PROJECTS[name](tmp_path), tmp_path)
 
 
 @pytest.mark.parametrize("kind", SCRIPTS)

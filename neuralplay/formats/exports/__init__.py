@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
-from neuralplay.formats.exports.numpy_script import numpy_script
+from neuralplay.formats.exports import numpy_script, torch_script
 from neuralplay.formats.exports.results import for_excel, loss_history_csv, predictions_csv
-from neuralplay.formats.exports.torch_script import torch_script
 from neuralplay.formats.files import write_file
 from neuralplay.formats.overwriting import FileKind, check_target, signed_script
 from neuralplay.formats.projects import nplay
@@ -27,8 +26,8 @@ class Export(NamedTuple):
 
 
 EXPORTS = {
-    "numpy": Export(lambda project: signed_script(numpy_script(project.now)), "script"),
-    "torch": Export(lambda project: signed_script(torch_script(project.now)), "script"),
+    "numpy": Export(lambda project: signed_script(numpy_script.source(project.now)), "script"),
+    "torch": Export(lambda project: signed_script(torch_script.source(project.now)), "script"),
     "onnx": Export(_onnx, "onnx"),
     "csv": Export(lambda project: for_excel(loss_history_csv(project)), "results"),
     "predictions": Export(lambda project: for_excel(predictions_csv(project.now)), "results"),

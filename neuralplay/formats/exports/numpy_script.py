@@ -90,7 +90,7 @@ def _dense_functions(name: str, layer: Dense) -> list[str]:
 LAYER_FUNCTIONS: dict[type[Layer], Callable[[str, Layer], list[str]]] = {Dense: _dense_functions}
 
 
-def numpy_script(state: ExperimentState) -> str:
+def source(state: ExperimentState) -> str:
     layers = state.network.layers
     learning = state.learning
     names = _function_names(layers)

@@ -108,7 +108,7 @@ def _dense_modules(layer: Dense, inputs: int) -> list[str]:
 LAYER_MODULES: dict[type[Layer], Callable[[Layer, int], list[str]]] = {Dense: _dense_modules}
 
 
-def torch_script(state: ExperimentState) -> str:
+def source(state: ExperimentState) -> str:
     network = state.network
     learning = state.learning
     modules = []
