@@ -1,5 +1,6 @@
 import io
 import unicodedata
+import warnings
 
 import numpy as np
 import openpyxl
@@ -13,6 +14,7 @@ from neuralplay.formats.tables.building import build
 from neuralplay.formats.tables.columns import interpret
 from neuralplay.formats.tables.guesses import decide
 from neuralplay.formats.tables.options import TableOptions
+from neuralplay.sources import open_source
 
 ROWS = [["길이", "weight", "colour", "kind"]] + [
     [
@@ -194,3 +196,11 @@ def test_preparation_sees_only_training_rows_and_the_split_is_stratified():
     assert data.preparation.fill[0] == pytest.approx(np.nanmean(known))
     assert data.preparation.scale[0] == pytest.approx(np.nanstd(known))
     assert np.isfinite(data.test.X).all()
+
+
+def test_a_number_too_large_for_a_float_among_words_counts_as_missing(tmp_path):
+    cells = ["1e999", "broken", *range(40)]
+    path = write(tmp_path / "t.csv", [["size", "label"], *([cell, "pq"[row % 2]] for row, cell in enumerate(cells))])
+    with warnings.catch_warnings(action="error"):
+        table = open_source(str(path)).project.now.data.table
+    assert np.isnan(table.values[:, 0]).tolist() == [True, True] + [False] * 40

@@ -185,7 +185,9 @@ def _column_separator(readings: Readings, file_decimal: DecimalSeparator | None)
         return "."
     if commas:
         return ","
-    unclear = np.flatnonzero(np.abs(readings.numbers["."] - readings.numbers[","]) > 0)
+    with_point = readings.numbers["."]
+    with_comma = readings.numbers[","]
+    unclear = np.flatnonzero((with_point < with_comma) | (with_point > with_comma))  # NaN is neither
     if len(unclear) and not file_decimal:
         message = _(
             "In “{column}”, “{text}” could have a decimal mark or a thousands separator. Save it without thousands separators, and with decimal points."
