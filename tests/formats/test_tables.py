@@ -15,6 +15,7 @@ from neuralplay.formats.tables.columns import interpret
 from neuralplay.formats.tables.guesses import decide
 from neuralplay.formats.tables.options import TableOptions
 from neuralplay.sources import open_source
+from tests.formats.samples import write
 
 ROWS = [["길이", "weight", "colour", "kind"]] + [
     [

@@ -62,3 +62,13 @@ def test_links():
     for path in PAGES.values():
         for target in re.findall(r"\]\(([^)#]+)", path.read_text("utf-8")):
             assert (path.parent / target).exists(), (path.name, target)
+
+
+def test_the_architecture_page_names_only_files_that_exist():
+    sources = [
+        path.as_posix() for folder in ("neuralplay", "tests", "resources") for path in (ROOT / folder).rglob("*")
+    ]
+    named = re.findall(r"`([\w/]+(?:\.py|/))`", PAGES["architecture.md"].read_text("utf-8"))
+    unknown = {name for name in named if not any(f"/{name}" in f"{source}/" for source in sources)}
+    assert len(named) > 30
+    assert unknown == set()
