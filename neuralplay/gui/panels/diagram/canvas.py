@@ -20,8 +20,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from neuralplay.experiment.edits.layers import remove_neuron
 from neuralplay.experiment.edits.weights import set_cut, set_frozen, set_weight
 from neuralplay.experiment.state import INPUTS, Node
+from neuralplay.experiment.stepper import StepCursor
 from neuralplay.gui.panels.diagram import painting
-from neuralplay.gui.panels.diagram.geometry import Edge, Geometry, LayerColumn
+from neuralplay.gui.panels.diagram.geometry import Geometry
+from neuralplay.gui.panels.diagram.parts import Edge, LayerColumn
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.view_state import ViewState
@@ -29,17 +31,48 @@ from neuralplay.gui.style import theme
 from neuralplay.text.translation import _
 
 PIXELS_PER_UNIT = 50  # of a weight, in a drag
-Key = Qt.Key
+CLICK_WOBBLE = 2  # pixels that the mouse may move before a click becomes a drag
+FLOW_MILLISECONDS = 650  # of the animation of a stage
+WIDEST_LABEL = 120  # pixels, of an input's name
+NUDGES = {"+": 0.1, "=": 0.1, "-": -0.1}  # what each key adds to the selected weight
+
+
+class KeyMove(NamedTuple):
+    """How far a key moves the selection."""
+
+    layers: int = 0
+    neurons: int = 0
+
+
+KEY_MOVES: dict[int, KeyMove] = {
+    Qt.Key.Key_Left: KeyMove(layers=-1),
+    Qt.Key.Key_Right: KeyMove(layers=1),
+    Qt.Key.Key_Up: KeyMove(neurons=-1),
+    Qt.Key.Key_Down: KeyMove(neurons=1),
+    Qt.Key.Key_PageUp: KeyMove(neurons=-8),
+    Qt.Key.Key_PageDown: KeyMove(neurons=8),
+}
 
 
 class Drag(NamedTuple):
+    """A weight that is being dragged, with how things were at the press."""
+
     param: int
-    weight: float
-    y: float
-    gesture: object
+    start_weight: float
+    start_y: float
+    gesture: object  # edits that share this are undone together
+
+
+class Hit(NamedTuple):
+    """What lies under a point: a neuron, an edge, or neither."""
+
+    node: Node | None = None
+    edge: Edge | None = None
 
 
 class DiagramCanvas(QWidget):
+    """It paints the latest frame, and turns clicks, drags and keys into requests to the session."""
+
     def __init__(self, session: Session, frame: Frame) -> None:
         super().__init__()
         self.session = session
@@ -50,174 +83,225 @@ class DiagramCanvas(QWidget):
         self.setAccessibleDescription(_("The arrow keys move between neurons. Delete removes one."))
         self.frame = frame
         self._is_first_display = True
-        self._firsts: dict[int, int] = {}
-        self._places: tuple[object, Geometry] | None = None
+        self._first_shown: dict[int, int] = {}  # the neuron at the top of each layer that has been scrolled
+        self._places: Geometry | None = None
+        self._places_key: object = None  # all that `_places` was worked out from
         self._hovered: Edge | None = None
         self._drag: Drag | None = None
-        self._moved = self._has_keys = False
+        self._drag_has_moved = False
+        self._is_focused_by_tab = False
         self._flow = QVariantAnimation(self)
         self._flow.setStartValue(0.0)
         self._flow.setEndValue(1.0)
-        self._flow.setDuration(650)
+        self._flow.setDuration(FLOW_MILLISECONDS)
         self._flow.valueChanged.connect(lambda: self.update())
 
     def display(self, frame: Frame) -> None:
-        before, self.frame = self.frame, frame
-        node, source = frame.view.selected, frame.view.source
-        if self._is_first_display or (node, source) != (before.view.selected, before.view.source):
+        before = self.frame.view
+        view = frame.view
+        self.frame = frame
+        if self._is_first_display or view.selected != before.selected or view.source != before.source:
             self._is_first_display = False
-            self._reveal(node)
-            if source is not None:
-                self._reveal(Node(node.layer - 1, source))
-        cursor, earlier = frame.view.cursor, before.view.cursor
-        if cursor and (
-            not earlier or (cursor.step, cursor.batch.before.position) != (earlier.step, earlier.batch.before.position)
-        ):
+            self._scroll_to(view.selected)
+            if view.source is not None:
+                self._scroll_to(Node(view.selected.layer - 1, view.source))
+        if view.cursor and _is_new_step(view.cursor, before.cursor):
             self._flow.stop()
             self._flow.start()
         self.update()
 
     @property
     def label_width(self) -> float:
-        widest = max(self.frame.data.input_names, key=len)
-        return min(self.fontMetrics().horizontalAdvance(widest), theme.px(120))
+        """The room that the inputs' names need."""
+        longest = max(self.frame.data.input_names, key=len)
+        return min(self.fontMetrics().horizontalAdvance(longest), theme.px(WIDEST_LABEL))
 
     @property
     def places(self) -> Geometry:
+        """Where everything is. It is worked out again only when something that it depends on has changed."""
         network = self.frame.network
-        key = network.sizes, self.size(), self.label_width, dict(self._firsts)
-        if self._places is None or self._places[0] != key:
-            self._places = key, Geometry(network, QRectF(self.rect()), self.label_width, self._firsts)
+        kinds = [type(layer) for layer in network.layers]
+        key = network.sizes, kinds, self.size(), self.label_width, dict(self._first_shown)
+        if self._places is None or self._places_key != key:
+            self._places = Geometry(network, QRectF(self.rect()), self.label_width, self._first_shown)
+            self._places_key = key
             self._hovered = None
-        return self._places[1]
+        return self._places
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colors.card))
             painting.paint(painter, self.frame, self.places, self._hovered, self._flow.currentValue())
-            if self._has_keys and self.hasFocus() and not theme.is_printing:
+            if self._is_focused_by_tab and self.hasFocus() and not theme.is_printing:
                 painter.setPen(theme.pen(theme.colors.positive))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = event.position()
-        node, edge, column = *self._under(at), self.places.column_at(at)
+        point = event.position()
+        node, edge = self._hit(point)
+        column = self.places.column_at(point)
         if node and node.layer != INPUTS:
             self.session.set_view(selected=node, source=None)
-        elif column.pager and column.pager.contains(at):
-            self._scroll(column, len(column.shown) * (1 if at.x() > column.pager.center().x() else -1))
+        elif column.pager and column.pager.contains(point):
+            page = len(column.shown)
+            is_on_down_arrow = point.x() > column.pager.center().x()
+            self._scroll(column, page if is_on_down_arrow else -page)
         elif edge:
             self.session.set_view(selected=edge.node, source=edge.source)
             if event.button() == Qt.MouseButton.LeftButton:
-                self._drag = Drag(edge.param, float(self.frame.network.params[edge.param]), at.y(), object())
-                self._moved = False
+                weight = float(self.frame.network.params[edge.param])
+                self._drag = Drag(edge.param, weight, point.y(), gesture=object())
+                self._drag_has_moved = False
                 self.session.hold(edge.param)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if drag := self._drag:
-            lift = drag.y - event.position().y()
-            self._moved |= abs(lift) > 2  # a click may wobble
-            if self._moved:
-                weight = round(drag.weight + lift / PIXELS_PER_UNIT, 2)
-                self.session.drag(set_weight, drag.param, weight, gesture=drag.gesture)
-        else:
-            self._point_at(*self._under(event.position()))
+        drag = self._drag
+        if drag is None:
+            self._hover(self._hit(event.position()))
+            return
+        lift = drag.start_y - event.position().y()
+        if abs(lift) > CLICK_WOBBLE:
+            self._drag_has_moved = True
+        if self._drag_has_moved:
+            weight = round(drag.start_weight + lift / PIXELS_PER_UNIT, 2)
+            self.session.drag(set_weight, drag.param, weight, gesture=drag.gesture)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._drag = None
         self.session.hold(None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._has_keys = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self._is_focused_by_tab = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
         self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None, None)
+        self._hover(Hit())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        column, turn = self.places.column_at(event.position()), event.angleDelta().y()
-        event.setAccepted(bool(column.pager and turn))
-        if event.isAccepted():
+        column = self.places.column_at(event.position())
+        turn = event.angleDelta().y()
+        if column.pager and turn != 0:
+            event.accept()
             self._scroll(column, -1 if turn > 0 else 1)
+        else:
+            event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        (layer, neuron), sizes = self.frame.view.selected, self.frame.network.sizes[1:]
-        moves = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
-        moves |= {Key.Key_PageUp: (0, -8), Key.Key_PageDown: (0, 8)}
-        source, inputs = self.frame.view.source, self.frame.network.sizes[layer]
-        move = moves.get(event.key())  # type: ignore[call-overload]
+        move = KEY_MOVES.get(event.key())
         if move and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.session.change_view(partial(_with_next_source, move[1], inputs))
-        elif event.text() in ("+", "=", "-"):
-            param, by = (
-                self.frame.network.index(layer, neuron, inputs if source is None else source),
-                -0.1 if event.text() == "-" else 0.1,
-            )
-            self.session.edit(lambda project: set_weight(project, param, round(project.network.params[param] + by, 9)))
+            self.session.change_view(partial(_with_next_source, move.neurons, self._source_count))
+        elif event.text() in NUDGES:
+            self._nudge_selected(NUDGES[event.text()])
         elif move:
-            self.session.change_view(partial(_with_next_neuron, *move))
-        elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
-            if source is not None:
-                self.session.edit(set_cut, self.frame.network.index(layer, neuron, source), True)
-            elif layer < len(sizes) - 1 and "neurons" not in self.frame.hidden_controls:
-                self.session.edit(remove_neuron, layer, neuron)
+            self.session.change_view(partial(_with_next_neuron, move))
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._delete_selected()
         else:
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        (node, edge), now, edit = self._under(QPointF(event.pos())), self.frame.now, self.session.edit
+        node, edge = self._hit(QPointF(event.pos()))
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if (
-            node
-            and node.layer != INPUTS
-            and not self.frame.now.is_output(node)
-            and "neurons" not in self.frame.hidden_controls
-        ):
-            menu.addAction(_("Remove this neuron"), lambda: edit(remove_neuron, *node))
+        if node and self._can_remove(node):
+            menu.addAction(_("Remove this neuron"), lambda: self.session.edit(remove_neuron, node.layer, node.neuron))
         elif edge:
-            cut, frozen = bool(now.is_cut[edge.param]), bool(now.frozen[edge.param])
-            menu.addAction(
-                _("Restore this weight") if cut else _("Cut this weight"), lambda: edit(set_cut, edge.param, not cut)
-            )
-            text = _("Let this weight learn") if frozen else _("Freeze this weight")
-            menu.addAction(text, lambda: edit(set_frozen, edge.param, not frozen))
-        menu.close() if menu.isEmpty() else menu.popup(event.globalPos())
+            self._add_weight_actions(menu, edge.param)
+        if menu.isEmpty():
+            menu.close()
+        else:
+            menu.popup(event.globalPos())
 
-    def _under(self, point: QPointF) -> tuple[Node | None, Edge | None]:
+    def _add_weight_actions(self, menu: QMenu, param: int) -> None:
+        is_cut = bool(self.frame.now.is_cut[param])
+        text = _("Restore this weight") if is_cut else _("Cut this weight")
+        menu.addAction(text, lambda: self.session.edit(set_cut, param, not is_cut))
+        is_frozen = bool(self.frame.now.frozen[param])
+        text = _("Let this weight learn") if is_frozen else _("Freeze this weight")
+        menu.addAction(text, lambda: self.session.edit(set_frozen, param, not is_frozen))
+
+    @property
+    def _source_count(self) -> int:
+        """How many weights the selected neuron has."""
+        return self.frame.network.sizes[self.frame.view.selected.layer]
+
+    def _nudge_selected(self, amount: float) -> None:
+        """Add to the selected weight or, if none is selected, to the selected neuron's bias."""
+        layer, neuron = self.frame.view.selected
+        source = self.frame.view.source
+        if source is None:
+            source = self._source_count  # the bias comes after the last weight
+        param = self.frame.network.index(layer, neuron, source)
+        self.session.edit(lambda project: set_weight(project, param, round(project.network.params[param] + amount, 9)))
+
+    def _delete_selected(self) -> None:
+        """Cut the selected weight or, if none is selected, remove the selected neuron."""
+        view = self.frame.view
+        layer, neuron = view.selected
+        if view.source is not None:
+            self.session.edit(set_cut, self.frame.network.index(layer, neuron, view.source), True)
+        elif self._can_remove(view.selected):
+            self.session.edit(remove_neuron, layer, neuron)
+
+    def _can_remove(self, node: Node) -> bool:
+        is_in_hidden_layer = node.layer != INPUTS and not self.frame.now.is_output(node)
+        return is_in_hidden_layer and "neurons" not in self.frame.hidden_controls
+
+    def _hit(self, point: QPointF) -> Hit:
         if node := self.places.node_at(point):
-            return node, None
+            return Hit(node=node)
         labels = painting.weight_labels(self.frame, self.places, self._hovered)
-        return None, next((edge for edge, box in labels[::-1] if box.contains(point)), self.places.edge_at(point))
+        for label in reversed(labels):  # the last one is painted on top
+            if label.box.contains(point):
+                return Hit(edge=label.edge)
+        return Hit(edge=self.places.edge_at(point))
 
-    def _point_at(self, node: Node | None, edge: Edge | None) -> None:
-        self.session.set_view(hovered=node)
-        shape = Qt.CursorShape
-        self.setCursor(shape.SizeVerCursor if edge else shape.PointingHandCursor if node else shape.ArrowCursor)
-        if edge is not self._hovered:
-            self._hovered = edge
-            self.setToolTip(
-                _("Drag up or down to change this weight. Right-click to cut or freeze it.") if edge else ""
-            )
+    def _hover(self, hit: Hit) -> None:
+        self.session.set_view(hovered=hit.node)
+        if hit.edge:
+            self.setCursor(Qt.CursorShape.SizeVerCursor)
+        elif hit.node:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        else:
+            self.setCursor(Qt.CursorShape.ArrowCursor)
+        if hit.edge is not self._hovered:
+            self._hovered = hit.edge
+            explanation = _("Drag up or down to change this weight. Right-click to cut or freeze it.")
+            self.setToolTip(explanation if hit.edge else "")
             self.update()
 
-    def _scroll(self, column: LayerColumn, by: int) -> None:
-        self._firsts[column.layer] = min(max(column.shown.start + by, 0), column.neurons - len(column.shown))
+    def _scroll(self, column: LayerColumn, neurons: int) -> None:
+        """Move a column on by some neurons, or back by a negative number of them."""
+        furthest = column.neurons - len(column.shown)
+        self._first_shown[column.layer] = min(max(column.shown.start + neurons, 0), furthest)
         self.update()
 
-    def _reveal(self, node: Node) -> None:
-        column = self.places.columns[node.layer + 1]
-        if node.neuron not in column.shown:
-            self._scroll(
-                column, node.neuron - (column.shown.start if node.neuron < column.shown.start else column.shown[-1])
-            )
+    def _scroll_to(self, node: Node) -> None:
+        """Scroll just far enough to show a neuron."""
+        column = self.places.column(node.layer)
+        first, last = column.shown[0], column.shown[-1]
+        if node.neuron < first:
+            self._scroll(column, node.neuron - first)
+        elif node.neuron > last:
+            self._scroll(column, node.neuron - last)
+
+
+def _is_new_step(cursor: StepCursor, earlier: StepCursor | None) -> bool:
+    if earlier is None:
+        return True
+    return cursor.step != earlier.step or cursor.batch.before.position != earlier.batch.before.position
 
 
 # These start from the view as it is when they are applied, so that quick presses all count.
-def _with_next_source(by: int, inputs: int, view: ViewState) -> ViewState:
-    return replace(view, source=0 if view.source is None else (view.source + by) % inputs)
 
 
-def _with_next_neuron(across: int, down: int, view: ViewState) -> ViewState:
-    return replace(view, selected=Node(view.selected.layer + across, view.selected.neuron + down), source=None)
+def _with_next_source(step: int, source_count: int, view: ViewState) -> ViewState:
+    if view.source is None:
+        return replace(view, source=0)
+    return replace(view, source=(view.source + step) % source_count)
+
+
+def _with_next_neuron(move: KeyMove, view: ViewState) -> ViewState:
+    layer, neuron = view.selected
+    return replace(view, selected=Node(layer + move.layers, neuron + move.neurons), source=None)

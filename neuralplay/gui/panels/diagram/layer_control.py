@@ -20,9 +20,12 @@ from neuralplay.text.translation import _
 
 
 class LayerControl(QFrame):
+    """The controls of whichever layer is at `index` in the network."""
+
     def __init__(self, session: Session, index: int) -> None:
         super().__init__()
-        self._session, self._index = session, index
+        self._session = session
+        self._index = index
         self.fewer = tool(
             _("Remove a neuron"),
             _("Remove a neuron. The layer goes with its last one."),
@@ -44,13 +47,18 @@ class LayerControl(QFrame):
         self.activation.options.aboutToShow.connect(self._fill_menu)
         self._counter = holding(row(None, self.fewer, self.count, self.more, None, spacing=0))
         self._box = row(self._counter, self.activation, spacing=0, margin=1, parent=self)
-        self._layer, self._is_output, self._removable = Dense(), False, False
+        self._layer: Layer = Dense()
+        self._is_output = False
+        self._removable = False
 
-    def display(self, layer: Layer, is_output: bool, hidden: frozenset[str], stacked: bool) -> None:
-        self._layer, self._is_output = layer, is_output
-        self._counter.setVisible(not is_output and not hidden & {"neurons", f"neurons{self._index + 1}"})
-        self.activation.setEnabled("activation" not in hidden)  # it still says which one is in use
-        self._removable = not is_output and "layers" not in hidden
+    def display(self, layer: Layer, is_output: bool, hidden_controls: frozenset[str], stacked: bool) -> None:
+        """With `stacked`, the activation goes under the count of neurons, and not beside it."""
+        self._layer = layer
+        self._is_output = is_output
+        is_count_hidden = "neurons" in hidden_controls or f"neurons{self._index + 1}" in hidden_controls
+        self._counter.setVisible(not is_output and not is_count_hidden)
+        self.activation.setEnabled("activation" not in hidden_controls)  # it still says which one is in use
+        self._removable = not is_output and "layers" not in hidden_controls
         self.fewer.setEnabled(self._removable or layer.neurons > 1)
         self.more.setEnabled(layer.neurons < MAX_NEURONS)
         self.activation.setText(_(ACTIVATIONS[layer.activation].label))
@@ -60,13 +68,15 @@ class LayerControl(QFrame):
         self.resize(self.sizeHint())
 
     def _fill_menu(self) -> None:
-        menu, edit = self.activation.options, self._session.edit
+        menu = self.activation.options
+        edit = self._session.edit
         menu.clear()
         for name, activation in ACTIVATIONS.items():
-            if name != "softmax" or self._is_output:
-                action = menu.addAction(_(activation.label), partial(edit, set_layer, self._index, activation=name))
-                action.setCheckable(True)
-                action.setChecked(name == self._layer.activation)
+            if activation.is_joint and not self._is_output:
+                continue
+            action = menu.addAction(_(activation.label), partial(edit, set_layer, self._index, activation=name))
+            action.setCheckable(True)
+            action.setChecked(name == self._layer.activation)
         if self._removable:
             menu.addSeparator()
             menu.addAction(_("Remove this layer"), partial(edit, remove_layer, self._index))
@@ -78,7 +88,7 @@ class LayerControl(QFrame):
         return set_layer(project, self._index, neurons=min(neurons + 1, MAX_NEURONS))
 
     def _fewer(self, project: Project) -> Project:
-        return remove_neuron(project, self._index, -1)
+        return remove_neuron(project, self._index, -1)  # the last one
 
     def _typed(self, project: Project, text: str) -> Project:
         return set_layer(project, self._index, neurons=read_count(text))

@@ -1,4 +1,6 @@
-"""What the step-through adds to the diagram: a veil on what is to come, and the signal on its way."""
+"""What the step-through adds to the diagram: it fades the layers still to come, and animates the present stage."""
+
+from itertools import compress
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
@@ -7,29 +9,58 @@ from neuralplay.experiment.stepper import Stage, StepCursor
 from neuralplay.gui.panels.diagram.geometry import Geometry
 from neuralplay.gui.style import theme
 
+MOST_LARGE_DOTS = 16
+MANY_FLASHES = 100  # with this many edges, the update's flash is thin
+
 
 def paint_progress(painter: QPainter, cursor: StepCursor, geometry: Geometry, flow: float) -> None:
-    colors, (kind, layer) = theme.colors, cursor.stage
-    color = colors.ink if kind == "forward" else colors.gradient
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(theme.pen(theme.tint(color, 0.3 if kind == "forward" else 0.6), 3))
-    for column in geometry.columns[1:]:
-        for tile in column.tiles:
-            if not cursor.has_done(Stage("forward", column.layer)):
-                painter.fillRect(tile, theme.tint(colors.card, 0.8))
-            elif column.layer == layer and not cursor.updated and geometry.font_size > 10:
-                painter.drawRoundedRect(tile.adjusted(-2, -2, 2, 2), 5, 5)
+    """`flow` is how far the stage's animation has got, from 0 to 1."""
+    _paint_layers(painter, cursor, geometry)
     if flow >= 1:
         return
+    stage = cursor.stage
     if cursor.updated:
-        changed = (cursor.batch.new != cursor.batch.before.network.params)[geometry.params].tolist()
-        painter.setPen(theme.pen(theme.tint(color, 0.5 * (1 - flow)), 5 if len(changed) < 100 else 1))
-        painter.drawLines([edge.line for edge, moved in zip(geometry.edges, changed, strict=True) if moved])
-    elif kind != "error":
-        # Values flow in from the layer before. Blame flows back from the layer after.
-        edges = [edge for edge in geometry.edges if edge.node.layer == layer + (kind == "backward")]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(color))
-        radius = theme.px(4.5 if len(edges) <= 16 else 2)
-        for edge in edges:
-            painter.drawEllipse(edge.line.pointAt(flow if kind == "forward" else 1 - flow), radius, radius)
+        _flash_changed_edges(painter, cursor, geometry, flow)
+    elif stage.kind == "forward":  # values flow in from the layer before
+        _paint_dots(painter, geometry, stage.layer, flow, theme.colors.ink)
+    elif stage.kind == "backward":  # gradients flow back from the layer after
+        _paint_dots(painter, geometry, stage.layer + 1, 1 - flow, theme.colors.gradient)
+
+
+def _paint_layers(painter: QPainter, cursor: StepCursor, geometry: Geometry) -> None:
+    """Fade the layers that the sample has not reached, and outline the one at work."""
+    colors = theme.colors
+    if cursor.stage.kind == "forward":
+        outline = theme.tint(colors.ink, 0.3)
+    else:
+        outline = theme.tint(colors.gradient, 0.6)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(theme.pen(outline, 3))
+    for column in geometry.columns[1:]:
+        is_at_work = column.layer == cursor.stage.layer and not cursor.updated
+        if not cursor.has_done(Stage("forward", column.layer)):
+            for tile in column.tiles:
+                painter.fillRect(tile, theme.tint(colors.card, 0.8))
+        elif is_at_work and not geometry.spacing.is_tight:
+            for tile in column.tiles:
+                painter.drawRoundedRect(tile.adjusted(-2, -2, 2, 2), 5, 5)
+
+
+def _flash_changed_edges(painter: QPainter, cursor: StepCursor, geometry: Geometry, flow: float) -> None:
+    """A glow on each edge whose weight the update changed. It fades as `flow` goes to 1."""
+    has_changed = cursor.batch.new != cursor.batch.before.network.params
+    width = 5 if len(geometry.edges) < MANY_FLASHES else 1
+    painter.setPen(theme.pen(theme.tint(theme.colors.gradient, 0.5 * (1 - flow)), width))
+    for group in geometry.edge_groups.values():
+        changed_edges = compress(group.edges, has_changed[group.params].tolist())
+        painter.drawLines([edge.line for edge in changed_edges])
+
+
+def _paint_dots(painter: QPainter, geometry: Geometry, layer: int, along: float, color: str) -> None:
+    """A dot on each edge into a layer. `along` is 0 at an edge's start, and 1 at its end."""
+    edges = [edge for edge in geometry.edges if edge.node.layer == layer]
+    radius = theme.px(4.5 if len(edges) <= MOST_LARGE_DOTS else 2)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(color))
+    for edge in edges:
+        painter.drawEllipse(edge.line.pointAt(along), radius, radius)

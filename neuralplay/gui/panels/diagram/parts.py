@@ -1,0 +1,39 @@
+"""The parts that a diagram is made of: columns of tiles, and the edges between them. A tile stands for a neuron."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QRectF
+
+from neuralplay.core.arrays import Indices
+from neuralplay.experiment.state import Node
+
+
+class Edge(NamedTuple):
+    """The line that stands for one weight."""
+
+    node: Node  # where it ends
+    source: int  # the neuron where it starts, in the column before
+    param: int  # the index of its weight in the network's parameters
+    line: QLineF
+
+
+class EdgeGroup(NamedTuple):
+    """Edges that are painted together."""
+
+    edges: list[Edge]
+    params: Indices  # (edges,): the `param` of each, to look up all of their weights at once
+
+
+class LayerColumn(NamedTuple):
+    """A layer, or the inputs. If it has too many neurons to fit, it shows some of them and can be scrolled."""
+
+    layer: int
+    neurons: int
+    shown: range  # the neurons that have a tile
+    tiles: list[QRectF]
+    pager: QRectF | None  # the arrows that scroll it, if it does not fit
+
+    def shown_tiles(self) -> Iterator[tuple[int, QRectF]]:
+        """Each neuron on show, with its tile."""
+        return zip(self.shown, self.tiles, strict=True)
