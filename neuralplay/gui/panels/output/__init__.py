@@ -1,1 +1,1 @@
-"""The output panel, with its legend and its brushes."""
+"""The output panel, with its points, its legend and its brushes."""

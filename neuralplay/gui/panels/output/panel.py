@@ -1,11 +1,8 @@
 """What the network answers everywhere, with the data on top. For one input it is a curve."""
 
-from dataclasses import replace
 from functools import partial
-from math import floor, log10
 
 import numpy as np
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QResizeEvent
 
 from neuralplay.analysis.decision_grid import DecisionGrid
@@ -16,55 +13,46 @@ from neuralplay.experiment.edits.settings import set_look
 from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.gui.panels.output.brushes import Brushes
 from neuralplay.gui.panels.output.legend import Legend
-from neuralplay.gui.plotting import markers, shading
+from neuralplay.gui.panels.output.points import in_plot_units, paint_points, paint_probe, probe_at
+from neuralplay.gui.plotting import shading
 from neuralplay.gui.plotting.canvas import Canvas
 from neuralplay.gui.plotting.plot import Drawing, Plot
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
-from neuralplay.gui.session.view_state import ViewState, swapped
+from neuralplay.gui.session.view_state import swapped
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import check, tool
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.panel import Panel
-from neuralplay.gui.widgets.text import LEFT, RIGHT, Readout, label
+from neuralplay.gui.widgets.text import RIGHT, Readout, label
 from neuralplay.text.translation import _
+
+VIEW_LIMIT = 10 * MAX_VALUE  # how far the plot can be panned, each way
+ACROSS, UP = 0, 1  # the two sides of `ViewState.axes`
 
 
 class OutputPanel(Panel):
+    """A table with more than two columns is shown as a slice: two are drawn, and the rest keep the probe's values."""
+
     name = "output"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Output"))
         self.subject = Readout(color=theme.colors.muted, align=RIGHT)
-        self.fit = tool(
-            _("Show all the data"),
-            _("Undo the panning and zooming."),
-            partial(session.set_view, viewport=None),
-            "fit",
-            "quiet",
-        )
+        show_all = partial(session.set_view, viewport=None)
+        self.fit = tool(_("Show all the data"), _("Undo the panning and zooming."), show_all, "fit", "quiet")
         row(self.subject, self.fit, parent=self.header)
 
-        self.plot = Plot(_("Output"), _("Click to probe an input, drag to pan, and scroll to zoom."))
-        self.plot.box.setMouseEnabled(True, True)
-        self.plot.box.setLimits(xMin=-10 * MAX_VALUE, xMax=10 * MAX_VALUE, yMin=-10 * MAX_VALUE, yMax=10 * MAX_VALUE)
-        self.plot.box.sigRangeChangedManually.connect(self._panned)
-        self.plot.on_click(self._probe)
-        self._surface, self._points, self._top = (
-            Drawing(self.plot),
-            Drawing(self.plot, cached=True),
-            Drawing(self.plot),
-        )
+        self.plot = self._make_plot()
+        # From the back to the front.
+        self._surface = Drawing(self.plot)
+        self._points = Drawing(self.plot, cached=True)
+        self._probe_ring = Drawing(self.plot)
         self.legend = Legend()
 
-        self.axes = [
-            Choice(_("A column to draw. The others keep their probed values."), {}, partial(self._set_axis, side))
-            for side in (0, 1)
-        ]
-        for choice, name in zip(self.axes, (_("Column across"), _("Column up")), strict=True):
-            choice.setAccessibleName(name)
+        self.axes = [self._make_axis_choice(ACROSS, _("Column across")), self._make_axis_choice(UP, _("Column up"))]
         self._slice = holding(row(label(_("Slice"), muted=True), *self.axes))
         self.test_points = check(
             _("Test points"),
@@ -82,95 +70,110 @@ class OutputPanel(Panel):
         )
         options = row(self.test_points, None, self.hard_edge, None, self.boundary, spacing=0)
         column(self.plot, self.legend, self.brushes, self._slice, options, spacing=3, parent=self).setStretch(0, 1)
-        self.lines: list[Array] = []  # as drawn: the boundary, or the curve
-        self.pinned: list[list[Array]] = []
+        self.lines: list[Array] = []  # the boundary or the curves, as drawn. Each line is (points, 2).
+        self.pinned: list[list[Array]] = []  # the lines of each pinned run
         self.controls = {"test_points": [self.test_points], "hard_edge": [self.hard_edge], "boundary": [self.boundary]}
+
+    def _make_plot(self) -> Plot:
+        plot = Plot(_("Output"), _("Click to probe an input, drag to pan, and scroll to zoom."))
+        plot.box.setMouseEnabled(True, True)
+        plot.box.setLimits(xMin=-VIEW_LIMIT, xMax=VIEW_LIMIT, yMin=-VIEW_LIMIT, yMax=VIEW_LIMIT)
+        plot.box.sigRangeChangedManually.connect(self._panned)
+        plot.on_click(self._probe)
+        return plot
+
+    def _make_axis_choice(self, side: int, name: str) -> Choice:
+        choice = Choice(_("A column to draw. The others keep their probed values."), {}, partial(self._set_axis, side))
+        choice.setAccessibleName(name)
+        return choice
 
     def wanted(self, frame: Frame) -> bool:
         return not frame.data.table.heading.picture
 
     def display(self, frame: Frame) -> None:
-        data, view, grid = frame.data, frame.view, frame.grid
+        data = frame.data
+        view = frame.view
+        grid = frame.grid
+        look = frame.project.look
         if self.changed("data", data, frame.network.output, view.axes):
             self._show_data(frame)
-        self.test_points.setChecked(frame.project.look.test_points)
-        self.hard_edge.setChecked(frame.project.look.hard_edge)
+        self.test_points.setChecked(look.test_points)
+        self.hard_edge.setChecked(look.hard_edge)
         self.plot.show_range(*grid.viewport)
         self.fit.setVisible(view.viewport is not None)
-        if self.changed(
-            "points",
-            data,
-            frame.network.output,
-            view.axes,
-            self.test_points.isChecked(),
-            "targets" in frame.hidden_controls,
-        ):
-            self._points.draw(partial(_paint_points, frame, self.test_points.isChecked()))
+        are_targets_hidden = "targets" in frame.hidden_controls
+        if self.changed("points", data, frame.network.output, view.axes, look.test_points, are_targets_hidden):
+            self._points.draw(partial(paint_points, frame, look.test_points))
 
-        # Of several numeric outputs, the selected one is drawn.
-        several = frame.network.output.neurons > 1 and not data.table.classes
-        node = view.hovered or (
-            (view.selected if frame.now.is_output(view.selected) else frame.now.first_output) if several else None
-        )
+        node = _drawn_neuron(frame)
         self.subject.setText(frame.now.title(node) if node else data.title)
-        layer = node.layer if node else len(frame.network.layers) - 1
         if grid.is_curve:
-            curves = grid.values(layer)[slice(node.neuron, node.neuron + 1) if node else slice(None), 0]
-            self.lines, picture = [np.column_stack([grid.xs, _height(frame, layer, curve)]) for curve in curves], None
+            self.lines = _curves(frame, node)
+            picture = None
         else:
-            self.lines, picture = (
-                grid.boundary(node) if self.boundary.isChecked() else [],
-                self._picture(frame, layer, node),
-            )
-        if self.changed("pins", frame.project.pins, grid.viewport, view.axes, data, len(view.probe) > 2 and view.probe):
-            alike = (
-                each.state if each.state.data.table.columns == data.table.columns else None
-                for each in frame.project.pins
-            )
-            self.pinned = [_outline(state, replace(view, viewport=grid.viewport)) if state else [] for state in alike]
+            self.lines = grid.boundary(node) if self.boundary.isChecked() else []
+            picture = self._picture(frame, node)
+        slice_probe = view.probe if _is_slice(frame) else None  # only a slice moves with the probe
+        if self.changed("pins", frame.project.pins, grid.viewport, view.axes, data, slice_probe):
+            self.pinned = [_pinned_lines(frame, pin.state) for pin in frame.project.pins]
         self._surface.draw(partial(self._paint_surface, picture, grid.viewport))
-        self._top.draw(partial(_paint_probe, frame, node or Node(layer, 0)))
+        self._probe_ring.draw(partial(paint_probe, frame, node or frame.now.first_output))
 
     def figure(self, frame: Frame) -> Figure:
-        return Figure(
-            _("{title}: a slice").format(title=frame.data.title) if len(frame.view.probe) > 2 else frame.data.title,
-            [FigurePart.of(self.plot), *[FigurePart.of(self.legend)] * self.legend.isVisible()],
-        )
+        title = frame.data.title
+        if _is_slice(frame):
+            title = _("{title}: a slice").format(title=title)
+        parts = [FigurePart.of(self.plot)]
+        if self.legend.isVisible():
+            parts.append(FigurePart.of(self.legend))
+        return Figure(title, parts)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Keep the picture about square, so that a circle is round."""
         self.plot.setMaximumHeight(self.width() - theme.px(14))
 
     def _show_data(self, frame: Frame) -> None:
-        data, columns = frame.data, frame.data.table.columns
+        """Set up the legend, the brushes, the axes and the options for this data."""
+        data = frame.data
+        columns = data.table.columns
         self.legend.show_data(data, frame.network.output)
-        self.brushes.setVisible(is_drawn := data.settings.name == "drawn")
+        is_drawn = data.settings.name == "drawn"
+        self.brushes.setVisible(is_drawn)
         self.brushes.points = data.values
         self.brushes.arm()
         if is_drawn:
             self.legend.hide()  # the brushes show the classes
         categories = data.table.heading.categories
         for ruler, axis in zip((self.plot.bottom, self.plot.left), frame.view.axes, strict=True):
-            ruler.describe(labels=tuple(map(shown_label, categories.get(axis, ()))))
+            labels = [shown_label(category) for category in categories.get(axis, ())]
+            ruler.describe(labels=tuple(labels))
         self._slice.setVisible(len(columns) > 2)
         for choice, axis in zip(self.axes, frame.view.axes, strict=True):
             choice.set_options(dict(enumerate(columns)))
             choice.show_value(axis)
         self.test_points.setEnabled(len(data.test.rows) > 0)
-        for box in self.hard_edge, self.boundary:
-            box.setEnabled(len(columns) > 1 and not data.table.is_regression)
+        has_boundary = len(columns) > 1 and not data.table.is_regression
+        self.hard_edge.setEnabled(has_boundary)
+        self.boundary.setEnabled(has_boundary)
 
-    def _picture(self, frame: Frame, layer: int, node: Node | None) -> QImage:
-        grid, hard = frame.grid, self.hard_edge.isChecked() and self.hard_edge.isEnabled()
-        if node and frame.view.hovered:
-            pixels = shading.signed(grid.shades(layer, slice(node.neuron, node.neuron + 1))[0], shading.SURFACE)
+    def _picture(self, frame: Frame, node: Node | None) -> QImage:
+        """The colours behind the points: what the hovered neuron gives, or else the network's answer."""
+        grid = frame.grid
+        layer, neuron = node or frame.now.first_output
+        if frame.view.hovered:
+            (shades,) = grid.shades(layer, slice(neuron, neuron + 1))
+            pixels = shading.signed(shades, shading.SURFACE)
         else:
-            first = node.neuron if node else 0
-            pixels = shading.answers(frame.now, grid.values(layer, z=True)[first:], grid.values(layer)[first:], hard)
-        return shading.image(pixels[::-1])
+            z = grid.values(layer, z=True)[neuron:]
+            a = grid.values(layer)[neuron:]
+            is_hard = self.hard_edge.isChecked() and self.hard_edge.isEnabled()
+            pixels = shading.answers(frame.now, z, a, is_hard)
+        return shading.image(pixels[::-1])  # the grid's first row is at the bottom, and an image's is at the top
 
     def _paint_surface(self, picture: QImage | None, viewport: tuple[Span, Span], canvas: Canvas) -> None:
+        """All that lies behind the points. A plot of curves has no picture."""
         (left, right), (bottom, top) = viewport
+        is_curve = picture is None
         if picture is None:
             self.plot.paint_grid(canvas)
         else:
@@ -178,77 +181,56 @@ class OutputPanel(Panel):
         for lines, color in zip(self.pinned, theme.colors.others, strict=False):
             for line in lines:
                 canvas.line(line[:, 0], line[:, 1], color, 2)
+        has_several_curves = is_curve and len(self.lines) > 1
+        width = 2 if is_curve else 1
         for index, line in enumerate(self.lines):
-            color = theme.colors.of_class(index) if picture is None and len(self.lines) > 1 else theme.colors.ink
-            canvas.line(line[:, 0], line[:, 1], color, 2 if picture is None else 1)
+            color = theme.colors.of_class(index) if has_several_curves else theme.colors.ink
+            canvas.line(line[:, 0], line[:, 1], color, width)
 
     def _panned(self) -> None:
-        across, up = map(tuple, self.plot.box.viewRange())
-        self.session.set_view(viewport=(across, up))
+        across, up = self.plot.box.viewRange()
+        self.session.set_view(viewport=(tuple(across), tuple(up)))
 
     def _set_axis(self, side: int, column: int) -> None:
         self.session.set_view(axes=swapped(self.frame.view.axes, side, column), viewport=None)
 
     def _probe(self, x: float, y: float) -> None:
-        """A click near a row probes that row. Elsewhere it probes a round number."""
-        frame, spans = self.frame, np.ptp(self.plot.box.viewRange(), axis=1)
-        rows = np.concatenate([part.rows for part in frame.data.splits[: 1 + self.test_points.isChecked()]])
-        pixels = (_places(frame, rows) - (x, y)) / spans * (self.plot.box.width(), self.plot.box.height())
-        distances, probe = np.hypot(*pixels.T), list(frame.view.probe)
-        if distances.min() <= markers.radius(len(rows)) + 1 and not frame.data.is_generated:
-            probe = frame.data.values[rows[distances.argmin()]].tolist()
-        else:
-            for axis, value, span in zip(frame.view.axes[: len(probe)], (x, y), spans, strict=False):
-                limit = frame.data.table.largest_number
-                is_text = axis in frame.data.table.heading.categories
-                probe[axis] = min(max(round(value, 0 if is_text else 2 - floor(log10(span))), -limit), limit)
-        self.session.set_view(probe=tuple(probe))
+        self.session.set_view(probe=probe_at(self.frame, self.plot, x, y, self.test_points.isChecked()))
 
 
-def _outline(state: ExperimentState, view: ViewState) -> list[Array]:
-    """A pinned run's boundary, or its curve."""
-    grid = DecisionGrid(state, view.section)
-    if grid.is_curve:
-        return [np.column_stack([grid.xs, state.data.in_units(grid.values(len(state.network.layers) - 1)[0, 0])])]
-    return grid.boundary(None)
+def _is_slice(frame: Frame) -> bool:
+    return len(frame.view.probe) > 2
 
 
-def _height(frame: Frame, layer: int, values: Array) -> Array:
-    """On the plot of a curve, an output is in the table's units."""
-    return frame.data.in_units(values) if layer == len(frame.network.layers) - 1 else values
+def _drawn_neuron(frame: Frame) -> Node | None:
+    """The one neuron that the plot is about, or None if it shows the network's answer."""
+    view = frame.view
+    if view.hovered:
+        return view.hovered
+    has_several_numeric_outputs = frame.network.output.neurons > 1 and not frame.data.table.classes
+    if not has_several_numeric_outputs:
+        return None
+    return view.selected if frame.now.is_output(view.selected) else frame.now.first_output
 
 
-def _places(frame: Frame, rows: np.typing.NDArray[np.intp]) -> Array:
-    """Where rows are drawn, (rows, 2). With one column, a row is as high as its target."""
-    values = frame.data.values
-    if values.shape[1] > 1:
-        return values[rows[:, None], frame.view.axes]
-    data = frame.data
-    targets = data.targets(rows, frame.network.output)
-    heights = targets[:, 0] if data.table.is_regression else targets.max(axis=1)
-    return np.column_stack([values[rows, 0], data.in_units(heights)])
+def _curves(frame: Frame, node: Node | None) -> list[Array]:
+    """For data with one column: the curve of this neuron, or else of every output."""
+    grid = frame.grid
+    layer = node.layer if node else frame.now.first_output.layer
+    curves = grid.values(layer)[:, 0]  # (neurons, points)
+    if node:
+        curves = curves[node.neuron : node.neuron + 1]
+    return [np.column_stack([grid.xs, in_plot_units(frame, layer, curve)]) for curve in curves]
 
 
-def _paint_points(frame: Frame, with_test: bool, canvas: Canvas) -> None:
-    without_points = "targets" in frame.hidden_controls and frame.data.settings.name == "typed"
-    for held_out, part in enumerate(() if without_points else frame.data.splits[: 1 + with_test]):
-        rows = part.rows[:: len(part.rows) // markers.MOST + 1]
-        markers.paint_rows(canvas, frame.data, rows, _places(frame, rows), bool(held_out))
-    names, inset = frame.data.table.columns, theme.px(9)
-    across, up = (
-        (names[0], frame.data.table.target_names[0] if frame.data.table.is_measured else "y")
-        if len(names) == 1
-        else (names[axis] for axis in frame.view.axes)
-    )
-    canvas.text(canvas.bounds.bottomRight() - QPointF(4, inset), across, theme.colors.ink, RIGHT)
-    canvas.text(canvas.bounds.topLeft() + QPointF(4, inset), up, theme.colors.ink, LEFT)
-
-
-def _paint_probe(frame: Frame, node: Node, canvas: Canvas) -> None:
-    probe = frame.view.probe
-    x, y = (
-        (probe[0], float(_height(frame, node.layer, np.array(frame.value(node)))))
-        if len(probe) == 1
-        else (probe[axis] for axis in frame.view.axes)
-    )
-    canvas.dot(x, y, markers.radius(len(frame.data.train.rows)) + theme.px(5), None, theme.colors.ink, 2)
+def _pinned_lines(frame: Frame, pinned: ExperimentState) -> list[Array]:
+    """A pinned run's boundary, or its curve. A run on other columns cannot be drawn on this plot."""
+    if pinned.data.table.columns != frame.data.table.columns:
+        return []
+    section = frame.view.section._replace(viewport=frame.grid.viewport)
+    grid = DecisionGrid(pinned, section)
+    if not grid.is_curve:
+        return grid.boundary(None)
+    layer, neuron = pinned.first_output
+    curve = grid.values(layer)[neuron, 0]
+    return [np.column_stack([grid.xs, pinned.data.in_units(curve)])]
