@@ -8,8 +8,9 @@ from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QSizePolicy, QWidget
 
 from neuralplay.analysis.working import Writer
+from neuralplay.core.arrays import Array
 from neuralplay.errors import InputError
-from neuralplay.gui.panels.neuron.weight_row import WeightRow
+from neuralplay.gui.panels.neuron.weight_row import SMALLEST_LIMIT, WeightRow
 from neuralplay.gui.plotting.axis import round_up
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
@@ -20,6 +21,10 @@ from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import Working, html_style, label
 from neuralplay.text.translation import _
+
+# The heights of a row of controls, in pixels at the normal text size.
+LOWEST_ROW = 22
+TALLEST_ROW = 44
 
 
 class NeuronPanel(Panel):
@@ -38,21 +43,17 @@ class NeuronPanel(Panel):
             _("The input that the numbers are worked out for. Type one, or click in the output."), self._probe
         )
         self.probe.setAccessibleName(_("Probed input"))
-        row(
-            None,
-            self.threshold,
-            probe := holding(row(label("  " + _("at x ="), muted=True), self.probe)),
-            parent=self.header,
-        )
+        probe = holding(row(label("  " + _("at x ="), muted=True), self.probe))
+        row(None, self.threshold, probe, parent=self.header)
 
         self.rows: list[WeightRow] = []
-        self._list = _Area(session.redraw)
+        self._list = _RowsArea(session.redraw)
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
         self.scroll_bar.valueChanged.connect(session.redraw)
         self.working = Working()
         self.working.setAccessibleName(_("The neuron's arithmetic"))
         column(row(self._list, self.scroll_bar, spacing=2), self.working, spacing=4, parent=self).setStretch(0, 1)
-        self._reach = 2.0
+        self._limit = SMALLEST_LIMIT  # the sliders run from −limit to limit
         self.controls = {
             "threshold": [self.threshold],
             "probe": [probe],
@@ -64,50 +65,67 @@ class NeuronPanel(Panel):
         return {"probe"} if frame.data.table.heading.picture else set()
 
     def display(self, frame: Frame) -> None:
-        view, node = frame.view, frame.view.selected
-        weights = frame.matrices[node.layer][node.neuron]
-        moved = self.changed("neuron", node, len(weights), view.decimals, view.threshold, frame.data)
+        view = frame.view
+        node = view.selected
+        params = frame.matrices[node.layer][node.neuron]  # its weights, and then its bias
+        is_new_neuron = self.changed("neuron", node, len(params), view.decimals, view.threshold, frame.data)
         self.heading.setText(frame.now.title(node))
         self.threshold.setChecked(view.threshold)
         if self.changed("probe", view.probe, frame.data, frame.refusals):
-            self.probe.setFixedWidth(theme.px(112 if len(view.probe) < 4 else 180))
-            self.probe.show_value(", ".join(frame.data.table.cell_text(*each) for each in enumerate(view.probe)))
-        cursor = view.cursor
-        writer = Writer(
-            cursor.batch.before if cursor else frame.now,
-            frame.probed,
-            frame.column,
-            html_style(),
-            view.decimals,
-            view.threshold,
-            frame.conceal,
-        )
-        lines = writer.at(cursor, node) if cursor else writer.forward(node) + writer.boundary(node)
-        self.working.write(lines, refit=self.changed("stage", cursor and cursor.step) or moved)
-
-        count = min(len(weights), max(1, self._list.height() // theme.px(22)))
-        if self.changed("rows", count, len(weights), self._list.size()):
-            self._arrange(count, len(weights))
-        if self.changed("source", node, view.source) and view.source is not None:
-            self.scroll_bar.setValue(min(max(self.scroll_bar.value(), view.source - count + 1), view.source))
-        needed = round_up(max(2.0, 1.02 * float(np.abs(weights).max())))
-        if frame.held is None and (moved or not self._reach / 10 < needed <= self._reach):
-            self._reach = needed
-        for source, weight_row in enumerate(self.rows[:count], start=self.scroll_bar.value()):
-            weight_row.display(frame, source, self._reach)
+            self._display_probe(frame)
+        is_new_stage = self.changed("stage", view.cursor.step if view.cursor else None)
+        self.working.write(_working(frame), refit=is_new_stage or is_new_neuron)
+        if frame.held is None:  # a slider must not change its scale under the mouse
+            self._fit_limit(params, is_new_neuron)
+        self._display_rows(frame, len(params))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.scroll_bar.setValue(self.scroll_bar.value() - int(np.sign(event.angleDelta().y())))
+        rows_up = int(np.sign(event.angleDelta().y()))
+        self.scroll_bar.setValue(self.scroll_bar.value() - rows_up)
 
-    def _arrange(self, count: int, weights: int) -> None:
-        self.scroll_bar.setRange(0, weights - count)
-        self.scroll_bar.setPageStep(count)
-        self.scroll_bar.setVisible(weights > count)
-        self.rows += [WeightRow(self.session, self._list) for _new in range(count - len(self.rows))]
-        height = min(self._list.height() // count, theme.px(44))
+    def _display_probe(self, frame: Frame) -> None:
+        probe = frame.view.probe
+        cells = [frame.data.table.cell_text(index, value) for index, value in enumerate(probe)]
+        self.probe.setFixedWidth(theme.px(112 if len(probe) < 4 else 180))
+        self.probe.show_value(", ".join(cells))
+
+    def _fit_limit(self, params: Array, is_new_neuron: bool) -> None:
+        """The sliders keep their scale until a parameter outgrows it, or all of them are far inside it."""
+        largest = float(np.abs(params).max())
+        needed = round_up(max(SMALLEST_LIMIT, 1.02 * largest))
+        still_suits = self._limit / 10 < needed <= self._limit
+        if is_new_neuron or not still_suits:
+            self._limit = needed
+
+    def _display_rows(self, frame: Frame, param_count: int) -> None:
+        view = frame.view
+        fitting_rows = max(1, self._list.height() // theme.px(LOWEST_ROW))
+        row_count = min(param_count, fitting_rows)
+        if self.changed("rows", row_count, param_count, self._list.size()):
+            self._arrange(row_count, param_count)
+        if self.changed("source", view.selected, view.source) and view.source is not None:
+            self._scroll_to(view.source, row_count)
+        for source, weight_row in enumerate(self.rows[:row_count], start=self.scroll_bar.value()):
+            weight_row.display(frame, source, self._limit)
+
+    def _scroll_to(self, source: int, row_count: int) -> None:
+        """Scroll just far enough to show one weight's row."""
+        first = self.scroll_bar.value()
+        if source < first:
+            self.scroll_bar.setValue(source)
+        elif source >= first + row_count:
+            self.scroll_bar.setValue(source - row_count + 1)
+
+    def _arrange(self, row_count: int, param_count: int) -> None:
+        self.scroll_bar.setRange(0, param_count - row_count)
+        self.scroll_bar.setPageStep(row_count)
+        self.scroll_bar.setVisible(param_count > row_count)
+        while len(self.rows) < row_count:
+            self.rows.append(WeightRow(self.session, self._list))
+        height = min(self._list.height() // row_count, theme.px(TALLEST_ROW))
         for index, weight_row in enumerate(self.rows):
             weight_row.setGeometry(0, index * height, self._list.width(), height)
-            weight_row.setVisible(index < count)
+            weight_row.setVisible(index < row_count)
 
     def _probe(self, text: str) -> None:
         try:
@@ -117,12 +135,24 @@ class NeuronPanel(Panel):
         self.session.redraw()
 
 
-class _Area(QWidget):
+def _working(frame: Frame) -> list[str]:
+    """The lines of the selected neuron's arithmetic: at the step-through's stage, or else for the probe."""
+    view = frame.view
+    state = view.cursor.batch.before if view.cursor else frame.now
+    writer = Writer(state, frame.probed, frame.column, html_style(), view.decimals, view.threshold, frame.conceal)
+    if view.cursor:
+        return writer.at(view.cursor, view.selected)
+    return writer.forward(view.selected) + writer.boundary(view.selected)
+
+
+class _RowsArea(QWidget):
+    """The space in which the panel places its rows. It says when its size changes."""
+
     def __init__(self, resized: Callable[[], None]) -> None:
         super().__init__()
         self._resized = resized
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(theme.px(240), theme.px(44))
+        self.setMinimumSize(theme.px(240), theme.px(TALLEST_ROW))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resized()

@@ -1,6 +1,7 @@
 """One parameter's controls: a slider, an exact number, and buttons to freeze it and cut it."""
 
 from math import isnan
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -18,13 +19,31 @@ from neuralplay.text.numbers import format_fixed, read_number
 from neuralplay.text.translation import _
 
 STEPS = 200  # of the slider, on each side of 0
+SMALLEST_LIMIT = 2.0  # a slider runs at least this far on each side of 0
+
+
+class _Appearance(NamedTuple):
+    """All that decides how a row looks, apart from its number."""
+
+    source: int
+    is_bias: bool
+    is_threshold: bool
+    is_selected: bool
+    has_locks: bool  # the buttons that freeze and cut
+    decimals: int
+    is_large: bool  # whether its number needs a wider box
 
 
 class WeightRow(QWidget):
+    """It shows whichever of the selected neuron's parameters it is given, so the list scrolls by reusing rows."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session, self._param, self._sign, self._reach = session, 0, 1, 2.0
-        self._shown: object = None
+        self._session = session
+        self._param = 0  # its index in the network's parameters
+        self._sign = 1  # −1 while a bias is shown as a threshold, T = −b
+        self._limit = SMALLEST_LIMIT
+        self._appearance: _Appearance | None = None
         self.name = Readout()
         self.name.setFixedWidth(theme.px(46))
         self.slider = Slider(
@@ -51,50 +70,58 @@ class WeightRow(QWidget):
             "scissors",
             "quiet",
         )
-        for button, icon in (self.freeze, "snowflake"), (self.cut, "scissors"):
-            button.setCheckable(True)
-            button.setIcon(
-                theme.icon(icon, theme.colors.faint, theme.colors.bad if button is self.cut else theme.colors.positive)
-            )
+        self.freeze.setCheckable(True)
+        self.freeze.setIcon(theme.icon("snowflake", theme.colors.faint, theme.colors.positive))
+        self.cut.setCheckable(True)
+        self.cut.setIcon(theme.icon("scissors", theme.colors.faint, theme.colors.bad))
         row(self.name, self.slider, self.box, self.freeze, self.cut, spacing=3, parent=self)
 
-    def display(self, frame: Frame, source: int, reach: float) -> None:
-        view, now = frame.view, frame.now
-        is_bias = source == now.network.sizes[view.selected.layer]
-        self._param, self._reach = now.network.index(*view.selected, source), reach
-        self._sign = -1 if is_bias and view.threshold else 1
+    def display(self, frame: Frame, source: int, limit: float) -> None:
+        """The source after the last input is the bias. The slider runs from −limit to limit."""
+        view = frame.view
+        now = frame.now
+        layer, neuron = view.selected
+        is_bias = source == now.network.sizes[layer]
+        is_threshold = is_bias and view.threshold
+        self._param = now.network.index(layer, neuron, source)
+        self._limit = limit
+        self._sign = -1 if is_threshold else 1
         value = self._sign * float(now.network.params[self._param])
-        self.slider.show_value(round(STEPS * value / reach))
+        self.slider.show_value(round(STEPS * value / limit))
         self.box.show_value(frame.number(value))
         self.freeze.setChecked(bool(now.frozen[self._param]))
         self.cut.setChecked(not isnan(now.cut[self._param]))
-        if self._shown != (
-            shown := (
-                "locks" in frame.hidden_controls,
-                source,
-                is_bias,
-                self._sign,
-                view.decimals,
-                source == view.source,
-                is_long := abs(value) >= 100,
-            )
-        ):
-            self._shown = shown
-            for button in self.freeze, self.cut:
-                button.setVisible("locks" not in frame.hidden_controls)
-            name = subscript("w", source) if not is_bias else "T" if view.threshold else _("bias b")
-            self.name.setText(name)
-            self.name.setFont(theme.font(12, bold=source == view.source))
-            self.slider.setAccessibleName(name)
-            self.box.setAccessibleName(name)
-            self.box.setFixedWidth(
-                self.box.fontMetrics().horizontalAdvance(format_fixed(-888_888.0 if is_long else -88.0, view.decimals))
-                + 16
-            )
+
+        is_selected = source == view.source
+        has_locks = "locks" not in frame.hidden_controls
+        is_large = abs(value) >= 100
+        appearance = _Appearance(source, is_bias, is_threshold, is_selected, has_locks, view.decimals, is_large)
+        if appearance != self._appearance:
+            self._set_appearance(appearance)
+
+    def _set_appearance(self, appearance: _Appearance) -> None:
+        self._appearance = appearance
+        self.freeze.setVisible(appearance.has_locks)
+        self.cut.setVisible(appearance.has_locks)
+        if appearance.is_threshold:
+            name = "T"
+        elif appearance.is_bias:
+            name = _("bias b")
+        else:
+            name = subscript("w", appearance.source)
+        self.name.setText(name)
+        self.name.setFont(theme.font(12, bold=appearance.is_selected))
+        self.slider.setAccessibleName(name)
+        self.box.setAccessibleName(name)
+        widest = format_fixed(-888_888.0 if appearance.is_large else -88.0, appearance.decimals)
+        self.box.setFixedWidth(self.box.fontMetrics().horizontalAdvance(widest) + 16)
 
     def _slid(self, position: int, gesture: object) -> None:
-        self._session.drag(set_weight, self._param, self._sign * position * self._reach / STEPS, gesture=gesture)
+        weight = self._sign * position * self._limit / STEPS
+        self._session.drag(set_weight, self._param, weight, gesture=gesture)
 
     def _typed(self, text: str) -> None:
-        param, sign = self._param, self._sign
+        # The edit may be applied later, when this row shows another parameter.
+        param = self._param
+        sign = self._sign
         self._session.edit(lambda project: set_weight(project, param, sign * read_number(text)))
