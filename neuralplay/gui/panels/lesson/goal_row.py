@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QRadioButton, QWidget
 
 from neuralplay.course.goals import AnyGoal, Calculate, Choose, Predict
 from neuralplay.gui.lessons.controller import LessonController
@@ -16,32 +16,24 @@ from neuralplay.text.translation import _
 
 
 class GoalRow(QWidget):
+    """A goal to calculate has a box to type in, and a goal to choose or predict has options."""
+
     def __init__(self, controller: LessonController, number: str, goal: AnyGoal) -> None:
         super().__init__()
-        self.number, self.goal = number, goal
-        self.tick, self.reply = label(), label(muted=True, wraps=True)
+        self._controller = controller
+        self.number = number
+        self.goal = goal
+        self.tick = label()
+        self.reply = label(muted=True, wraps=True)
         self.tick.setFixedWidth(theme.px(14))
         self.tick.setAlignment(Qt.AlignmentFlag.AlignTop)
         body = column(label(_(goal.text), wraps=True), spacing=3)
         self.box: Field | None = None
         self.options: list[QRadioButton] = []
         if isinstance(goal, Calculate):
-            self.box = Field(
-                _("Type your answer, and press Enter. Two or three digits are enough."),
-                partial(controller.answer, number),
-            )
-            self.box.setAccessibleName(_(goal.text))
-            self.box.setFixedWidth(theme.px(90))
-            body.addWidget(self.box)
+            self._add_box(body)
         elif isinstance(goal, Choose):
-            self._group = QButtonGroup(self)
-            for index, option in enumerate(goal.options, start=1):
-                self.options.append(button := QRadioButton(_(option).replace("&", "&&")))
-                button.setToolTip(tip(_(option)))
-                button.setMinimumWidth(1)
-                self._group.addButton(button, index)
-                body.addWidget(button)
-            self._group.idClicked.connect(lambda index: controller.answer(number, str(index)))
+            self._add_options(body, goal)
         self.hint = tool(_("Hint"), _("A nudge in the right direction."), self._show_hint, style="link")
         self.show_me = tool(
             _("Show me"),
@@ -49,10 +41,8 @@ class GoalRow(QWidget):
             partial(controller.show_me, number),
             style="link",
         )
-        self._help, self._hint_text = (
-            holding(row(self.hint, self.show_me, None)),
-            label(_(goal.hint), muted=True, wraps=True),
-        )
+        self._help = holding(row(self.hint, self.show_me, None))
+        self._hint_text = label(_(goal.hint), muted=True, wraps=True)
         for widget in self.reply, self._hint_text, self._help:
             body.addWidget(widget)
         row(self.tick, body, spacing=2, parent=self).setStretch(1, 1)
@@ -60,36 +50,76 @@ class GoalRow(QWidget):
         self.hint.setVisible(bool(goal.hint))
         self.show_me.setVisible(isinstance(goal, Calculate | Choose) or goal.solution is not None)
 
+    def _add_box(self, body: QBoxLayout) -> None:
+        explanation = _("Type your answer, and press Enter. Two or three digits are enough.")
+        self.box = Field(explanation, partial(self._controller.answer, self.number))
+        self.box.setAccessibleName(_(self.goal.text))
+        self.box.setFixedWidth(theme.px(90))
+        body.addWidget(self.box)
+
+    def _add_options(self, body: QBoxLayout, goal: Choose) -> None:
+        """An answer is an option's number, counted from 1."""
+        self._group = QButtonGroup(self)
+        for index, option in enumerate(goal.options, start=1):
+            button = QRadioButton(_(option).replace("&", "&&"))  # to Qt, a single & makes a shortcut
+            button.setToolTip(tip(_(option)))
+            button.setMinimumWidth(1)
+            self.options.append(button)
+            self._group.addButton(button, index)
+            body.addWidget(button)
+        self._group.idClicked.connect(lambda index: self._controller.answer(self.number, str(index)))
+
     def display(self, met: bool, is_next: bool, answer: str, all_met: bool) -> None:
-        goal, colors, reply = self.goal, theme.colors, ""
-        missed = all_met and isinstance(goal, Predict) and answer != str(goal.answer)
-        self.tick.setText("●" if missed else "✓" if met else "○")
-        self.tick.setStyleSheet(f"color: {colors.good if met and not missed else colors.muted}")
+        """Any prediction meets its goal. Whether it was right is told only once the step's goals are all met."""
+        goal = self.goal
+        if all_met and isinstance(goal, Predict) and answer != str(goal.answer):
+            self._set_tick("●", theme.colors.muted)
+        elif met:
+            self._set_tick("✓", theme.colors.good)
+        else:
+            self._set_tick("○", theme.colors.muted)
         self._help.setVisible(is_next)
         if met:
             self._hint_text.hide()
         if self.box:
             self.box.show_value(answer)
             self.box.setReadOnly(met)
-        for index, button in enumerate(self.options, start=1):
-            self._group.setExclusive(False)
-            button.setChecked(answer == str(index))
-            button.setVisible(not met or button.isChecked())
-            self._group.setExclusive(True)
-        if answer and not met:
-            reply = _("Not quite. Try again.")
-        elif isinstance(goal, Predict):
-            verdict = (
-                _("You were right.")
-                if answer == str(goal.answer)
-                else _("In fact: {option}.").format(option=_(goal.options[goal.answer - 1]))
-            )
-            reply = f"{verdict} {_(goal.because)}" if all_met else ""
-        elif isinstance(goal, Choose) and met:
-            reply = _(goal.because)
+        if self.options:
+            self._display_options(met, answer)
+        reply = _reply(goal, met, answer, all_met)
         self.reply.setText(reply)
         self.reply.setVisible(bool(reply))
+
+    def _set_tick(self, symbol: str, color: str) -> None:
+        self.tick.setText(symbol)
+        self.tick.setStyleSheet(f"color: {color}")
+
+    def _display_options(self, met: bool, answer: str) -> None:
+        """Once the goal is met, only the chosen option stays."""
+        self._group.setExclusive(False)  # or else Qt would not let the chosen one be cleared
+        for index, button in enumerate(self.options, start=1):
+            is_chosen = answer == str(index)
+            button.setChecked(is_chosen)
+            button.setVisible(is_chosen or not met)
+        self._group.setExclusive(True)
 
     def _show_hint(self) -> None:
         self._hint_text.show()
         self.hint.hide()
+
+
+def _reply(goal: AnyGoal, met: bool, answer: str, all_met: bool) -> str:
+    """What the card says to an answer, if anything."""
+    if answer and not met:
+        return _("Not quite. Try again.")
+    if isinstance(goal, Predict):
+        if not all_met:
+            return ""
+        if answer == str(goal.answer):
+            verdict = _("You were right.")
+        else:
+            verdict = _("In fact: {option}.").format(option=_(goal.options[goal.answer - 1]))
+        return f"{verdict} {_(goal.because)}"
+    if isinstance(goal, Choose) and met:
+        return _(goal.because)
+    return ""

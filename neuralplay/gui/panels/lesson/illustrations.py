@@ -19,17 +19,22 @@ from neuralplay.text.numbers import format_brief, format_fixed
 from neuralplay.text.translation import _
 
 WIDTH = 270  # drawings are made in a space this wide, and scaled to fit
-EVERY, LINES = 2000, 16
+LINE_HEIGHT = 14  # of a table
+EPOCHS_PER_LINE = 2000
+MOST_EPOCH_LINES = 16
+MOST_OUTPUTS = 4  # that a table has room for
 
 
 class Illustration(QWidget):
+    """A picture on the lesson card. Each kind has its own `draw`, in a space that is WIDTH wide."""
+
     def __init__(self, name: str, height: int) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setFixedHeight(theme.px(height))
 
     def display(self, frame: Frame) -> None:
-        """Most do not change."""
+        """Follow the latest frame. Only the live tables need to."""
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
@@ -45,71 +50,101 @@ class Illustration(QWidget):
 
 
 class NerveCell(Illustration):
+    """A biological neuron, labelled with the symbols of an artificial one."""
+
+    BODY = QPointF(150, 66)
+
     def draw(self, painter: QPainter) -> None:
-        colors, body = theme.colors, QPointF(150, 66)
-        for y, name, bend in (36, "x₁", -1), (96, "x₂", 1):
-            painter.setPen(theme.pen(colors.faint, 3))
-            painter.drawLine(QLineF(20, y, 66, y))
-            dendrite = QPainterPath(QPointF(82, y))
-            dendrite.cubicTo(110, y, 112, body.y() + 10 * bend, body.x(), body.y())
-            for x, reach in (96, 12), (108, -13):
-                dendrite.moveTo(x + 8, y - 7 * bend * (x > 100) - 3 * bend)
-                dendrite.lineTo(x - 4, y + reach * bend)
-            painter.strokePath(dendrite, theme.pen(colors.positive, 2.5))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colors.negative))
-            painter.drawEllipse(QPointF(72, y), 7, 7)
-            _label(painter, 9, y, name, colors.ink)
+        colors = theme.colors
+        self._draw_input(painter, "x₁", y=36, outward=-1)
+        self._draw_input(painter, "x₂", y=96, outward=1)
+
+        # The axon, its three ends, and the cell body.
         painter.setPen(theme.pen(colors.positive, 4))
-        painter.drawLine(QLineF(body, QPointF(232, 66)))
+        painter.drawLine(QLineF(self.BODY, QPointF(232, 66)))
         painter.setPen(theme.pen(colors.positive, 2))
         painter.drawLines([QLineF(231, 66, 246, y) for y in (54, 66, 78)])
         painter.setBrush(QColor(colors.card).darker(103))
-        painter.drawEllipse(body, 22, 20)
-        for x, y, text in (150, 66, "Σ"), (258, 66, "y"), (72, 51, "w₁"), (72, 80, "w₂"):
-            _label(painter, x, y, text, colors.ink)
-        names = (
-            (34, 110, _("axon")),
-            (72, 16, _("synapse")),
-            (112, 118, _("dendrite")),
-            (160, 34, _("cell body")),
-            (204, 80, _("axon")),
-        )
-        for x, y, text in names:
-            _label(painter, x, y, text, colors.muted)
+        painter.drawEllipse(self.BODY, 22, 20)
+
+        _label(painter, 150, 66, "Σ", colors.ink)
+        _label(painter, 258, 66, "y", colors.ink)
+        _label(painter, 72, 51, "w₁", colors.ink)
+        _label(painter, 72, 80, "w₂", colors.ink)
+        _label(painter, 34, 110, _("axon"), colors.muted)
+        _label(painter, 72, 16, _("synapse"), colors.muted)
+        _label(painter, 112, 118, _("dendrite"), colors.muted)
+        _label(painter, 160, 34, _("cell body"), colors.muted)
+        _label(painter, 204, 80, _("axon"), colors.muted)
+
+    def _draw_input(self, painter: QPainter, name: str, y: int, outward: int) -> None:
+        """Another cell's axon, a synapse and a dendrite. `outward` is −1 above the cell body, and 1 below it."""
+        colors = theme.colors
+        painter.setPen(theme.pen(colors.faint, 3))
+        painter.drawLine(QLineF(20, y, 66, y))
+
+        dendrite = QPainterPath(QPointF(82, y))
+        dendrite.cubicTo(110, y, 112, self.BODY.y() + 10 * outward, self.BODY.x(), self.BODY.y())
+        dendrite.moveTo(104, y - 3 * outward)  # a twig that points outward
+        dendrite.lineTo(92, y + 12 * outward)
+        dendrite.moveTo(116, y - 10 * outward)  # and one that points inward
+        dendrite.lineTo(104, y - 13 * outward)
+        painter.strokePath(dendrite, theme.pen(colors.positive, 2.5))
+
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colors.negative))
+        painter.drawEllipse(QPointF(72, y), 7, 7)
+        _label(painter, 9, y, name, colors.ink)
 
 
 class GateSymbol(Illustration):
+    """The symbol of a logic gate, as in a circuit diagram."""
+
+    def __init__(self, gate: str) -> None:
+        super().__init__(gate.upper(), 70)
+        self._gate = gate
+
     def draw(self, painter: QPainter) -> None:
-        gate, colors, shape = self.accessibleName().lower(), theme.colors, QPainterPath(QPointF(105, 8))
-        if gate == "not":
+        colors = theme.colors
+        pen = theme.pen(colors.ink, 2)
+        if self._gate == "xor":  # it is OR, with a second curve behind
+            curve = QPainterPath(QPointF(97, 8))
+            curve.quadTo(114, 35, 97, 62)
+            painter.strokePath(curve, pen)
+        input_ys = {"x₁": 35} if self._gate == "not" else {"x₁": 22, "x₂": 48}
+        input_wires = [QLineF(72, y, 118, y) for y in input_ys.values()]
+        output_wire = QLineF(158, 35, 198, 35)
+        painter.setPen(pen)
+        painter.drawLines([*input_wires, output_wire])
+        painter.setBrush(QColor(colors.well))
+        painter.drawPath(self._outline())
+        for name, y in input_ys.items():
+            _label(painter, 60, y, name, colors.ink)
+        _label(painter, 208, 35, "y", colors.ink)
+
+    def _outline(self) -> QPainterPath:
+        shape = QPainterPath(QPointF(105, 8))
+        if self._gate == "not":  # a triangle
             shape.lineTo(160, 35)
             shape.lineTo(105, 62)
-        elif gate in ("and", "nand"):
+        elif self._gate in ("and", "nand"):  # a D
             shape.arcTo(QRectF(106, 8, 54, 54), 90, -180)
             shape.lineTo(105, 62)
-        else:
+        else:  # a shield
             shape.quadTo(145, 8, 160, 35)
             shape.quadTo(145, 62, 105, 62)
             shape.quadTo(122, 35, 105, 8)
         shape.closeSubpath()
-        if gate == "xor":
-            painter.strokePath(_arc(), theme.pen(colors.ink, 2))
-        if gate.startswith("n"):
+        if self._gate in ("not", "nand", "nor"):  # the small circle that means "not"
             shape.addEllipse(QPointF(166, 35), 5, 5)
-        inputs = {35: "x₁"} if gate == "not" else {22: "x₁", 48: "x₂"}
-        painter.setPen(theme.pen(colors.ink, 2))
-        painter.drawLines([QLineF(72, y, 118, y) for y in inputs] + [QLineF(158, 35, 198, 35)])
-        painter.setBrush(QColor(colors.well))
-        painter.drawPath(shape)
-        for y, name in inputs.items():
-            _label(painter, 60, y, name, colors.ink)
-        _label(painter, 208, 35, "y", colors.ink)
+        return shape
 
 
 class LiveTable(Illustration):
+    """A small table whose numbers follow the experiment. Its first line holds the headings."""
+
     def __init__(self, name: str, lines: int) -> None:
-        super().__init__(name, 14 * lines + 4)
+        super().__init__(name, LINE_HEIGHT * lines + 4)
         self.cells: list[list[str]] = []
 
     def show_cells(self, cells: list[list[str]]) -> None:
@@ -118,41 +153,48 @@ class LiveTable(Illustration):
 
     def draw(self, painter: QPainter) -> None:
         for line, cells in enumerate(self.cells):
-            painter.setPen(QColor(theme.colors.ink if line else theme.colors.muted))
-            painter.setFont(theme.font((9.5 if len(cells) > 4 else 11) / theme.scale))
+            font_size = 9.5 if len(cells) > 4 else 11
+            painter.setPen(QColor(theme.colors.muted if line == 0 else theme.colors.ink))
+            painter.setFont(theme.font(font_size / theme.scale))
             width = WIDTH / len(cells)
-            for place, text in enumerate(cells):
-                painter.drawText(QRectF(place * width - 12, 14 * line, width + 10, 14), RIGHT, text)
+            for index, text in enumerate(cells):
+                box = QRectF(index * width - 12, LINE_HEIGHT * line, width + 10, LINE_HEIGHT)
+                painter.drawText(box, RIGHT, text)
 
 
 class OutputsByEpoch(LiveTable):
     """The first output for the first four rows, every 2,000 epochs, replayed from the history."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(_("Outputs by epoch"), LINES + 1)
+        super().__init__(_("Outputs by epoch"), MOST_EPOCH_LINES + 1)
         self._session = session
-        self._asked: object = None
+        self._key: object = None  # all that the latest query depended on
 
     def display(self, frame: Frame) -> None:
-        count = min(frame.now.position.epoch // EVERY + 1, LINES)
-        if self._asked != (asked := (count, frame.project.history.checkpoints[0], len(frame.project.history.edits()))):
-            self._asked = asked
-            self._session.query(self, partial(_outputs, frame.project, count), self.show_cells)
+        history = frame.project.history
+        line_count = min(frame.now.position.epoch // EPOCHS_PER_LINE + 1, MOST_EPOCH_LINES)
+        key = line_count, history.checkpoints[0], len(history.edits())
+        if key != self._key:
+            self._key = key
+            self._session.query(self, partial(_outputs_by_epoch, frame.project, line_count), self.show_cells)
 
 
 class SoftmaxTwoWays(LiveTable):
+    """Softmax straight from its formula, which overflows for a large z, beside the network's own."""
+
     def __init__(self) -> None:
-        super().__init__(_("Softmax, naive and safe"), 5)
+        super().__init__(_("Softmax, naive and safe"), MOST_OUTPUTS + 1)
 
     def display(self, frame: Frame) -> None:
-        z, safe = (each[:, frame.column] for each in (frame.probed.output.z, frame.probed.output.a))
+        z = frame.probed.output.z[:, frame.column]
+        safe = frame.probed.output.a[:, frame.column]
         with np.errstate(all="ignore"):
             powers = np.exp(z)
             naive = powers / powers.sum()
         cells = [["z", "eᶻ", _("naive y"), _("safe y")]]
-        for each, power, first, second in list(zip(z, powers, naive, safe, strict=True))[:4]:
-            answers = (frame.conceal(y, format_fixed(y, 4)) if np.isfinite(y) else _("fails") for y in (first, second))
-            cells.append([format_brief(each), format_brief(power, 4) if np.isfinite(power) else "∞", *answers])
+        for i in range(min(len(z), MOST_OUTPUTS)):
+            power = format_brief(powers[i], 4) if np.isfinite(powers[i]) else "∞"
+            cells.append([format_brief(z[i]), power, _output_text(frame, naive[i]), _output_text(frame, safe[i])])
         self.show_cells(cells)
 
 
@@ -164,24 +206,27 @@ def illustration(picture: Picture, session: Session) -> Illustration:
             return OutputsByEpoch(session)
         case "softmax":
             return SoftmaxTwoWays()
-    return GateSymbol(picture.upper(), 70)
+    return GateSymbol(picture)
 
 
-def _outputs(project: Project, count: int) -> list[list[str]]:
-    cells = [[_("epoch"), *(", ".join(map(format_brief, row[:2])) for row in project.now.data.values[:4])]]
-    for epoch in range(0, count * EVERY, EVERY):
-        then = replay.rewind(project, Position(epoch)).now
-        outputs = then.network.predict(then.data.encode(then.data.values[:4]))[:, 0]
-        cells.append([f"{then.position.epoch:,}", *(format_fixed(y, 6) for y in outputs)])
+def _outputs_by_epoch(project: Project, line_count: int) -> list[list[str]]:
+    headings = [_("epoch")]
+    for row in project.now.data.values[:MOST_OUTPUTS]:
+        headings.append(", ".join(format_brief(value) for value in row[:2]))
+    cells = [headings]
+    for line in range(line_count):
+        state = replay.rewind(project, Position(line * EPOCHS_PER_LINE)).now
+        X = state.data.encode(state.data.values[:MOST_OUTPUTS])
+        outputs = [format_fixed(y, 6) for y in state.network.predict(X)[:, 0]]
+        cells.append([f"{state.position.epoch:,}", *outputs])
     return cells
 
 
-def _arc() -> QPainterPath:
-    path = QPainterPath(QPointF(97, 8))
-    path.quadTo(114, 35, 97, 62)
-    return path
+def _output_text(frame: Frame, y: float) -> str:
+    return frame.conceal(y, format_fixed(y, 4)) if np.isfinite(y) else _("fails")
 
 
 def _label(painter: QPainter, x: float, y: float, text: str, color: str) -> None:
+    """Text centred on a point."""
     painter.setPen(QColor(color))
     painter.drawText(QRectF(x - 50, y - 8, 100, 16), CENTRE, text)

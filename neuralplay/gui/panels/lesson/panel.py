@@ -20,6 +20,8 @@ from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import RIGHT, Readout, label
 from neuralplay.text.translation import _
 
+MOST_DOTS = 8  # a lesson with more steps shows its progress in numbers
+
 
 class LessonPanel(Panel):
     name = "lesson"
@@ -46,58 +48,88 @@ class LessonPanel(Panel):
         return frame.project.work is not None
 
     def display(self, frame: Frame) -> None:
-        work, met = frame.project.work, frame.lesson.met
+        work = frame.project.work
         if work is None:
             return
         scene = scene_of(work.lesson, work.step)
-        if is_new := self.changed("scene", scene):
+        is_new_scene = self.changed("scene", scene)
+        if is_new_scene:
             self._build(scene, work.lesson)
         if self.picture:
             self.picture.display(frame)
         answers = {number: evidence.answer for number, evidence in work.evidence.items()}
-        if self.changed("goals", scene, answers, met):
-            upcoming = next((each for each in self.rows if each.number not in met), None)
-            for each in self.rows:
-                evidence = work.evidence.get(each.number)
-                each.display(
-                    each.number in met, each is upcoming, evidence.answer if evidence else "", upcoming is None
-                )
-            self.next.setProperty("primary", upcoming is None)
-            self.next.style().polish(self.next)
-            if self.rows and not is_new:
-                QTimer.singleShot(
-                    0, shown := upcoming or self.rows[-1], lambda: self._area.ensureWidgetVisible(shown, 0, 10)
-                )
+        if self.changed("goals", scene, answers, frame.lesson.met):
+            self._display_goals(frame.lesson.met, answers, is_new_scene)
 
-    def _build(self, scene: Scene, kept: str) -> None:
-        count, names = len(scene.lesson.steps), list(course())
-        dots = (
-            " ".join("●" if index <= scene.index else "○" for index in range(count))
-            if count <= 8
-            else f"{scene.index + 1} / {count}"
-        )
-        self.place.setText(dots)
-        title = label(
-            f"{names.index(kept) + 1}. {_(scene.lesson.title)}" if kept in names else scene.lesson.title, wraps=True
-        )
+    def _display_goals(self, met: frozenset[str], answers: dict[str, str], is_new_scene: bool) -> None:
+        unmet = [goal_row for goal_row in self.rows if goal_row.number not in met]
+        all_met = not unmet
+        upcoming = unmet[0] if unmet else None
+        for goal_row in self.rows:
+            answer = answers.get(goal_row.number, "")
+            goal_row.display(goal_row.number in met, goal_row is upcoming, answer, all_met)
+        self.next.setProperty("primary", all_met)
+        self.next.style().polish(self.next)
+        if self.rows and not is_new_scene:
+            # Scroll to the next goal, once Qt has laid the rows out again.
+            target = upcoming or self.rows[-1]
+            QTimer.singleShot(0, target, lambda: self._area.ensureWidgetVisible(target, 0, 10))
+
+    def _build(self, scene: Scene, lesson_key: str) -> None:
+        """Make the page for a step. `lesson_key` is the name of one of the course's lessons, or a teacher's whole text."""
+        self.place.setText(_progress(scene))
+        title = label(_title(scene, lesson_key), wraps=True)
         title.setFont(theme.font(16, bold=True))
         words = label(_as_html(_(scene.step.text.strip())), wraps=True)
         words.setTextFormat(Qt.TextFormat.RichText)
         words.setFont(theme.font(13))
         self.picture = illustration(scene.step.picture, self.session) if scene.step.picture else None
         self.rows = [GoalRow(self._controller, number, goal) for number, goal in scene.goals.items()]
-        parts: list[QWidget] = [title, *filter(None, [self.picture]), words]
+
+        parts: list[QWidget] = [title]
+        if self.picture:
+            parts.append(self.picture)
+        parts.append(words)
         if self.rows:
-            parts.append(well := QFrame())
-            well.setObjectName("goals")
-            column(Readout(_("Your turn"), bold=True, size=12), *self.rows, margin=8, parent=well)
+            goals = QFrame()
+            goals.setObjectName("goals")
+            column(Readout(_("Your turn"), bold=True, size=12), *self.rows, margin=8, parent=goals)
+            parts.append(goals)
         self._area.setWidget(holding(column(*parts, None)))
         self.previous.setEnabled(scene.index > 0)
-        ending = _("Next lesson") if next_lesson(kept) else _("Finish") if kept in names else _("Save")
-        self.next.setText(_("Next") if scene.index < count - 1 else ending)
+        self.next.setText(_next_text(scene, lesson_key))
+
+
+def _progress(scene: Scene) -> str:
+    count = len(scene.lesson.steps)
+    if count > MOST_DOTS:
+        return f"{scene.index + 1} / {count}"
+    dots = ["●" if index <= scene.index else "○" for index in range(count)]
+    return " ".join(dots)
+
+
+def _title(scene: Scene, lesson_key: str) -> str:
+    """A lesson of the course has its number, and is translated."""
+    names = list(course())
+    if lesson_key not in names:
+        return scene.lesson.title
+    number = names.index(lesson_key) + 1
+    title = _(scene.lesson.title)
+    return f"{number}. {title}"
+
+
+def _next_text(scene: Scene, lesson_key: str) -> str:
+    if scene.index < len(scene.lesson.steps) - 1:
+        return _("Next")
+    if next_lesson(lesson_key):
+        return _("Next lesson")
+    return _("Finish") if lesson_key in course() else _("Save")
 
 
 def _as_html(text: str) -> str:
     """Paragraphs and **bold** are all the markup there is, so a lesson cannot load anything."""
-    paragraphs = (re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(each)) for each in re.split(r"\n\s*\n", text))
-    return "".join(f'<p style="margin:0 0 7px 0; line-height:108%">{each}</p>' for each in paragraphs)
+    html = ""
+    for paragraph in re.split(r"\n\s*\n", text):
+        with_bold = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(paragraph))
+        html += f'<p style="margin:0 0 7px 0; line-height:108%">{with_bold}</p>'
+    return html
