@@ -4,10 +4,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 
-from neuralplay.core.arrays import Array, Indices
-from neuralplay.data.dataset import Dataset
+from neuralplay.core.arrays import Array, Indices, Span
+from neuralplay.data.dataset import SPLIT_NAMES, Dataset, SplitName
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.gui.plotting.axis import round_span
 from neuralplay.gui.plotting.canvas import Canvas
@@ -25,21 +25,29 @@ from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _
 
 MOST_DOTS = 600
+HALF_CELL = 0.48  # a little under a half, which leaves a gap between the cells of the matrix
 
 
 class Results(NamedTuple):
+    """The right answer and the network's answer for some rows. For a class, an answer is its index."""
+
     rows: Indices
-    actual: Array
-    predicted: Array
-    classes: tuple[str, ...]
+    actual: Array  # (rows,)
+    predicted: Array  # (rows,)
+    classes: tuple[str, ...]  # none, if the target is a quantity
 
 
-def results(state: ExperimentState, part: int) -> Results:
+def results(state: ExperimentState, split: SplitName) -> Results:
     """Of the first target, if there are several."""
-    data, table, (rows, X) = state.data, state.data.table, state.data.splits[part]
-    actual, predicted = (table.targets[rows, 0], data.answers(state.network.output, *state.network.outputs(X))[0])
-    if table.levels:
-        return Results(rows, 1.0 * (actual > 0), 1.0 * (predicted > 0), tuple(map(format_brief, table.levels)))
+    data = state.data
+    table = data.table
+    rows, X = data.test if split == "test" else data.train
+    z, a = state.network.outputs(X)
+    predicted = data.answers(state.network.output, z, a)[0]
+    actual = table.targets[rows, 0]
+    if table.levels:  # targets such as 0 and 1, or −1 and 1, count as two classes
+        classes = tuple(format_brief(level) for level in table.levels)
+        return Results(rows, np.where(actual > 0, 1.0, 0.0), np.where(predicted > 0, 1.0, 0.0), classes)
     return Results(rows, actual, predicted, table.classes)
 
 
@@ -50,83 +58,114 @@ class ErrorsPanel(Panel):
         super().__init__(session, _("Errors"))
 
     def build(self) -> None:
-        self.part = Choice(
+        self.split = Choice(
             _("Test rows show how the network does on data that it has not seen."),
-            {0: _("train"), 1: _("test")},
-            lambda _part: self.session.redraw(),
+            {"train": _("train"), "test": _("test")},
+            lambda _split: self.session.redraw(),
         )
-        self.part.setAccessibleName(_("Rows to count"))
-        self.part.show_value(1)
-        row(self.part, parent=self.header)
+        self.split.setAccessibleName(_("Rows to count"))
+        self.split.show_value("test")
+        row(self.split, parent=self.header)
         self.plot = Plot(_("Errors"))
-        self.plot.on_click(self._follow)
-        self._picture, self.caption = Drawing(self.plot, cached=True), label(muted=True, wraps=True)
+        self.plot.on_click(self._clicked)
+        self._picture = Drawing(self.plot, cached=True)
+        self.caption = label(muted=True, wraps=True)
         column(self.plot, self.caption, spacing=2, parent=self).setStretch(0, 1)
-        self._results_of: Dataset | None = None
+        self._results_of: Dataset | None = None  # the data that `results` is about
         self.results = Results(np.empty(0, dtype=np.intp), np.empty(0), np.empty(0), ())
 
     def display(self, frame: Frame) -> None:
         has_test = len(frame.data.test.rows) > 0
-        self.part.setVisible(has_test)
-        if self.changed("results", frame.now, part := self.part.currentIndex() * has_test):
-            self.session.query(self, partial(results, frame.now, part), partial(self._show, frame.data))
+        self.split.setVisible(has_test)
+        split = SPLIT_NAMES[self.split.currentIndex()] if has_test else "train"
+        if self.changed("results", frame.now, split):
+            self.session.query(self, partial(results, frame.now, split), partial(self._show, frame.data))
 
     def figure(self, frame: Frame) -> Figure:
-        return Figure(
-            _("Confusion matrix") if self.results.classes else _("Predicted against actual"), [FigurePart.of(self.plot)]
-        )
+        title = _("Confusion matrix") if self.results.classes else _("Predicted against actual")
+        return Figure(title, [FigurePart.of(self.plot)])
 
     def _show(self, data: Dataset, found: Results) -> None:
         self._results_of = data
-        self.results, count = found, len(found.classes)
+        self.results = found
         if self.changed("classes", found.classes):
-            self.caption.setText(
-                _("Click a cell to see its rows in the table.")
-                if count
-                else _("A perfect answer lies on the line. Click a point to probe it.")
-            )
-            self.plot.bottom.describe(_("predicted"), found.classes)
-            self.plot.left.describe(_("actual"), found.classes[::-1])
-        if count:
-            self.plot.show_range((-0.5, count - 0.5), (-0.5, count - 0.5))
-            counts = np.bincount((count * found.actual + found.predicted).astype(int), minlength=count**2)
-            self._picture.draw(partial(_paint_matrix, counts.reshape(count, count)))
+            self._describe(found.classes)
+        if found.classes:
+            span = -0.5, len(found.classes) - 0.5  # each cell is centred on a whole number
+            self.plot.show_range(span, span)
+            self._picture.draw(partial(_paint_matrix, _confusion_matrix(found)))
         else:
             span = round_span(found.actual.min(), found.actual.max())
             self.plot.show_range(span, span)
             self._picture.draw(partial(_paint_dots, found, span))
 
-    def _follow(self, x: float, y: float) -> None:
-        rows, actual, predicted, classes = self.results
-        values = self.frame.now.data.values
-        if self._results_of is not self.frame.now.data:
+    def _describe(self, classes: tuple[str, ...]) -> None:
+        if classes:
+            self.caption.setText(_("Click a cell to see its rows in the table."))
+        else:
+            self.caption.setText(_("A perfect answer lies on the line. Click a point to probe it."))
+        self.plot.bottom.describe(_("predicted"), classes)
+        self.plot.left.describe(_("actual"), classes[::-1])  # the first class is at the top
+
+    def _clicked(self, x: float, y: float) -> None:
+        if self._results_of is not self.frame.data:
             return  # the picture is about to change
-        if not classes:
-            self.session.set_view(probe=tuple(values[rows[np.hypot(predicted - x, actual - y).argmin()]].tolist()))
+        if self.results.classes:
+            self._list_cell(x, y)
+        else:
+            self._probe_nearest(x, y)
+
+    def _probe_nearest(self, x: float, y: float) -> None:
+        found = self.results
+        distances = np.hypot(found.predicted - x, found.actual - y)
+        nearest = found.rows[distances.argmin()]
+        self.session.set_view(probe=tuple(self.frame.data.values[nearest].tolist()))
+
+    def _list_cell(self, x: float, y: float) -> None:
+        """Show the rows of one cell of the matrix in the table, and probe the first."""
+        found = self.results
+        last = len(found.classes) - 1
+        predicted = min(max(round(x), 0), last)
+        actual = min(max(last - round(y), 0), last)
+        rows = found.rows[(found.actual == actual) & (found.predicted == predicted)]
+        if len(rows) == 0:
             return
-        said, truth = (min(max(index, 0), len(classes) - 1) for index in (round(x), len(classes) - 1 - round(y)))
-        if len(chosen := rows[(actual == truth) & (predicted == said)]):
-            title = _("{actual}, taken for {predicted}").format(actual=classes[truth], predicted=classes[said])
-            self.session.set_view(subset=Subset(title, tuple(chosen.tolist())), probe=tuple(values[chosen[0]].tolist()))
-            self.session.reveal("table")
+        text = _("{actual}, taken for {predicted}")
+        title = text.format(actual=found.classes[actual], predicted=found.classes[predicted])
+        probe = tuple(self.frame.data.values[rows[0]].tolist())
+        self.session.set_view(subset=Subset(title, tuple(rows.tolist())), probe=probe)
+        self.session.reveal("table")
+
+
+def _confusion_matrix(found: Results) -> Indices:
+    """How many rows there are of each actual class and predicted class, (actual, predicted)."""
+    size = len(found.classes)
+    cells = (size * found.actual + found.predicted).astype(int)  # numbered in reading order
+    return np.bincount(cells, minlength=size**2).reshape(size, size)
 
 
 def _paint_matrix(counts: Indices, canvas: Canvas) -> None:
-    colors, size = theme.colors, len(counts)
+    colors = theme.colors
     canvas.painter.fillRect(canvas.bounds, theme.tint(colors.well, 1))
     for actual, predicted in np.argwhere(counts).tolist():
-        count, y = counts[actual, predicted], size - 1 - actual
-        cell: QRectF = canvas.rect(predicted - 0.48, y - 0.48, predicted + 0.48, y + 0.48)
+        count = counts[actual, predicted]
+        x = predicted
+        y = len(counts) - 1 - actual
+        cell = canvas.rect(x - HALF_CELL, y - HALF_CELL, x + HALF_CELL, y + HALF_CELL)
         color = colors.positive if actual == predicted else colors.negative
-        canvas.painter.fillRect(cell, theme.tint(color, 0.2 + 0.4 * count / counts[actual].sum()))
-        if cell.width() > theme.px(6.5) * len(str(count)) and cell.height() > theme.px(11):
-            canvas.text(cell.center(), str(count), colors.ink)
+        opacity = 0.2 + 0.4 * count / counts[actual].sum()
+        canvas.painter.fillRect(cell, theme.tint(color, opacity))
+        text = str(count)
+        text_fits = cell.width() > theme.px(6.5) * len(text) and cell.height() > theme.px(11)
+        if text_fits:
+            canvas.text(cell.center(), text, colors.ink)
 
 
-def _paint_dots(found: Results, span: tuple[float, float], canvas: Canvas) -> None:
-    canvas.line(span, span, theme.colors.faint)
+def _paint_dots(found: Results, span: Span, canvas: Canvas) -> None:
+    canvas.line(span, span, theme.colors.faint)  # the diagonal, where predicted = actual
     canvas.painter.setPen(Qt.PenStyle.NoPen)
     canvas.painter.setBrush(theme.tint(theme.colors.positive, 0.6))
-    some = slice(None, None, len(found.rows) // MOST_DOTS + 1)
-    for x, y in zip(*canvas.pixels(found.predicted[some].clip(*span), found.actual[some]), strict=True):
+    stride = len(found.rows) // MOST_DOTS + 1
+    xs, ys = canvas.pixels(found.predicted[::stride].clip(*span), found.actual[::stride])
+    for x, y in zip(xs, ys, strict=True):
         canvas.painter.drawEllipse(QPointF(x, y), 2.5, 2.5)

@@ -20,35 +20,45 @@ from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import Readout
 from neuralplay.text.translation import _
 
+TILE_SHARE = 0.9  # of its cell, that a picture fills
+
 
 class GalleryPanel(Panel):
+    """The pictures fill a grid in reading order. Each cell is 1 by 1, and y runs down from 0 to −rows."""
+
     name = "gallery"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Pictures"))
 
     def build(self) -> None:
-        row(
-            Readout(_("Ink on blue excites a neuron, and ink on orange calms it."), theme.colors.muted),
-            parent=self.header,
-        )
+        key = Readout(_("Ink on blue excites a neuron, and ink on orange calms it."), theme.colors.muted)
+        row(key, parent=self.header)
         self.plot = Plot(_("The first layer's weights"), axes=False)
         self.plot.on_click(self._select)
-        self._pictures, self._across, self._count = Drawing(self.plot), 1, 0
+        self._pictures = Drawing(self.plot)
+        self._neurons = 0
+        self._columns = 1  # of the grid
         column(self.plot, parent=self)
 
     def wanted(self, frame: Frame) -> bool:
         return frame.data.table.heading.picture > 0
 
     def display(self, frame: Frame) -> None:
-        weights, side, selected = (frame.matrices[0][:, :-1], frame.data.table.heading.picture, frame.view.selected)
-        self._count = len(weights)
-        self._across = min(self._count, ceil(sqrt(self._count * self.plot.width() / self.plot.height())))
-        self.plot.show_range((0, self._across), (-ceil(self._count / self._across), 0))
-        shades = weights / np.maximum(np.abs(weights).max(axis=1, keepdims=True), 1e-12)
-        self._pictures.draw(
-            partial(self._paint, shades.reshape(-1, side, side), selected.neuron if selected.layer == 0 else None)
-        )
+        weights = frame.matrices[0][:, :-1]
+        self._neurons = len(weights)
+        # With this many columns, the cells are about square.
+        columns = ceil(sqrt(self._neurons * self.plot.width() / self.plot.height()))
+        self._columns = min(self._neurons, columns)
+        rows = ceil(self._neurons / self._columns)
+        self.plot.show_range((0, self._columns), (-rows, 0))
+
+        side = frame.data.table.heading.picture
+        largest = np.maximum(np.abs(weights).max(axis=1, keepdims=True), 1e-12)
+        pictures = (weights / largest).reshape(-1, side, side)
+        node = frame.view.selected
+        selected = node.neuron if node.layer == 0 else None
+        self._pictures.draw(partial(self._paint, pictures, selected))
 
     def figure(self, frame: Frame) -> Figure:
         return Figure(self.plot.accessibleName(), [FigurePart.of(self.plot)])
@@ -57,14 +67,16 @@ class GalleryPanel(Panel):
         canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
         canvas.painter.setPen(theme.pen(theme.colors.ink, 2))
         for neuron, shades in enumerate(pictures):
-            down, across = divmod(neuron, self._across)
+            down, across = divmod(neuron, self._columns)
             cell = canvas.rect(across, -down, across + 1, -down - 1)
-            tile = QRectF(0, 0, size := 0.9 * min(cell.width(), cell.height()), size)
+            size = TILE_SHARE * min(cell.width(), cell.height())
+            tile = QRectF(0, 0, size, size)
             tile.moveCenter(cell.center())
             shading.paint_pixels(canvas.painter, tile, shades)
             if neuron == selected:
                 canvas.painter.drawRect(tile)
 
     def _select(self, x: float, y: float) -> None:
-        if (neuron := int(-y) * self._across + int(x)) < self._count:
+        neuron = int(-y) * self._columns + int(x)
+        if neuron < self._neurons:
             self.session.set_view(selected=Node(0, neuron), source=None)

@@ -1,6 +1,6 @@
 """Each row's target beside the network's output. For a gate, this is its truth table."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.arrays import Array, Indices
 from neuralplay.experiment.state import Node
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
@@ -22,44 +23,64 @@ from neuralplay.text.translation import _
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-MOST_COLUMNS = 4  # of inputs; with more, the row's number stands for them
+# With more input columns than this, a row's number stands for them. A measured table's names and answers are wider.
+MOST_INPUTS = 4
+MOST_MEASURED_INPUTS = 2
+MOST_TRUTH_COLUMNS = 5
 BLOCK = 16  # rows are worked out when they are seen, so many at a time
+ROW_HEIGHT = 19
+TICK = "✓"
+CROSS = "✗"
 
 
-def hidden_column(frame: Frame) -> Node | None:
-    """In a truth table, the selected hidden neuron has a column too."""
+class AnswerCells(NamedTuple):
+    """For each of some rows, the text of its targets and of its outputs."""
+
+    targets: list[list[str]]
+    outputs: list[list[str]]
+
+
+def shown_hidden_neuron(frame: Frame) -> Node | None:
+    """In a truth table, the selected neuron has a column too, if it is in a hidden layer."""
     node = frame.view.selected
-    return None if frame.data.is_split or frame.now.is_output(node) or frame.view.cursor else node
+    if frame.data.is_split or frame.now.is_output(node) or frame.view.cursor:
+        return None
+    return node
 
 
 class RowsModel(QAbstractTableModel):
-    """The training rows, then the test rows."""
+    """The training rows, then the test rows.
+
+    Its columns are the inputs, perhaps a hidden neuron, the targets, the outputs, and a tick or a cross.
+    """
 
     def __init__(self, frame: Frame, decimals: int) -> None:
+        """Outputs have at least this many decimals."""
         super().__init__()
-        table, outputs = frame.data.table, frame.network.output.neurons
-        self.frame, self._decimals = frame, decimals
-        self.rows = np.array(subset.rows) if (subset := frame.view.subset) else np.concatenate(frame.data.split)
-        self._held_out = np.isin(self.rows, frame.data.split.test)
-        self._by_class = frame.now.by_class or (table.is_measured and bool(table.classes))
-        self._inputs = table.columns if len(table.columns) <= MOST_COLUMNS - 2 * table.is_measured else ()
-        answers = [_("target"), _("output")]
-        if outputs > 1 and not self._by_class:
-            answers = [*table.target_names, *(subscript("y", index) for index in range(outputs))]
-        self._headers = [*(self._inputs or [_("row")]), *answers, *[""] * (not table.is_regression)]
-        self._hidden = hidden_column(frame)
-        if self._hidden:
-            self._headers.insert(len(self._inputs) or 1, frame.now.symbol(self._hidden))
-        # Which of the cells are on show: a lesson may keep back the targets and the marks.
-        self._places = list(range(len(self._headers)))
-        if "targets" in frame.hidden_controls:
-            first, count = (len(self._inputs) or 1) + bool(self._hidden), len(answers) // 2
-            self._places = [*range(first), *range(first + count, first + 2 * count)]
-        self._headers = [self._headers[place] for place in self._places]
-        self._blocks: dict[int, list[list[str]]] = {}
+        data = frame.data
+        table = data.table
+        self.frame = frame
+        self._decimals = decimals
+        if frame.view.subset:
+            self.rows = np.array(frame.view.subset.rows)
+        else:
+            self.rows = np.concatenate([data.split.train, data.split.test])
+        self._held_out = np.isin(self.rows, data.split.test)
+
+        most_inputs = MOST_MEASURED_INPUTS if table.is_measured else MOST_INPUTS
+        self._shows_inputs = len(table.columns) <= most_inputs
+        self._hidden_neuron = shown_hidden_neuron(frame)
+        self._shows_classes = frame.now.by_class or (table.is_measured and bool(table.classes))
+        self._shows_targets = "targets" not in frame.hidden_controls  # a lesson may keep them back
+        self._shows_ticks = self._shows_targets and not table.is_regression
+        self._digits = 3 if data.is_on_plane else 6  # of inputs and targets
+        self._headers = self._make_headers()
+        self._blocks: dict[int, list[list[str]]] = {}  # the cells of the blocks of rows that have been seen
 
     def follow(self, frame: Frame) -> None:
-        self.frame, self._blocks = frame, {}
+        """Show a later frame, which has the same rows and columns."""
+        self.frame = frame
+        self._blocks = {}
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
@@ -68,7 +89,9 @@ class RowsModel(QAbstractTableModel):
         return len(self._headers)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return self._headers[section] if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal else None
+        if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return self._headers[section]
+        return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
@@ -76,59 +99,119 @@ class RowsModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return RIGHT
         if role == Role.ForegroundRole:
-            colors, held_out = theme.colors, self._held_out[index.row()]
-            marks = {"✓": colors.good, "✗": colors.bad}
-            return QColor(marks.get(self.cells(index.row())[index.column()], colors.muted if held_out else colors.ink))
-        if (
-            role == Role.BackgroundRole
-            and tuple(self.frame.data.values[self.rows[index.row()]]) == self.frame.view.probe
-        ):
+            return QColor(self._text_color(index))
+        if role == Role.BackgroundRole and self.values(index.row()) == self.frame.view.probe:
             return QColor(theme.colors.highlight)
         return None
 
-    def cells(self, row: int) -> list[str]:
-        block, place = divmod(row, BLOCK)
+    def values(self, line: int) -> tuple[float, ...]:
+        """The inputs of one line, as a probe."""
+        return tuple(self.frame.data.values[self.rows[line]].tolist())
+
+    def cells(self, line: int) -> list[str]:
+        """The text of one line. Lines count what is shown, and rows count the data's table."""
+        block, place = divmod(line, BLOCK)
         if block not in self._blocks:
-            self._blocks[block] = self._work_out(slice(block * BLOCK, (block + 1) * BLOCK))
+            first = block * BLOCK
+            self._blocks[block] = self._work_out(self.rows[first : first + BLOCK])
         return self._blocks[block][place]
 
-    def _work_out(self, block: slice) -> list[list[str]]:
-        data, network, rows = self.frame.data, self.frame.network, self.rows[block]
-        table, trace = data.table, network.trace(data.encode(data.values[rows]))
+    def _text_color(self, index: Index) -> str:
+        text = self.cells(index.row())[index.column()]
+        if text == TICK:
+            return theme.colors.good
+        if text == CROSS:
+            return theme.colors.bad
+        return theme.colors.muted if self._held_out[index.row()] else theme.colors.ink
+
+    def _make_headers(self) -> list[str]:
+        table = self.frame.data.table
+        output_count = self.frame.network.output.neurons
+        if output_count > 1 and not self._shows_classes:
+            targets = list(table.target_names)
+            outputs = [subscript("y", index) for index in range(output_count)]
+        else:
+            targets = [_("target")]
+            outputs = [_("output")]
+
+        headers = list(table.columns) if self._shows_inputs else [_("row")]
+        if self._hidden_neuron:
+            headers.append(self.frame.now.symbol(self._hidden_neuron))
+        if self._shows_targets:
+            headers += targets
+        headers += outputs
+        if self._shows_ticks:
+            headers.append("")
+        return headers
+
+    def _work_out(self, rows: Indices) -> list[list[str]]:
+        """The cells of some rows, in the order of the headers."""
+        data = self.frame.data
+        network = self.frame.network
+        trace = network.trace(data.encode(data.values[rows]))
         z, a = trace.output.z, trace.output.a
-        t, answers = data.all_in_units(data.targets(rows, network.output).T), data.answers(network.output, z, a)
-        is_whole = ACTIVATIONS[network.output.activation].flat
-        lines, decimals = [], 0 if is_whole else max(self._decimals, self.frame.view.decimals)
-        for place, (index, right) in enumerate(
-            zip(rows, data.right(network.output, z, a, table.targets[rows]), strict=True)
-        ):
-            digits = 3 if data.is_on_plane else 6
-            cells = [table.cell_text(*each, digits) for each in enumerate(data.values[index, : len(self._inputs)])] or [
-                str(index + 1)
-            ]
-            if hidden := self._hidden:
-                cells.append(self.frame.number(trace.layers[hidden.layer].a[hidden.neuron, place]))
-            if self._by_class:
-                said = int(answers[0, place])
-                sure = format_fixed(a[said * self.frame.now.by_class, place], 2)
-                cells += [table.classes[int(table.targets[index, 0])], f"{table.classes[said]} ({sure})"]
-            else:
-                cells += [format_brief(value, digits) for value in t[:, place]]
-                cells += [
-                    format_brief(value)
-                    if table.is_measured
-                    else self.frame.conceal(value, format_fixed(value, decimals))
-                    for value in data.all_in_units(a)[:, place]
-                ]
-            cells.append("✓" if right else "✗")
-            lines.append([cells[each] for each in self._places])
+        if self._shows_classes:
+            targets, outputs = self._class_cells(rows, z, a)
+        else:
+            targets, outputs = self._number_cells(rows, a)
+        are_right = data.right(network.output, z, a, data.table.targets[rows])
+
+        lines = []
+        for place, table_row in enumerate(rows):
+            cells = self._input_cells(table_row)
+            if node := self._hidden_neuron:
+                cells.append(self.frame.number(trace.layers[node.layer].a[node.neuron, place]))
+            if self._shows_targets:
+                cells += targets[place]
+            cells += outputs[place]
+            if self._shows_ticks:
+                cells.append(TICK if are_right[place] else CROSS)
+            lines.append(cells)
         return lines
+
+    def _input_cells(self, table_row: int) -> list[str]:
+        if not self._shows_inputs:
+            return [str(table_row + 1)]
+        data = self.frame.data
+        return [data.table.cell_text(index, value, self._digits) for index, value in enumerate(data.values[table_row])]
+
+    def _class_cells(self, rows: Indices, z: Array, a: Array) -> AnswerCells:
+        """Classes by name. The network's choice has the value of its output neuron beside it."""
+        data = self.frame.data
+        classes = data.table.classes
+        actual = data.table.targets[rows, 0].astype(int)
+        predicted = data.answers(self.frame.network.output, z, a)[0].astype(int)
+        outputs = []
+        for place, label in enumerate(predicted):
+            neuron = label if self.frame.now.by_class else 0
+            outputs.append([f"{classes[label]} ({format_fixed(a[neuron, place], 2)})"])
+        return AnswerCells([[classes[label]] for label in actual], outputs)
+
+    def _number_cells(self, rows: Indices, a: Array) -> AnswerCells:
+        """Targets and outputs in the table's own units."""
+        data = self.frame.data
+        output = self.frame.network.output
+        t = data.all_in_units(data.targets(rows, output).T)  # (outputs, rows), like a
+        y = data.all_in_units(a)
+        if ACTIVATIONS[output.activation].flat:  # it gives only whole numbers
+            decimals = 0
+        else:
+            decimals = max(self._decimals, self.frame.view.decimals)
+        cells = AnswerCells([], [])
+        for place in range(len(rows)):
+            cells.targets.append([format_brief(value, self._digits) for value in t[:, place]])
+            cells.outputs.append([self._output_text(value, decimals) for value in y[:, place]])
+        return cells
+
+    def _output_text(self, value: float, decimals: int) -> str:
+        if self.frame.data.table.is_measured:
+            return format_brief(value)
+        return self.frame.conceal(value, format_fixed(value, decimals))
 
 
 class TablePanel(Panel):
     name = "table"
-
-    decimals = 6
+    decimals = 6  # the fewest that an output has
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Table"))
@@ -139,7 +222,7 @@ class TablePanel(Panel):
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setMinimumSectionSize(1)
-        self.table.verticalHeader().setDefaultSectionSize(theme.px(19))
+        self.table.verticalHeader().setDefaultSectionSize(theme.px(ROW_HEIGHT))
         self.table.horizontalHeader().setDefaultAlignment(RIGHT)
         self.table.horizontalHeader().setMinimumSectionSize(1)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -155,17 +238,9 @@ class TablePanel(Panel):
         self.model: RowsModel | None = None
 
     def display(self, frame: Frame) -> None:
-        if (
-            self.changed(
-                "rows",
-                frame.data,
-                frame.network.output.neurons,
-                subset := frame.view.subset,
-                hidden_column(frame),
-                "targets" in frame.hidden_controls,
-            )
-            or self.model is None
-        ):
+        subset = frame.view.subset
+        columns = frame.network.output.neurons, shown_hidden_neuron(frame), "targets" in frame.hidden_controls
+        if self.changed("model", frame.data, subset, columns) or self.model is None:
             self._subset_row.setVisible(subset is not None)
             self.subset.setText(subset.title if subset else "")
             model = RowsModel(frame, self.decimals)
@@ -177,16 +252,20 @@ class TablePanel(Panel):
         if self.changed("columns", self.model, self.width(), frame.view.decimals, frame.network.output):
             self._share_width(self.model.columnCount())
 
-    def _share_width(self, count: int) -> None:
+    def _share_width(self, column_count: int) -> None:
+        """Each column gets what it needs, and an equal share of what is left."""
         header = self.table.horizontalHeader()
-        widths = [max(self.table.sizeHintForColumn(index), header.sectionSizeHint(index)) + 2 for index in range(count)]
-        spare = max(0, self.width() - 10 - sum(widths)) // count
+        widths = []
+        for index in range(column_count):
+            needed = max(self.table.sizeHintForColumn(index), header.sectionSizeHint(index))
+            widths.append(needed + 2)
+        spare = max(0, self.width() - 10 - sum(widths))
         for index, width in enumerate(widths):
-            header.resizeSection(index, width + spare)
+            header.resizeSection(index, width + spare // column_count)
 
     def _probe(self, index: QModelIndex) -> None:
         if self.model:
-            self.session.set_view(probe=tuple(self.model.frame.data.values[self.model.rows[index.row()]].tolist()))
+            self.session.set_view(probe=self.model.values(index.row()))
 
 
 class TruthTable(TablePanel):
@@ -198,11 +277,12 @@ class TruthTable(TablePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table.setAccessibleName(_("Truth table"))
-        self.table.setFixedHeight(theme.px(19) * 4 + self.table.horizontalHeader().fontMetrics().height() + 8)
+        header_height = self.table.horizontalHeader().fontMetrics().height() + 8
+        self.table.setFixedHeight(header_height + 4 * theme.px(ROW_HEIGHT))
 
     def wanted(self, frame: Frame) -> bool:
-        table = frame.data.table
-        return (
-            not (frame.data.is_split or frame.data.is_on_plane)
-            and len(table.columns) + 2 * len(table.target_names) <= 5
-        )
+        data = frame.data
+        if data.is_split or data.is_on_plane:
+            return False
+        columns = len(data.table.columns) + 2 * len(data.table.target_names)  # each target has an output beside it
+        return columns <= MOST_TRUTH_COLUMNS
