@@ -9,10 +9,21 @@ from contourpy import contour_generator
 
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.arrays import Array, Span
+from neuralplay.core.network import Network
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.state import INPUTS, ExperimentState, Node
 
-GRID_SECONDS = 0.8e-3
+GRID_SECONDS = 0.8e-3  # that the pass may take
+# The points along a side of the grid.
+FINEST_SIDE = 110
+COARSEST_SIDE = 16
+COARSEST_SIDE_IF_SLOW = 10
+SLOW_ROW_SECONDS = 5e-5
+CURVE_DETAIL = 4  # a curve has this many times the points of a side
+
+SAMPLED_ROWS = 500  # from which the first two columns to draw are chosen
+TINY = 1e-9  # the least that is divided by
+FLAT_RANGE = 1e-4  # a picture that varies less than this is flat but for rounding
 
 
 class Section(NamedTuple):
@@ -24,15 +35,16 @@ class Section(NamedTuple):
 
 
 def first_section(data: Dataset) -> Section:
-    return Section(_telling_columns(data), data.first_probe())
+    return Section(_most_useful_columns(data), data.first_probe())
 
 
-def _telling_columns(data: Dataset) -> tuple[int, int]:
-    """The two numeric columns that best go with the target, the second for what the first leaves over."""
+def _most_useful_columns(data: Dataset) -> tuple[int, int]:
+    """The numeric column that best goes with the target, and the one that best explains what that leaves over."""
     table = data.table
     if len(table.columns) <= 2 or not table.is_measured or table.heading.picture:
         return 0, 1
-    rows = data.train.rows[:: len(data.train.rows) // 500 + 1]
+    stride = len(data.train.rows) // SAMPLED_ROWS + 1
+    rows = data.train.rows[::stride]
     x = data.values[rows]
     x = x - x.mean(axis=0)
     t = table.targets[rows]
@@ -41,102 +53,142 @@ def _telling_columns(data: Dataset) -> tuple[int, int]:
     t = t - t.mean(axis=0)
     chosen: list[int] = []
     for _axis in range(2):
-        x = x / np.maximum(np.linalg.norm(x, axis=0), 1e-9)
+        x = x / np.maximum(np.linalg.norm(x, axis=0), TINY)
         merit = np.square(x.T @ t).sum(axis=1)
-        merit[list(table.heading.categories)] = -1
-        merit[chosen] = -2
+        merit[list(table.heading.categories)] = -1  # below every numeric column
+        merit[chosen] = -np.inf
         best = int(merit.argmax())
         chosen.append(best)
         x = x - np.outer(x[:, best], x[:, best] @ x)  # take out of the others what this one explains
-    return chosen[0], chosen[1]
+    across, up = chosen
+    return across, up
 
 
 class DecisionGrid:
-    """Pictures are (height, width), with the first row at the bottom. For one column, the height is 1."""
+    """The network's numbers at each point of a grid, as pictures.
 
-    def __init__(self, state: ExperimentState, section: Section, finest: int = 110) -> None:
-        self.state, data = state, state.data
-        self.is_curve = len(data.table.columns) == 1
+    A picture is (height, width), with the first row at the bottom. For a table of one column, the height is 1.
+    """
+
+    def __init__(self, state: ExperimentState, section: Section, finest: int = FINEST_SIDE) -> None:
+        self.state = state
+        self.is_curve = len(state.data.table.columns) == 1
         self.viewport = section.viewport or whole_view(state, section.axes)
-        side = min(max(isqrt(int(GRID_SECONDS / state.network.cost)), 16 if state.network.cost < 5e-5 else 10), finest)
-        others = section.probe if len(section.probe) > 2 else (0.0,) * len(section.probe)
-        self.xs, self.ys, X = _grid(data, self.viewport, section.axes, others, side)
+        side = min(_affordable_side(state.network), finest)
+        probe = section.probe
+        if len(probe) <= 2:
+            # Every column is drawn, so the probe plays no part, and moving it must not make a new grid.
+            probe = (0.0,) * len(probe)
+        self.xs, self.ys, X = _grid(state.data, self.viewport, section.axes, probe, side)
         self._trace = state.network.trace(X)
 
     def values(self, layer: int, z: bool = False) -> Array:
-        """A picture for each neuron of a layer, of its a or its z."""
-        this = self._trace.layers[layer]
-        values = self._trace.inputs.T if layer == INPUTS else this.z if z else this.a
+        """A picture for each neuron of a layer, (neurons, height, width), of its a or its z."""
+        if layer == INPUTS:
+            values = self._trace.inputs.T
+        elif z:
+            values = self._trace.layers[layer].z
+        else:
+            values = self._trace.layers[layer].a
         return values.reshape(-1, len(self.ys), len(self.xs))
 
     def shades(self, layer: int, neurons: slice, stride: int = 1) -> Array:
         """Pictures in which −1 stands for full orange, 0 for white and 1 for full blue."""
         network = self.state.network
         values = self.values(layer)[neurons, ::stride, ::stride]
+        if layer == INPUTS:
+            return _scaled_to_fit(values, least_divisor=1)
         if layer == len(network.layers) - 1 and not self.state.by_class:
             return self.state.centred(values)
-        if layer != INPUTS and ACTIVATIONS[network.layers[layer].activation].high == 1:
+        if ACTIVATIONS[network.layers[layer].activation].is_bounded:
             return values
-        return np.asarray(
-            values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1 if layer == INPUTS else 1e-9)
-        )
+        return _scaled_to_fit(values, least_divisor=TINY)
 
     def boundary(self, node: Node | None) -> list[Array]:
-        """Where the answer changes, or where one hidden neuron's z is 0."""
-        last = len(self.state.network.layers) - 1
-        if node is None or node.layer == last:
-            return zero_lines(
-                self.xs,
-                self.ys,
-                margins(self.state, self.values(last, z=True), self.values(last), node.neuron if node else 0),
-            )
-        return zero_lines(
-            self.xs, self.ys, self.values(node.layer, z=True)[node.neuron : node.neuron + (node.layer != INPUTS)]
-        )
+        """The lines where the answer changes, or where one hidden neuron's z is 0."""
+        if node is None:
+            node = self.state.first_output
+        if node.layer == INPUTS:
+            return []
+        z = self.values(node.layer, z=True)
+        if self.state.is_output(node):
+            pictures = margins(self.state, z, self.values(node.layer), node.neuron)
+        else:
+            pictures = z[node.neuron : node.neuron + 1]
+        return zero_lines(self.xs, self.ys, pictures)
+
+
+def _affordable_side(network: Network) -> int:
+    """How many points along a side there is time for."""
+    points = int(GRID_SECONDS / network.cost)
+    coarsest = COARSEST_SIDE if network.cost < SLOW_ROW_SECONDS else COARSEST_SIDE_IF_SLOW
+    return max(isqrt(points), coarsest)
+
+
+def _scaled_to_fit(pictures: Array, least_divisor: float) -> Array:
+    """Each picture divided by its largest size, so that it lies within ±1."""
+    largest = np.abs(pictures).max(axis=(1, 2), keepdims=True)
+    return np.asarray(pictures / np.maximum(largest, least_divisor))
 
 
 def margins(state: ExperimentState, z: Array, a: Array, neuron: int = 0) -> Array:
     """From pictures of the output layer, pictures that cross 0 where the answer changes."""
-    data, output = state.data, state.network.output
-    if data.table.is_regression:
+    if state.data.table.is_regression:
         return z[:0]
     if state.by_class:
+        # For each class that wins somewhere, its lead over the best of the others.
         second, best = np.partition(z, -2, axis=0)[-2:]
-        winners = z[np.flatnonzero((z == best).any(axis=(1, 2)))]
-        return np.asarray(winners - np.where(winners == best, second, best))
-    # A step jumps between grid points, but its z crosses 0 exactly on the boundary.
-    return (z if ACTIVATIONS[output.activation].flat else state.centred(a))[neuron : neuron + 1]
+        wins_somewhere = (z == best).any(axis=(1, 2))
+        winners = z[wins_somewhere]
+        best_of_others = np.where(winners == best, second, best)
+        return np.asarray(winners - best_of_others)
+    if ACTIVATIONS[state.network.output.activation].flat:
+        # A step jumps between grid points, but its z crosses 0 exactly on the boundary.
+        return z[neuron : neuron + 1]
+    return state.centred(a)[neuron : neuron + 1]
 
 
 def zero_lines(xs: Array, ys: Array, pictures: Array) -> list[Array]:
-    """Each line is (points, 2). A picture that is flat but for rounding has none."""
-    return [
-        np.asarray(line)
-        for picture in pictures
-        if np.ptp(picture) > 1e-4
-        for line in contour_generator(xs, ys, picture).lines(0)
-    ]
+    """Where the pictures cross 0. Each line is (points, 2)."""
+    lines = []
+    for picture in pictures:
+        if np.ptp(picture) > FLAT_RANGE:
+            contours = contour_generator(xs, ys, picture)
+            lines += [np.asarray(line) for line in contours.lines(0)]
+    return lines
 
 
 def whole_view(state: ExperimentState, axes: tuple[int, int]) -> tuple[Span, Span]:
-    """For one column, the second axis is the output."""
+    """The spans across and up that show all of the data. For a table of one column, up is the output."""
     data = state.data
+    across, up = axes
     if len(data.table.columns) > 1:
-        return data.span(axes[0]), data.span(axes[1])
-    low, high = data.in_units(np.array(data.levels(state.network.output))).tolist()
-    room = (high - low) / 4 or 1
-    return data.span(0), (low - room, high + room)
+        return data.span(across), data.span(up)
+    levels = np.array(data.levels(state.network.output))
+    low, high = data.in_units(levels).tolist()
+    padding = (high - low) / 4 if high != low else 1
+    return data.span(0), (low - padding, high + padding)
+
+
+class Grid(NamedTuple):
+    xs: Array  # (width,)
+    ys: Array  # (height,)
+    X: Array  # (height × width, inputs)
 
 
 @lru_cache(maxsize=1)
 def _grid(
-    data: Dataset, viewport: tuple[Span, Span], axes: tuple[int, int], others: tuple[float, ...], side: int
-) -> tuple[Array, Array, Array]:
-    """The grid's coordinates and its inputs. Columns that are not drawn keep the values in `others`."""
-    if len(others) == 1:
-        xs = np.linspace(*viewport[0], 4 * side)
-        return xs, np.zeros(1), data.encode(xs[:, None])
-    xs, ys = np.linspace(*viewport[0], side), np.linspace(*viewport[1], side)
-    rows = np.tile(others, (side, side, 1))
-    rows[..., axes[0]], rows[..., axes[1]] = xs, ys[:, None]
-    return xs, ys, data.encode(rows.reshape(side * side, -1))
+    data: Dataset, viewport: tuple[Span, Span], axes: tuple[int, int], probe: tuple[float, ...], side: int
+) -> Grid:
+    """Columns that are not drawn keep the probe's values."""
+    x_span, y_span = viewport
+    if len(probe) == 1:
+        xs = np.linspace(*x_span, CURVE_DETAIL * side)
+        return Grid(xs, np.zeros(1), data.encode(xs[:, None]))
+    xs = np.linspace(*x_span, side)
+    ys = np.linspace(*y_span, side)
+    across, up = axes
+    rows = np.tile(probe, (side, side, 1))
+    rows[..., across] = xs
+    rows[..., up] = ys[:, None]
+    return Grid(xs, ys, data.encode(rows.reshape(side * side, -1)))

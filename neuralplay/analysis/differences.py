@@ -4,40 +4,22 @@ import numpy as np
 
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.losses import LOSSES
+from neuralplay.core.network import Network
 from neuralplay.core.optimizers import OPTIMIZERS
+from neuralplay.core.penalties import PENALTIES
+from neuralplay.core.settings import InitializerName, Learning
+from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.text.numbers import format_brief
-from neuralplay.text.translation import _
+from neuralplay.text.translation import N_, _
 
-
-def described(state: ExperimentState) -> dict[str, str]:
-    """Each setting in words, by its name."""
-    learning, data, layers = state.learning, state.data, state.network.layers
-    penalty = f"{learning.penalty.upper()} {format_brief(learning.strength)}"
-    starts = {"uniform": _("uniform start"), "xavier": _("Xavier start"), "he": _("He start"), "zero": _("zero start")}
-    words = {
-        "data": data.title,
-        "hidden": "–".join(map(str, state.network.sizes)),
-        "activation": "/".join(dict.fromkeys(_(ACTIVATIONS[layer.activation].label) for layer in layers[:-1])),
-        "output": _("{activation} output").format(activation=_(ACTIVATIONS[layers[-1].activation].label)),
-        "loss": _(LOSSES[learning.loss].label),
-        "optimizer": _(OPTIMIZERS[learning.optimizer].label),
-        "rate": _("rate {rate}").format(rate=format_brief(learning.rate)),
-        "batch": _("batch {size}").format(size=learning.batch) if learning.batch else _("full batch"),
-        "reduction": _("mean gradient") if learning.reduction == "mean" else _("summed gradient"),
-        "penalty": _("no penalty") if learning.penalty == "none" else penalty,
-        "shuffle": _("shuffled") if learning.shuffle else _("in order"),
-        "start": starts[learning.start],
-        "seed": _("seed {seed}").format(seed=learning.seed),
-        "features": ", ".join(data.input_names) if data.features else "",
-    }
-    if data.is_split:
-        words["held_out"] = _("{share}% held out").format(share=data.settings.held_out)
-        words["data_seed"] = _("draw {number}").format(number=data.settings.seed + 1)
-    if data.is_generated:
-        words["noise"] = _("noise {share}%").format(share=data.settings.noise)
-        words["points"] = _("{count} points").format(count=data.settings.points)
-    return words
+# Each start as it is named within a sentence. Its label is for a menu, which says what is being chosen.
+START_WORDS: dict[InitializerName, str] = {
+    "uniform": N_("uniform start"),
+    "xavier": N_("Xavier start"),
+    "he": N_("He start"),
+    "zero": N_("zero start"),
+}
 
 
 def difference(state: ExperimentState, other: ExperimentState) -> str:
@@ -50,4 +32,55 @@ def difference(state: ExperimentState, other: ExperimentState) -> str:
         return _("another activation")
     if state.position != other.position and np.array_equal(state.initial_params, other.initial_params):
         return _("epoch {epoch:,}").format(epoch=state.position.epoch)
-    return _("other weights") if np.array_equal(state.task.frozen, other.task.frozen) else _("weights frozen or cut")
+    if not np.array_equal(state.task.frozen, other.task.frozen):
+        return _("weights frozen or cut")
+    return _("other weights")
+
+
+def described(state: ExperimentState) -> dict[str, str]:
+    """Each setting in words, by its name."""
+    return {
+        "data": state.data.title,
+        **_network_words(state.network),
+        **_learning_words(state.learning),
+        **_data_words(state.data),
+    }
+
+
+def _network_words(network: Network) -> dict[str, str]:
+    *hidden, output = [_(ACTIVATIONS[layer.activation].label) for layer in network.layers]
+    distinct_hidden = dict.fromkeys(hidden)
+    return {
+        "hidden": "–".join(map(str, network.sizes)),
+        "activation": "/".join(distinct_hidden),
+        "output": _("{activation} output").format(activation=output),
+    }
+
+
+def _learning_words(learning: Learning) -> dict[str, str]:
+    if PENALTIES[learning.penalty].has_effect:
+        penalty = f"{learning.penalty.upper()} {format_brief(learning.strength)}"
+    else:
+        penalty = _("no penalty")
+    return {
+        "loss": _(LOSSES[learning.loss].label),
+        "optimizer": _(OPTIMIZERS[learning.optimizer].label),
+        "rate": _("rate {rate}").format(rate=format_brief(learning.rate)),
+        "batch": _("batch {size}").format(size=learning.batch) if learning.batch else _("full batch"),
+        "reduction": _("mean gradient") if learning.reduction == "mean" else _("summed gradient"),
+        "penalty": penalty,
+        "shuffle": _("shuffled") if learning.shuffle else _("in order"),
+        "start": _(START_WORDS[learning.start]),
+        "seed": _("seed {seed}").format(seed=learning.seed),
+    }
+
+
+def _data_words(data: Dataset) -> dict[str, str]:
+    words = {"features": ", ".join(data.input_names) if data.features else ""}
+    if data.is_split:
+        words["held_out"] = _("{share}% held out").format(share=data.settings.held_out)
+        words["data_seed"] = _("draw {number}").format(number=data.settings.seed + 1)
+    if data.is_generated:
+        words["noise"] = _("noise {share}%").format(share=data.settings.noise)
+        words["points"] = _("{count} points").format(count=data.settings.points)
+    return words

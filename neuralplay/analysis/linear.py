@@ -1,40 +1,64 @@
 """The linear algebra behind two views: layers that collapse, and a hidden layer's own plane."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.arrays import Array
 from neuralplay.core.network import Network
 
 
 def collapsed(network: Network) -> dict[range, Array]:
-    """For each run of identity layers, with the layer that it feeds: the one (neurons, inputs + 1) matrix that does the same."""
-    matrices, found = network.split(network.params), {}
-    for is_identity, group in groupby(range(len(matrices) - 1), lambda i: network.activations[i] == "identity"):
-        if is_identity:
-            first, *rest = group
-            layers, product = range(first, first + len(rest) + 2), matrices[first]
-            for W in matrices[first + 1 : layers.stop]:
-                product = W[:, :-1] @ product  # W₂(W₁x + b₁) + b₂ = (W₂W₁)x + (W₂b₁ + b₂)
-                product[:, -1] += W[:, -1]
-            found[layers] = product
-    return found
+    """Identity layers in a row, with the layer that they feed, do the same as one layer.
+
+    For each such range of layers, this gives that one layer's matrix, (neurons, inputs + 1).
+    """
+    matrices = network.split(network.params)
+    products = {}
+    first = 0
+    for last, layer in enumerate(network.layers):
+        is_hidden = last < len(network.layers) - 1
+        if is_hidden and ACTIVATIONS[layer.activation].is_linear:
+            continue  # the range goes on into the next layer
+        if last > first:
+            products[range(first, last + 1)] = _composed(matrices[first : last + 1])
+        first = last + 1
+    return products
+
+
+def _composed(matrices: list[Array]) -> Array:
+    """W₂(W₁x + b₁) + b₂ = (W₂W₁)x + (W₂b₁ + b₂). The last column of each matrix holds its biases."""
+    product, *later = matrices
+    for W in later:
+        product = W[:, :-1] @ product
+        product[:, -1] += W[:, -1]
+    return product
 
 
 class Plane(NamedTuple):
+    """A flat view of the space of a hidden layer's outputs."""
+
     basis: Array  # (neurons, 2): the directions across and up
     rest: Network | None  # the layers after it, if a place in the plane settles the answer
 
 
 def hidden_plane(network: Network, layer: int) -> Plane:
     """Two neurons make a plane of their own. A wider layer is seen along the next layer's weights."""
-    neurons, after = network.layers[layer].neurons, network.split(network.params)[layer + 1][:, :-1]
-    rest = Network(neurons, network.layers[layer + 1 :], network.params[network.index(layer + 1, 0, 0) :])
+    neurons = network.layers[layer].neurons
+    following = layer + 1
+    later_params = network.params[network.layout.places[following].start :]
+    rest = Network(neurons, network.layers[following:], later_params)
     if neurons <= 2:
         return Plane(np.eye(neurons, 2), rest)
-    # Softmax heeds only the differences between its sums.
-    heeded = after[1:] - after[0] if rest.layers[0].activation == "softmax" else after
-    basis, triangle = np.linalg.qr(np.vstack([heeded[:2], np.eye(2, neurons)])[:2].T)
-    return Plane(basis * np.where(np.diag(triangle) < 0, -1, 1), rest if len(heeded) <= 2 else None)
+
+    # The directions that the next layer can tell apart: a row of weights for each of its neurons.
+    directions = network.split(network.params)[following][:, :-1]
+    if ACTIVATIONS[network.layers[following].activation].is_joint:
+        directions = directions[1:] - directions[0]  # only the differences between softmax's sums matter
+    # If there are fewer than two, the layer's own axes fill in.
+    first_two = np.vstack([directions[:2], np.eye(2, neurons)])[:2]
+    basis, triangle = np.linalg.qr(first_two.T)  # at right angles, and of length 1
+    signs = np.where(np.diag(triangle) < 0, -1, 1)  # QR may have turned one round
+    settles_answer = len(directions) <= 2
+    return Plane(basis * signs, rest if settles_answer else None)

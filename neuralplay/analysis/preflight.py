@@ -1,23 +1,27 @@
 """Why training cannot work as things stand, and the change that would let it."""
 
-from functools import partial, reduce
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from neuralplay.analysis import fixes
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.losses import LOSSES, natural_loss
 from neuralplay.experiment.edits import Edit
 from neuralplay.experiment.edits.layers import set_layer
 from neuralplay.experiment.edits.settings import output_for, set_learning, set_stop
-from neuralplay.experiment.edits.weights import new_weights, reset, set_frozen
+from neuralplay.experiment.edits.weights import new_weights, set_frozen
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState, Node
+from neuralplay.experiment.state import Node
 from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _, ngettext
 
 
 class Advice(NamedTuple):
+    """A message for the user, perhaps with an edit that puts things right."""
+
     text: str
     fix_label: str = ""
     fix: Edit | None = None
@@ -26,73 +30,126 @@ class Advice(NamedTuple):
 
 
 def preflight(project: Project) -> Advice | None:
-    now = project.now
-    network, loss = now.network, now.learning.loss
-    output, last = network.output.activation, len(network.layers) - 1
-    if output == "softmax" and network.output.neurons == 1:
-        better = output_for(now.data.table)
-        return Advice(
-            _("Softmax shares 1 among its outputs, so a single output is always 1."),
-            _("Use {activation}").format(activation=_(ACTIVATIONS[better].label)),
-            partial(set_layer, index=last, activation=better),
-            blocks=True,
-        )
-    if output not in LOSSES[loss].outputs:
-        needs = _(LOSSES[loss].output_problem)
-        label = _("Use {loss}").format(loss=_(LOSSES[natural_loss(output)].label).lower())
-        return Advice(needs, label, partial(set_learning, loss=natural_loss(output)), blocks=True)
-    if ACTIVATIONS[output].flat and loss == "squared":
-        text = _("A step has no slope, so squared error gives it nothing to learn from.")
-        return Advice(text, _("Use a sigmoid"), smooth_steps, blocks=True)
-    if (now.frozen[0] or not np.isnan(now.cut[0])) and now.task.frozen.all():
-        text = _("Every weight is frozen or cut, so training has nothing to change.")
-        return Advice(text, _("Unfreeze them"), partial(set_frozen, index=slice(None), frozen=False), blocks=True)
-    if problem := _target_problem(project.now):
-        return Advice(problem, _("Use squared error"), _with_squared_error, blocks=True)
-    if network.largest_batch < now.learning.batch_size(now.data.train_count):
-        text = _("A batch of this size would take more than 2 GB of memory.")
-        return Advice(text, _("Use batches of 100"), partial(set_learning, batch=100), blocks=True)
-    if last and any(ACTIVATIONS[layer.activation].flat for layer in network.layers):
-        text = _("A step has no slope, so no gradient reaches the layers before it. They cannot learn.")
-        return Advice(text, _("Use sigmoids"), smooth_steps)
-    if last and not network.params.any():
-        text = _("With every weight at 0, the hidden neurons stay copies of each other.")
-        return Advice(text, _("Use random weights"), partial(new_weights, start="xavier"))
-    if project.stop.when == "accuracy" and now.data.table.is_regression:
-        text = _("Fitting numbers has no accuracy, so this run will not stop by itself.")
-        return Advice(text, _("Stop at a loss"), partial(set_stop, when="loss"))
-    if spent := now.data.spent_count:
-        text = ngettext(
-            "{count:,} held-out row has trained these weights, so it is not scored as a test row.",
-            "{count:,} held-out rows have trained these weights, so they are not scored as test rows.",
-            spent,
-        )
-        return Advice(text.format(count=spent), _("Use new weights"), new_weights)
+    """The advice of the first check that has any."""
+    for check in CHECKS:
+        if advice := check(project):
+            return advice
     return None
 
 
-def _target_problem(now: ExperimentState) -> str:
-    """The targets of classes are made to fit the output. Others are as they were given."""
-    if now.data.table.classes:
-        return ""
-    return LOSSES[now.learning.loss].target_problem(now.task.T, now.network.output.activation)
+def _single_softmax(project: Project) -> Advice | None:
+    network = project.network
+    if network.output.neurons > 1 or not ACTIVATIONS[network.output.activation].is_joint:
+        return None
+    better = output_for(project.now.data.table)
+    text = _("Softmax shares 1 among its outputs, so a single output is always 1.")
+    label = _("Use {activation}").format(activation=_(ACTIVATIONS[better].label))
+    fix = partial(set_layer, index=len(network.layers) - 1, activation=better)
+    return Advice(text, label, fix, blocks=True)
 
 
-def _with_squared_error(project: Project) -> Project:
-    output = output_for(project.now.data.table)
-    return set_learning(set_layer(project, len(project.network.layers) - 1, activation=output), loss="squared")
+def _unsuited_loss(project: Project) -> Advice | None:
+    output = project.network.output.activation
+    loss = LOSSES[project.now.learning.loss]
+    if output in loss.outputs:
+        return None
+    better = natural_loss(output)
+    label = _("Use {loss}").format(loss=_(LOSSES[better].label).lower())
+    return Advice(_(loss.output_problem), label, partial(set_learning, loss=better), blocks=True)
 
 
-def smooth_steps(project: Project) -> Project:
-    """Each step becomes a sigmoid and each sign a tanh, which have the same ranges."""
-    smooth = {"step": "sigmoid", "sign": "tanh"}
-    flat = [(index, smooth[name]) for index, name in enumerate(project.now.network.activations) if name in smooth]
-    return reduce(lambda result, pair: set_layer(result, pair[0], activation=pair[1]), flat, project)
+def _flat_output(project: Project) -> Advice | None:
+    is_flat = ACTIVATIONS[project.network.output.activation].flat
+    if not (is_flat and LOSSES[project.now.learning.loss].needs_slope):
+        return None
+    text = _("A step has no slope, so squared error gives it nothing to learn from.")
+    return Advice(text, _("Use a sigmoid"), fixes.smooth_steps, blocks=True)
+
+
+def _all_frozen(project: Project) -> Advice | None:
+    now = project.now
+    first_is_free = not now.frozen[0] and np.isnan(now.cut[0])  # which spares a look at all the others
+    if first_is_free or not now.task.frozen.all():
+        return None
+    text = _("Every weight is frozen or cut, so training has nothing to change.")
+    return Advice(text, _("Unfreeze them"), partial(set_frozen, index=slice(None), frozen=False), blocks=True)
+
+
+def _unsuited_targets(project: Project) -> Advice | None:
+    now = project.now
+    if now.data.table.classes:  # their targets are made to fit the output
+        return None
+    problem = LOSSES[now.learning.loss].target_problem(now.task.T, now.network.output.activation)
+    if not problem:
+        return None
+    return Advice(problem, _("Use squared error"), fixes.use_squared_error, blocks=True)
+
+
+def _batch_too_large(project: Project) -> Advice | None:
+    if project.now.batch_size <= project.network.largest_batch:
+        return None
+    text = _("A batch of this size would take more than 2 GB of memory.")
+    return Advice(text, _("Use batches of 100"), partial(set_learning, batch=100), blocks=True)
+
+
+def _step_stops_gradient(project: Project) -> Advice | None:
+    layers = project.network.layers
+    if len(layers) == 1 or not any(ACTIVATIONS[layer.activation].flat for layer in layers):
+        return None
+    text = _("A step has no slope, so no gradient reaches the layers before it. They cannot learn.")
+    return Advice(text, _("Use sigmoids"), fixes.smooth_steps)
+
+
+def _all_zero(project: Project) -> Advice | None:
+    network = project.network
+    if len(network.layers) == 1 or network.params.any():
+        return None
+    text = _("With every weight at 0, the hidden neurons stay copies of each other.")
+    return Advice(text, _("Use random weights"), partial(new_weights, start="xavier"))
+
+
+def _no_accuracy_to_stop_at(project: Project) -> Advice | None:
+    if project.stop.when != "accuracy" or not project.now.data.table.is_regression:
+        return None
+    text = _("Fitting numbers has no accuracy, so this run will not stop by itself.")
+    return Advice(text, _("Stop at a loss"), partial(set_stop, when="loss"))
+
+
+def _trained_on_test_rows(project: Project) -> Advice | None:
+    count = project.now.data.spent_count
+    if count == 0:
+        return None
+    text = ngettext(
+        "{count:,} held-out row has trained these weights, so it is not scored as a test row.",
+        "{count:,} held-out rows have trained these weights, so they are not scored as test rows.",
+        count,
+    )
+    return Advice(text.format(count=count), _("Use new weights"), new_weights)
+
+
+# Those that block training come first.
+CHECKS: list[Callable[[Project], Advice | None]] = [
+    _single_softmax,
+    _unsuited_loss,
+    _flat_output,
+    _all_frozen,
+    _unsuited_targets,
+    _batch_too_large,
+    _step_stops_gradient,
+    _all_zero,
+    _no_accuracy_to_stop_at,
+    _trained_on_test_rows,
+]
 
 
 def stop_reached(project: Project) -> Advice | None:
-    now, stop = project.now, project.stop
-    if stop.when == "never" or not stop.met(np.array([now.position.epoch, *now.scores])):
+    """What to say if the project meets its stop rule already."""
+    now = project.now
+    stop = project.stop
+    if stop.when == "never":
+        return None
+    curve_row = np.array([now.position.epoch, *now.scores])
+    if not stop.met(curve_row):
         return None
     texts = {
         "epoch": _("Stopped at epoch {epoch:,}."),
@@ -104,7 +161,8 @@ def stop_reached(project: Project) -> Advice | None:
 
 
 def divergence(project: Project) -> Advice:
-    rate = float(f"{project.now.learning.rate / 10:.3g}")
+    """What to say when training has diverged."""
+    rate = fixes.smaller_rate(project.now.learning.rate)
     text = _("Training diverged: each step overshot further, so it stopped at the last finite weights.")
     label = _("Reset with rate {rate}").format(rate=format_brief(rate))
-    return Advice(text, label, lambda project: set_learning(reset(project), rate=rate))
+    return Advice(text, label, partial(fixes.reset_with_rate, rate=rate))

@@ -1,6 +1,7 @@
 """Measurements of a network and its data, for the diagnoses and the view of gradients."""
 
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 
@@ -11,23 +12,30 @@ from neuralplay.core.network import Network
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.state import ExperimentState
 
-SAMPLE_SECONDS = 5e-4
+SAMPLE_SECONDS = 5e-4  # that the sample pass may take
+FEWEST_PASS_ROWS = 64
+SAMPLED_ROWS = 300  # by which the data is judged
+MOST_INPUTS = 64  # with more, a straight boundary fits so few rows all too easily
+FEW_ROWS = 16  # too few for neighbours to tell anything
+CLEAR_LEAD = 0.06  # of the neighbours' accuracy over that of a straight boundary
 
 
 def sample_pass(state: ExperimentState) -> Trace:
     """Forward and backward over the training rows, or over as many as there is time for."""
-    task, network = state.task, state.network
-    rows = slice(None, None, -(-len(task.X) // max(64, int(SAMPLE_SECONDS / network.cost))))
+    task = state.task
+    affordable_rows = max(FEWEST_PASS_ROWS, int(SAMPLE_SECONDS / state.network.cost))
+    stride = ceil(len(task.X) / affordable_rows)
     with np.errstate(all="ignore"):
-        trace = network.trace(task.X[rows])
-        trace.backward(task.T[rows].T, task.learning.loss)
+        trace = state.network.trace(task.X[::stride])
+        trace.backward(task.T[::stride].T, task.learning.loss)
     return trace
 
 
 def gradient_sizes(trace: Trace) -> Array:
     """For each layer, the root mean square of δ. A weight's gradient is its input times this."""
     with np.errstate(all="ignore"):
-        return np.array([np.nan_to_num(np.sqrt(np.square(layer.delta).mean())) for layer in trace.layers])
+        mean_squares = [np.square(layer.delta).mean() for layer in trace.layers]
+        return np.asarray(np.nan_to_num(np.sqrt(mean_squares)))
 
 
 @lru_cache(maxsize=1)
@@ -37,17 +45,18 @@ def curves_would_help(data: Dataset) -> bool:
     Classes that merely overlap have no separating line either, but no hidden layer would help them.
     """
     X, targets = _scaled_sample(data)
-    kinds, classes = np.unique(targets[:, 0], return_inverse=True)
-    if len(kinds) < 2 or X.shape[1] > 64:
+    classes, class_of_row = np.unique(targets[:, 0], return_inverse=True)
+    rows, inputs = X.shape
+    if len(classes) < 2 or inputs > MOST_INPUTS:
         return False
-    start = Network.random([X.shape[1], len(kinds)], ["softmax"], start="zero")
-    run = train(
-        start, X, np.eye(len(kinds))[classes], epochs=300, rate=0.3, batch=None, loss="cross_entropy", optimizer="adam"
-    )
-    straight = (run.network.predict(X).argmax(axis=1) == classes).mean()
-    if len(X) <= 16:
-        return bool(straight < 1)
-    return bool(neighbour_score(data) > straight + 0.06)
+    one_hot = np.eye(len(classes))[class_of_row]
+    linear = Network.random([inputs, len(classes)], ["softmax"], start="zero")
+    run = train(linear, X, one_hot, epochs=300, rate=0.3, batch=None, loss="cross_entropy", optimizer="adam")
+    answers = run.network.predict(X).argmax(axis=1)
+    straight_accuracy = (answers == class_of_row).mean()
+    if rows <= FEW_ROWS:
+        return bool(straight_accuracy < 1)
+    return bool(neighbour_score(data) > straight_accuracy + CLEAR_LEAD)
 
 
 @lru_cache(maxsize=1)
@@ -57,17 +66,21 @@ def neighbour_score(data: Dataset) -> float:
     It is an accuracy or, for a regression, the share of the variance that is explained.
     """
     X, targets = _scaled_sample(data)
+    # |a − b|² = |a|² + |b|² − 2 a·b. The first term is the same for all of a's neighbours, so it is left out.
     distances = np.square(X).sum(axis=1) - 2 * X @ X.T
-    np.fill_diagonal(distances, np.inf)
+    np.fill_diagonal(distances, np.inf)  # a row is not its own neighbour
     guesses = targets[distances.argmin(axis=1)]
     if data.table.is_regression:
-        return float(1 - np.square(guesses - targets).mean() / max(targets.var(), 1e-300))
-    return float((guesses == targets).all(axis=1).mean())
+        variance = max(targets.var(), 1e-300)  # never 0
+        return float(1 - np.square(guesses - targets).mean() / variance)
+    is_right = (guesses == targets).all(axis=1)
+    return float(is_right.mean())
 
 
 def _scaled_sample(data: Dataset) -> tuple[Array, Array]:
-    """The inputs and the table's targets of a few hundred training rows."""
-    some = slice(None, None, len(data.train.rows) // 300 + 1)
-    X = np.asarray(data.train.X[some])
-    X = (X - X.mean(axis=0)) / np.maximum(X.std(axis=0), 1e-12)
-    return X, data.table.targets[data.train.rows[some]]
+    """The standardised inputs, and the table's targets, of a few hundred training rows."""
+    stride = len(data.train.rows) // SAMPLED_ROWS + 1
+    X = np.asarray(data.train.X[::stride])
+    deviations = np.maximum(X.std(axis=0), 1e-12)  # never 0
+    X = (X - X.mean(axis=0)) / deviations
+    return X, data.table.targets[data.train.rows[::stride]]

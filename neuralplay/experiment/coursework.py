@@ -17,7 +17,7 @@ Number = Annotated[float, Meta(ge=-MAX_VALUE, le=MAX_VALUE)]
 
 
 class Evidence(Settings, frozen=True, omit_defaults=True):
-    """How things stood when a goal was met. It never says that it was: that is worked out again."""
+    """How things stood when a goal was met. It holds no verdict: the goal is judged again from these facts."""
 
     layers: tuple[Layer, ...] = ()
     params: tuple[Number, ...] = ()
@@ -38,6 +38,8 @@ SHOWN = Evidence(helped=True)
 
 
 class Coursework(Settings, frozen=True):
+    """A lesson, the step that a learner is on, and the evidence for each goal."""
+
     lesson: str = ""  # the name of one of the course's lessons, or else the whole text of a teacher's
     step: Annotated[int, Meta(ge=0)] = 0
     evidence: dict[str, Evidence] = {}  # by the goal's number, such as "2.1"  # noqa: RUF012
@@ -48,18 +50,18 @@ class Coursework(Settings, frozen=True):
         return cls(lesson, sitting=uuid4().hex)
 
     def is_same_sitting(self, other: "Coursework | None") -> bool:
-        return other is not None and (self.lesson, self.sitting) == (other.lesson, other.sitting)
+        return other is not None and self.lesson == other.lesson and self.sitting == other.sitting
 
     def with_evidence(self, newer: Mapping[str, Evidence]) -> Self:
-        """Newer evidence takes the place of older, but a goal that was once shown stays so."""
+        """Newer evidence takes the place of older, but a goal that was once helped stays so."""
         evidence = dict(self.evidence)
-        for goal, each in newer.items():
-            older = evidence.get(goal, each)
-            kept = older if each.is_blank else each
-            evidence[goal] = structs.replace(kept, helped=older.helped or each.helped)
+        for goal, new in newer.items():
+            old = evidence.get(goal, new)
+            kept = old if new.is_blank else new
+            evidence[goal] = structs.replace(kept, helped=old.helped or new.helped)
         return structs.replace(self, evidence=evidence)
 
     def without_answers(self) -> Self:
-        """To be done again. What was shown has still been seen."""
-        shown = {goal: SHOWN for goal, each in self.evidence.items() if each.helped}
+        """Back at the first step, to be done again. It still records where "Show me" was used."""
+        shown = {goal: SHOWN for goal, evidence in self.evidence.items() if evidence.helped}
         return structs.replace(self, step=0, evidence=shown)

@@ -9,16 +9,20 @@ from typing import Self
 
 import numpy as np
 
-from neuralplay.core.arrays import Array
+from neuralplay.core.arrays import Array, Indices, Mask
 from neuralplay.core.batches import Position
+from neuralplay.experiment.metrics import CURVE_COLUMNS, EPOCH, LOSS_COLUMNS
 from neuralplay.experiment.setting_change import SettingChange
 from neuralplay.experiment.state import ExperimentState
 
 MAX_BYTES = 96 * 2**20
 MAX_CHECKPOINTS = 4096
-MAX_CURVE = 4096
+MAX_CURVE = 4096  # rows
+THINNED_BUCKETS = MAX_CURVE // 8  # each keeps up to four rows, so thinning leaves about half of the limit
 THINNED_SHARE = 0.8  # of the limits, which thinning goes down to, so that it is not needed again at once
-NO_CURVE = np.empty((0, 5))
+FEWEST_SPARE = 4  # checkpoints that thinning leaves, if they are small enough, though replay could do without them
+POINTER_BYTES = 8
+NO_CURVE = np.empty((0, CURVE_COLUMNS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +48,8 @@ class History:
         has_gap: bool = False,
     ) -> Self:
         nbytes = _nbytes(checkpoints, None) + sum(change.nbytes for change in changes)
-        return cls(tuple(checkpoints), curve, tuple(changes), has_gap and len(checkpoints) > 1, nbytes)
+        has_gap = has_gap and len(checkpoints) > 1
+        return cls(tuple(checkpoints), curve, tuple(changes), has_gap, nbytes)
 
     @property
     def end(self) -> Position:
@@ -52,6 +57,7 @@ class History:
 
     def count_to(self, position: Position, edits: bool = True) -> int:
         """How many checkpoints lie at or before a position, with or without an edit made right there."""
+        # At one position the edit comes last, as False sorts before True.
         return bisect_right(self.checkpoints, (position, edits), key=lambda state: (state.position, state.edited))
 
     def changes_within(self, start: Position, end: Position) -> tuple[SettingChange, ...]:
@@ -66,97 +72,125 @@ class History:
         if count == 0:
             return None
         checkpoint = self.checkpoints[count - 1]
-        changes = [each for each in self.changes_within(checkpoint.position, position) if each.position < position]
-        return changes[-1] if changes else checkpoint
+        changes = self.changes_within(checkpoint.position, position)
+        changes_before = [change for change in changes if change.position < position]
+        return changes_before[-1] if changes_before else checkpoint
 
     def last_change(self, now: ExperimentState) -> int:
         """The epoch of the last edit before a state."""
-        earlier = self.checkpoints[: self.count_to(now.position)]
-        edit = next((state.position for state in reversed(earlier) if state.edited), Position())
-        changes = self.changes_within(edit, now.position)
-        return changes[-1].position.epoch if changes else edit.epoch
+        last_edit = Position()
+        for state in reversed(self.checkpoints[: self.count_to(now.position)]):
+            if state.edited:
+                last_edit = state.position
+                break
+        if later_changes := self.changes_within(last_edit, now.position):
+            last_edit = later_changes[-1].position
+        return last_edit.epoch
 
     def edits(self) -> list[tuple[ExperimentState, ExperimentState]]:
-        """Each edit, after the state that it changed. For the `changes`, only the settings are those of the time."""
+        """The states before and after each edit. For the `changes`, only the settings are those of the time."""
         found = []
         for before, following in pairwise(self.checkpoints):
-            for change in self.changes_within(before.position, following.position) if self.changes else ():
-                after = change.applied_to(before)
-                found.append((before, after))
-                before = after
+            if self.changes:
+                for change in self.changes_within(before.position, following.position):
+                    after = change.applied_to(before)
+                    found.append((before, after))
+                    before = after
             if following.edited:
                 found.append((before, following))
         return found
 
     def trail(self, now: ExperimentState, params: Sequence[int], most: int) -> tuple[Array, Array]:
-        """Some epochs, and these parameters at each, from the part of the run where the shape is now's."""
-        here, sizes = self.count_to(now.position), now.network.sizes
-        edits = [i for i, state in enumerate(self.checkpoints) if state.edited]
-        others = [i for i in edits if self.checkpoints[i].network.sizes != sizes]
-        end = min((i for i in others if i >= here), default=len(self.checkpoints))
-        last_other = max(
-            (i for i in others if i < here), default=-1 if self.checkpoints[0].network.sizes == sizes else 0
-        )
-        start = 0 if last_other < 0 else min((i for i in edits if i > last_other), default=end)
-        # Squaring favours the early checkpoints, where the weights move fastest.
-        picks = np.unique(np.linspace(0, 1, most) ** 2 * (end - 1 - start) // 1).astype(int) + start
-        states = [self.checkpoints[i] for i in picks.tolist()] if start < end else [now]
-        return np.array([state.epoch for state in states]), np.array(
-            [state.network.params.take(params) for state in states]
-        )
+        """The path of some parameters, while the network has the shape that it has at `now`.
+
+        Returns at most `most` epochs, (points,), and the parameters' values at each, (points, params).
+        """
+        indices = self._with_shape_of(now)
+        if indices:
+            # Squaring favours the early checkpoints, where the weights move fastest.
+            shares = np.linspace(0, 1, most) ** 2
+            picks = np.unique(np.floor(shares * (len(indices) - 1))).astype(int) + indices.start
+            states = [self.checkpoints[index] for index in picks.tolist()]
+        else:
+            states = [now]
+        epochs = np.array([state.epoch for state in states])
+        values = np.array([state.network.params.take(params) for state in states])
+        return epochs, values
+
+    def _with_shape_of(self, now: ExperimentState) -> range:
+        """The indices of the checkpoints around `now` whose networks have its sizes. Only an edit changes those."""
+        here = self.count_to(now.position)
+        sizes = now.network.sizes
+        edits = [index for index, state in enumerate(self.checkpoints) if state.edited]
+        other_shapes = [index for index in edits if self.checkpoints[index].network.sizes != sizes]
+        end = min((index for index in other_shapes if index >= here), default=len(self.checkpoints))
+        earlier_others = [index for index in other_shapes if index < here]
+        if not earlier_others and self.checkpoints[0].network.sizes == sizes:
+            return range(end)
+        last_other = max(earlier_others, default=0)
+        start = min((index for index in edits if index > last_other), default=end)
+        return range(start, end)
 
     def nbytes_beyond(self, other: "History | None") -> int:
         """The memory that this history holds and another does not share, or a little more."""
-        own = self.curve.nbytes + 8 * len(self.checkpoints)
+        own = self.curve.nbytes + POINTER_BYTES * len(self.checkpoints)
         if other is None:
             return own + self.nbytes
-        # Two histories agree up to a point, and differ from there on.
-        mine, theirs = self.checkpoints, other.checkpoints
-        shared = bisect_right(range(min(len(mine), len(theirs))), False, key=lambda i: mine[i] is not theirs[i])
-        return own + _nbytes(mine[shared:], theirs[max(0, shared - 1)])
+        mine = self.checkpoints
+        theirs = other.checkpoints
+        # Two histories agree up to a point, and differ from there on, so a binary search finds that point.
+        indices = range(min(len(mine), len(theirs)))
+        shared = bisect_left(indices, True, key=lambda index: mine[index] is not theirs[index])
+        last_shared = theirs[max(0, shared - 1)]
+        return own + _nbytes(mine[shared:], last_shared)
 
     def ending_at(self, now: ExperimentState) -> "History":
         """Without what came after `now`."""
         if now is self.checkpoints[-1]:
             return self
         kept = self.checkpoints[: self.count_to(now.position, edits=now.edited)]
-        is_stored = bool(kept) and kept[-1].position == now.position
-        if not is_stored:
-            kept = (*kept, replace(now, edited=False) if kept and now.edited else now)  # its edit is among the changes
         changes = self.changes_within(Position(), now.position)
-        if not is_stored and not now.edited:
-            changes = tuple(change for change in changes if change.position < now.position)
-        curve = self.curve[self.curve[:, 0] <= now.position.epoch]
+        is_stored = len(kept) > 0 and kept[-1].position == now.position
+        if not is_stored:
+            last = now
+            if not now.edited:  # so a change made right here came after it
+                changes = tuple(change for change in changes if change.position < now.position)
+            elif kept:  # its edit is among the changes, and must not count twice
+                last = replace(now, edited=False)
+            kept = (*kept, last)
+        curve = self.curve[self.curve[:, EPOCH] <= now.position.epoch]
         return self.of(kept, curve, changes, self.has_gap)
 
     def then(self, state: ExperimentState, scores: Array = NO_CURVE) -> "History":
-        """With one more checkpoint, and the rows of the curve that lead to it."""
-        last, history = self.checkpoints[-1], self
+        """With one more checkpoint, and the rows of the curve that lead to it.
+
+        It takes the place of the last checkpoint if that is an edit at the same position, or if that
+        is only a point within an epoch that training has passed through.
+        """
+        last = self.checkpoints[-1]
         edited_again = last.edited and last.position == state.position
         passed_through = last.position.row > 0 and not last.edited and not state.edited
         if len(self.checkpoints) == 1 and edited_again:
             return self.of([state], self.curve)
+        history = self
         if len(self.checkpoints) > 1 and (edited_again or passed_through):
             history = self._without_last()
-        curve = np.concatenate([self.curve, scores]) if len(scores) else self.curve
+
+        curve = self.curve
+        if len(scores):
+            curve = np.concatenate([curve, scores])
         if len(curve) > MAX_CURVE:
-            curve = thin_curve(curve, MAX_CURVE // 8)
+            curve = thin_curve(curve, THINNED_BUCKETS)
         nbytes = history.nbytes + state.nbytes_after(history.checkpoints[-1])
         history = replace(history, checkpoints=(*history.checkpoints, state), curve=curve, nbytes=nbytes)
-        return history if history.fits(1.0) else _thinned(history)
+        return history if history.fits(share=1.0) else _thinned(history)
 
     def with_edit(self, state: ExperimentState) -> "History":
         """With an edit of its last checkpoint. An edit that takes back the one before it leaves no trace of either."""
         if self.checkpoints[-1].edited and len(self.checkpoints) > 1:
             before = self.checkpoints[-2]
             state = state.sharing(before)
-            same_state = (
-                state.position == before.position
-                and state.network.params is before.network.params
-                and state.train_state.optimizer_state is before.train_state.optimizer_state
-                and state.train_state.updates == before.train_state.updates
-            )
-            if same_state and state.has_settings_of(before):
+            if state.has_training_of(before) and state.has_settings_of(before):
                 return self._without_last()
         return self.then(state)
 
@@ -181,46 +215,60 @@ def _nbytes(states: Sequence[ExperimentState], previous: ExperimentState | None)
 def thin_curve(curve: Array, buckets: int) -> Array:
     """Of each bucket of epochs, the rows with the lowest and highest losses, so that no spike is lost."""
     # A width that is a power of two makes each later bucket a union of earlier ones.
-    bucket = curve[:, 0].astype(np.int64) >> int(curve[-1, 0] // buckets).bit_length()
-    is_first = np.diff(bucket, prepend=-1) > 0
-    starts, group = np.flatnonzero(is_first), is_first.cumsum() - 1
+    power = int(curve[-1, EPOCH] // buckets).bit_length()
+    begins_bucket = _differs_from_previous(curve[:, EPOCH].astype(np.int64) >> power)  # the epoch // 2**power
+    starts = np.flatnonzero(begins_bucket)
+    bucket_of_row = begins_bucket.cumsum() - 1  # with the empty buckets not counted
     keep = np.zeros(len(curve), dtype=bool)
     keep[[0, -1]] = True
-    for loss in np.nan_to_num(curve[:, 1:3].T):
+    for losses in np.nan_to_num(curve[:, LOSS_COLUMNS].T):
         for extreme in np.minimum, np.maximum:
-            hits = np.flatnonzero(loss == extreme.reduceat(loss, starts)[group])
-            keep[hits[np.diff(group[hits], prepend=-1) > 0]] = True
+            extreme_of_bucket = extreme.reduceat(losses, starts)
+            extreme_rows = np.flatnonzero(losses == extreme_of_bucket[bucket_of_row])
+            is_first_in_bucket = _differs_from_previous(bucket_of_row[extreme_rows])  # if several tie
+            keep[extreme_rows[is_first_in_bucket]] = True
     return curve[keep]
+
+
+def _differs_from_previous(rising: Indices) -> Mask:
+    """For counts that never fall, where each new one first appears."""
+    return np.diff(rising, prepend=-1) > 0
 
 
 def _thinned(history: History) -> History:
     """Drop checkpoints that replay can do without. If that is not enough, forget the oldest, but never the first."""
-    state_bytes = (
-        history.checkpoints[-1].network.params.nbytes + history.checkpoints[-1].train_state.optimizer_state.nbytes
-    )
-    fewest = min(4, MAX_BYTES // (4 * state_bytes))
+    last = history.checkpoints[-1]
+    state_bytes = last.network.params.nbytes + last.train_state.optimizer_state.nbytes
+    fewest = min(FEWEST_SPARE, MAX_BYTES // (4 * state_bytes))  # they may fill a quarter of the memory
     spare = len(history.checkpoints)
     while spare > fewest and not history.fits(THINNED_SHARE):
         spare = max(spare // 2, fewest)
         history = _spaced_out(history, spare)
-    while not history.fits(THINNED_SHARE) and (shorter := _without_oldest(history)):
+    while not history.fits(THINNED_SHARE):
+        shorter = _without_oldest(history)
+        if shorter is None:
+            break
         history = shorter
     return history
 
 
 def _spaced_out(history: History, spare: int) -> History:
     """With so many spare checkpoints at most. They are even in √epoch, as the weights move fastest at the start."""
-    first, *stops, last = _stops(history)
-    kept, changes, taken = [*first], list(history.changes), 0
-    if history.has_gap and stops:
-        kept += stops.pop(0)
-    for stop in stops:
-        change = SettingChange.between(*stop) if len(stop) == 2 else None
-        is_needed = stop[0].edited or (stop[-1].edited and change is None)
-        bucket = isqrt(stop[0].position.epoch * (spare + 1) ** 2 // (history.end.epoch + 1))
-        if is_needed or bucket > taken:
-            kept += stop
-            taken = bucket
+    first, *groups, last = _groups(history)
+    kept = list(first)
+    if history.has_gap and groups:
+        kept += groups.pop(0)  # replay cannot cross the gap to get there
+    changes = list(history.changes)
+    last_bucket = 0
+    for group in groups:
+        change = SettingChange.between(*group) if len(group) == 2 else None
+        # Replay can make again only what training made, and changes of setting.
+        is_needed = group[0].edited or (group[-1].edited and change is None)
+        # This is (spare + 1) √(epoch / all the epochs), in whole numbers.
+        bucket = isqrt(group[0].position.epoch * (spare + 1) ** 2 // (history.end.epoch + 1))
+        if is_needed or bucket > last_bucket:
+            kept += group
+            last_bucket = bucket
         elif change:
             changes.append(change)
     changes.sort(key=lambda change: change.position)
@@ -229,21 +277,22 @@ def _spaced_out(history: History, spare: int) -> History:
 
 def _without_oldest(history: History) -> History | None:
     """With a gap in place of its oldest tenth, or None if it holds nothing that could be forgotten."""
-    first, *stops = _stops(history)
-    if len(stops) == 1 and not history.changes:
+    first, *groups = _groups(history)
+    if len(groups) == 1 and not history.changes:
         return None
-    kept = [state for stop in stops[min(len(stops) // 10 + 1, len(stops) - 1) :] for state in stop]
+    forgotten = min(len(groups) // 10 + 1, len(groups) - 1)  # the last always stays
+    kept = [state for group in groups[forgotten:] for state in group]
     changes = history.changes_within(kept[0].position, history.end)
     return History.of([*first, *kept], history.curve, changes, has_gap=True)
 
 
-def _stops(history: History) -> list[list[ExperimentState]]:
+def _groups(history: History) -> list[list[ExperimentState]]:
     """The checkpoints in groups: the first alone, then each that training made, with the edits that follow it."""
     first, second, *rest = history.checkpoints
-    stops = [[first], [second]]
+    groups = [[first], [second]]
     for state in rest:
         if state.edited:
-            stops[-1].append(state)
+            groups[-1].append(state)
         else:
-            stops.append([state])
-    return stops
+            groups.append([state])
+    return groups

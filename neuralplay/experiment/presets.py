@@ -23,8 +23,17 @@ from neuralplay.experiment.state import ExperimentState
 from neuralplay.text.translation import _
 from neuralplay.validation import Settings
 
+# What suits an ordinary table.
+NARROW_LAYER = 16
+WIDE_LAYER = 32  # for pictures, many columns or many classes
+MANY_COLUMNS = 20
+MANY_CLASSES = 8
+MANY_ROWS = 1000
+
 
 class NetworkSetup(Settings, frozen=True):
+    """A network, but for the sizes of its input and output, which follow the data."""
+
     hidden: tuple[Width, ...] = ()
     activation: ActivationName | tuple[ActivationName, ...] = "tanh"  # of all the hidden layers, or of each
     output: ActivationName | None = None  # by default, one that suits the data
@@ -36,6 +45,8 @@ class NetworkSetup(Settings, frozen=True):
 
 
 class Setup(Settings, frozen=True):
+    """All that is needed to make a project at epoch 0."""
+
     data: DataSettings = DataSettings()
     rows: tuple[tuple[float, ...], ...] = ()  # typed rows, in place of a named data set
     targets: Width = 1  # how many numbers at the end of each typed row are targets
@@ -46,33 +57,42 @@ class Setup(Settings, frozen=True):
     look: Look = Look()
 
     def project(self, table: Table | None = None) -> Project:
-        if table:
-            data = Dataset(self.data.but(name="table"), table)
-        elif self.rows and self.heading:
-            name = (
-                "table"
-                if self.heading.source
-                else "drawn"
-                if self.data.name == "drawn" and len(self.heading.columns) == 2
-                else "typed"
-            )
-            data = Dataset(self.data.but(name=name), Table.headed(self.heading, self.rows))
-        elif self.rows:
-            data = Dataset(self.data.but(name="typed"), Table.typed(self.rows, self.targets))
-        else:
-            data = Dataset.built_in(self.data)
-        state = ExperimentState.first(data, self.learning, self._network(data))
-        state = replace(state, frozen=np.isin(np.arange(len(state.frozen)), self.network.frozen))
+        """With a `table`, that is the data, whatever the set-up names."""
+        data = self._dataset(table)
+        network = self._network(data)
+        frozen = np.isin(np.arange(network.params.size), self.network.frozen)
+        state = replace(ExperimentState.first(data, self.learning, network), frozen=frozen)
         project = replace(Project.starting_at(state), stop=self.stop, look=self.look)
-        return project if self.network.neurons is None else set_neurons(project, self.network.neurons)
+        if self.network.neurons is None:
+            return project
+        return set_neurons(project, self.network.neurons)
+
+    def _dataset(self, table: Table | None) -> Dataset:
+        if table:
+            return Dataset(self.data.but(name="table"), table)
+        if not self.rows:
+            return Dataset.built_in(self.data)
+        if not self.heading:
+            return Dataset(self.data.but(name="typed"), Table.typed(self.rows, self.targets))
+        if self.heading.source:
+            name = "table"
+        elif self.data.name == "drawn" and len(self.heading.columns) == 2:
+            name = "drawn"
+        else:
+            name = "typed"
+        return Dataset(self.data.but(name=name), Table.headed(self.heading, self.rows))
 
     def _network(self, data: Dataset) -> Network:
-        shape, output = self.network, self.network.output or output_for(data.table)
-        sizes = [len(data.input_names), *shape.hidden, data.outputs_for(output)]
-        hidden = [shape.activation] * len(shape.hidden) if isinstance(shape.activation, str) else shape.activation
-        network = Network.random(sizes, [*hidden, output], self.learning.seed, self.learning.start)
-        leaks = _for_each_layer(shape.leak, network, "leak")
-        scales = _for_each_layer(shape.scale, network, "scale")
+        setup = self.network
+        output = setup.output or output_for(data.table)
+        sizes = [len(data.input_names), *setup.hidden, data.outputs_for(output)]
+        if isinstance(setup.activation, str):
+            hidden_activations = [setup.activation] * len(setup.hidden)
+        else:
+            hidden_activations = list(setup.activation)
+        network = Network.random(sizes, [*hidden_activations, output], self.learning.seed, self.learning.start)
+        leaks = _for_each_layer(setup.leak, network, "leak")
+        scales = _for_each_layer(setup.scale, network, "scale")
         layers = (layer.but(leak=leaks[i], scale=scales[i]) for i, layer in enumerate(network.layers))
         return replace(network, layers=tuple(layers))
 
@@ -87,26 +107,36 @@ def _for_each_layer(values: float | tuple[float, ...], network: Network, name: s
 
 def table_project(table: Table) -> Project:
     """A network and settings that learn an ordinary table well with no tuning."""
-    width = 32 if table.heading.picture or len(table.columns) > 20 or len(table.classes) > 8 else 16
-    rows = len(table.values)
-    learning = Learning(
-        natural_loss(output_for(table)),
-        "adam",
-        0.003 if rows > 1000 else 0.01,
-        32,
-        penalty="l2",
-        strength=float(f"{min(0.4 / rows, 0.003):.1g}"),
-    )
-    project = Setup(
-        DataSettings(held_out=20),
-        network=NetworkSetup((width,), "relu" if table.heading.picture else "tanh"),
-        learning=learning,
-    ).project(table)
+    setup = Setup(DataSettings(held_out=20), network=_network_for(table), learning=_learning_for(table))
+    project = setup.project(table)
     project.now.data.prepare()
     return project
 
 
+def _network_for(table: Table) -> NetworkSetup:
+    if table.heading.picture:
+        return NetworkSetup((WIDE_LAYER,), "relu")
+    if len(table.columns) > MANY_COLUMNS or len(table.classes) > MANY_CLASSES:
+        return NetworkSetup((WIDE_LAYER,), "tanh")
+    return NetworkSetup((NARROW_LAYER,), "tanh")
+
+
+def _learning_for(table: Table) -> Learning:
+    rows = len(table.values)
+    strength = min(0.4 / rows, 0.003)  # the more rows there are, the less they are overfitted
+    return Learning(
+        loss=natural_loss(output_for(table)),
+        optimizer="adam",
+        rate=0.003 if rows > MANY_ROWS else 0.01,
+        batch=32,
+        penalty="l2",
+        strength=float(f"{strength:.1g}"),  # to one digit
+    )
+
+
 class Example(Setup, frozen=True, kw_only=True):
+    """A set-up that ships with the app."""
+
     title: str
     group: Literal["gates", "shapes", "tables", "worked"]
     note: str

@@ -13,7 +13,7 @@ from neuralplay.core.network import Network
 from neuralplay.data.dataset import DataSettings, merged_draws
 from neuralplay.experiment.coursework import Coursework
 from neuralplay.experiment.history import History
-from neuralplay.experiment.metrics import Scores
+from neuralplay.experiment.metrics import EPOCH, TRAIN_ACCURACY, TRAIN_LOSS, Scores
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.validation import Settings
 
@@ -31,11 +31,11 @@ class Stop(Settings, frozen=True):
         """For rows of a history's curve, (..., 5), whether each one meets the rule."""
         match self.when:
             case "epoch":
-                return curve[..., 0] >= self.epoch
+                return curve[..., EPOCH] >= self.epoch
             case "loss":
-                return curve[..., 1] <= self.loss
+                return curve[..., TRAIN_LOSS] <= self.loss
             case "accuracy":
-                return curve[..., 3] >= 1
+                return curve[..., TRAIN_ACCURACY] >= 1
         return np.zeros(curve.shape[:-1], dtype=bool)
 
 
@@ -57,6 +57,8 @@ class Pin:
 
 @dataclass(frozen=True, eq=False)
 class Project:
+    """The present state of an experiment, its past, and what is saved along with them."""
+
     now: ExperimentState  # the history's last checkpoint, unless the project has been rewound
     history: History
     stop: Stop = field(default_factory=Stop)
@@ -96,7 +98,8 @@ class Project:
         if state.position == Position():
             state = replace(state, initial_params=state.network.params)
             return replace(self, now=state, history=History.of([state]))
-        history = self.history.ending_at(self.now).with_edit(state)
+        past = self.history.ending_at(self.now)
+        history = past.with_edit(state)
         return replace(self, now=history.checkpoints[-1], history=history)
 
     def begun_again(self, state: ExperimentState) -> Self:

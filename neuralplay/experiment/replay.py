@@ -11,6 +11,7 @@ from neuralplay.core.blas import BLAS_THREADS
 from neuralplay.core.chunks import Training
 from neuralplay.experiment.history import History
 from neuralplay.experiment.project import Project
+from neuralplay.experiment.setting_change import SettingChange
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.trainer import seconds_for
 
@@ -22,26 +23,38 @@ def rewind(project: Project, position: Position, before_edit: bool = False) -> P
 
     Where replay cannot get there, the nearer of the two checkpoints around it is taken.
     """
-    history = project.history
-    count = history.count_to(position, not before_edit)
-    now = history.checkpoints[max(0, count - 1)]
-    if now.position < position and count < len(history.checkpoints):
-        base, following = now, history.checkpoints[count]
-        if following.position.epoch - position.epoch < position.epoch - base.position.epoch:
-            now = following
-        if following.position == position:
-            now = following
-        elif _can_replay(history, base, following):
-            now = _replayed(history, base, following, position, before_edit) or now
-    return project if now is project.now else replace(project, now=now)
+    state = _state_at(project.history, position, before_edit)
+    if state is project.now:
+        return project
+    return replace(project, now=state)
+
+
+def _state_at(history: History, position: Position, before_edit: bool) -> ExperimentState:
+    count = history.count_to(position, edits=not before_edit)
+    base = history.checkpoints[max(0, count - 1)]
+    if base.position >= position or count == len(history.checkpoints):
+        return base
+    following = history.checkpoints[count]
+    if following.position == position:
+        return following
+    if _can_replay(history, base, following):
+        replayed = _replayed(history, base, following, position, before_edit)
+        if replayed is not None:
+            return replayed
+    epochs_back = position.epoch - base.position.epoch
+    epochs_on = following.position.epoch - position.epoch
+    return following if epochs_on < epochs_back else base
 
 
 def gaps(history: History) -> list[tuple[float, float]]:
     """The spans of epochs that a rewind cannot enter, because they are forgotten or too long to replay."""
-    first = history.checkpoints[0]
-    found = [(0.0, first.epoch)] if first.position.epoch else []
-    is_long = seconds_for(history.checkpoints[-1], history.end.epoch) > LONGEST_REPLAY
-    for base, following in pairwise(history.checkpoints if is_long else history.checkpoints[:2]):
+    checkpoints = history.checkpoints
+    found = []
+    if checkpoints[0].position.epoch > 0:
+        found.append((0.0, checkpoints[0].epoch))
+    if seconds_for(checkpoints[-1], history.end.epoch) <= LONGEST_REPLAY:
+        checkpoints = checkpoints[:2]  # no span is too long, and only the first can have been forgotten
+    for base, following in pairwise(checkpoints):
         hides_an_epoch = Position(base.position.epoch + 1) < following.position
         if hides_an_epoch and not _can_replay(history, base, following):
             found.append((base.epoch, following.epoch))
@@ -56,27 +69,39 @@ def _can_replay(history: History, base: ExperimentState, following: ExperimentSt
 def _replayed(
     history: History, base: ExperimentState, following: ExperimentState, position: Position, before_edit: bool
 ) -> ExperimentState | None:
-    """The state at a position between two checkpoints.
+    """The state at a position between two checkpoints, or None if replay does not arrive at the second.
 
-    Stored checkpoints are the truth, so the replay must also hit the second to the last digit. A file from
+    Stored checkpoints are the truth, so the replay must match the second to the last digit. A file from
     another machine may not. One in format 1 was trained on all the cores, so that is tried too.
     """
-    for threads in sorted({1, os.cpu_count() or 1}):
+    earlier_changes = history.changes_within(base.position, position)
+    later_changes = history.changes_within(position, following.position)
+    cores = os.cpu_count() or 1
+    for threads in sorted({1, cores}):
         with BLAS_THREADS.fixed_at(threads):
-            wanted, state = None, base
-            for change in history.changes_within(base.position, position):
-                state = _trained_to(state, change.position)
-                if before_edit and change.position == position:
-                    wanted = wanted or state
-                state = change.applied_to(state)
-            state = _trained_to(state, position)
-            wanted = wanted or state
-            for change in history.changes_within(position, following.position):
-                state = change.applied_to(_trained_to(state, change.position))
-            state = _trained_to(state, following.position)
-        if np.array_equal(state.network.params, following.network.params):
-            return wanted
+            unedited, edited = _replay_to(position, base, earlier_changes)
+            _unedited, at_end = _replay_to(following.position, edited, later_changes)
+        if np.array_equal(at_end.network.params, following.network.params):
+            return unedited if before_edit else edited
     return None
+
+
+def _replay_to(
+    position: Position, state: ExperimentState, changes: tuple[SettingChange, ...]
+) -> tuple[ExperimentState, ExperimentState]:
+    """Train a state on to a position, making these changes on the way.
+
+    Returns the state as training arrives there, and the state after any changes that were made right there.
+    """
+    for change in changes:
+        if change.position < position:
+            state = change.applied_to(_trained_to(state, change.position))
+    unedited = _trained_to(state, position)
+    edited = unedited
+    for change in changes:
+        if change.position == position:
+            edited = change.applied_to(edited)
+    return unedited, edited
 
 
 def _trained_to(state: ExperimentState, position: Position) -> ExperimentState:

@@ -33,13 +33,23 @@ class SettingChange:
             and after.initial_params is before.initial_params
             and after.cut is before.cut
         )
-        old, new = before.train_state, after.train_state
-        keeps_optimizer = new.optimizer_state is old.optimizer_state and new.updates == old.updates
-        if not same_weights or not (keeps_optimizer or new.updates == 0):
+        if not same_weights:
             return None
-        nbytes = after.nbytes_after(replace(before, train_state=new))
-        layers = after.network.layers
-        return cls(after.position, after.data, after.learning, layers, after.frozen, not keeps_optimizer, nbytes)
+        old = before.train_state
+        new = after.train_state
+        keeps_optimizer = new.optimizer_state is old.optimizer_state and new.updates == old.updates
+        has_fresh_optimizer = new.updates == 0
+        if not (keeps_optimizer or has_fresh_optimizer):
+            return None
+        return cls(
+            position=after.position,
+            data=after.data,
+            learning=after.learning,
+            layers=after.network.layers,
+            frozen=after.frozen,
+            resets_optimizer=not keeps_optimizer,
+            nbytes=after.nbytes_after(replace(before, train_state=new)),  # the optimiser's state is not kept
+        )
 
     def applied_to(self, state: ExperimentState) -> ExperimentState:
         network = replace(state.network, layers=self.layers)

@@ -20,18 +20,32 @@ from neuralplay.text.names import subscript
 from neuralplay.text.translation import _
 
 INPUTS = -1  # the "layer" of an input
-OVERHEAD_BYTES = 2000  # of a moment, beside its arrays
+OVERHEAD_BYTES = 2000  # of a state, beside its arrays
+NUMBER_BYTES = 8
+LONGEST_CLASS_NAME = 14  # characters, in a title
 MOST_DATA_BYTES = 2**25  # a large table counts only this much, so that it does not crowd out a whole history
 ArrayName = Literal["initial_params", "frozen", "cut", "params", "optimizer_state"]
 
 
 class Node(NamedTuple):
+    """A neuron, or an input, by its place in the network. Both numbers count from 0."""
+
     layer: int
     neuron: int
 
 
+class Rows(NamedTuple):
+    """The training rows or the test rows, ready to be scored."""
+
+    X: Inputs  # (..., rows, inputs)
+    T: Array  # (..., rows, outputs): the targets of the output neurons
+    truth: Array  # (..., rows, targets): the right answers, as the table has them
+
+
 @dataclass(frozen=True, eq=False)
 class ExperimentState:
+    """The data, the settings and the network, at one position of a run."""
+
     data: Dataset
     learning: Learning
     train_state: TrainState
@@ -43,8 +57,10 @@ class ExperimentState:
 
     @classmethod
     def first(cls, data: Dataset, learning: Learning, network: Network) -> Self:
-        train_state, size = TrainState.fresh(network, learning.optimizer, Position()), network.params.size
-        return cls(data, learning, train_state, network.params, np.zeros(size, dtype=bool), np.full(size, np.nan))
+        train_state = TrainState.fresh(network, learning.optimizer, Position())
+        none_frozen = np.zeros(network.params.size, dtype=bool)
+        none_cut = np.full(network.params.size, np.nan)
+        return cls(data, learning, train_state, network.params, none_frozen, none_cut)
 
     @property
     def network(self) -> Network:
@@ -58,6 +74,10 @@ class ExperimentState:
     def epoch(self) -> float:
         """With the fraction of the one that is under way."""
         return self.position.epoch + self.position.row / self.data.train_count
+
+    @property
+    def batch_size(self) -> int:
+        return self.learning.batch_size(self.data.train_count)
 
     @property
     def is_cut(self) -> Mask:
@@ -86,8 +106,9 @@ class ExperimentState:
         theirs = previous.arrays
         own = sum(array.nbytes for name, array in self.arrays.items() if array is not theirs[name])
         if self.data is not previous.data:
-            numbers = len(self.data.table.values) * (2 * self.network.inputs + self.network.output.neurons + 2)
-            own += min(8 * numbers, MOST_DATA_BYTES)
+            numbers_per_row = 2 * self.network.inputs + self.network.output.neurons + 2
+            data_bytes = NUMBER_BYTES * numbers_per_row * len(self.data.table.values)
+            own += min(data_bytes, MOST_DATA_BYTES)
         return OVERHEAD_BYTES + own
 
     @property
@@ -98,31 +119,47 @@ class ExperimentState:
     def centred(self, outputs: Array) -> Array:
         """Outputs on a scale from −1, at the lowest target, to 1 at the highest."""
         low, high = self.data.levels(self.network.output)
-        return (outputs - (low + high) / 2) / ((high - low) / 2 or 1)
+        middle = (low + high) / 2
+        half_range = (high - low) / 2
+        if half_range == 0:  # every target is the same
+            half_range = 1
+        return (outputs - middle) / half_range
 
     @property
     def first_output(self) -> Node:
         return Node(len(self.network.layers) - 1, 0)
 
+    def nodes(self, *layers: int) -> tuple[Node, ...]:
+        """Every neuron of these layers."""
+        nodes = []
+        for layer in layers:
+            nodes += [Node(layer, neuron) for neuron in range(self.network.layers[layer].neurons)]
+        return tuple(nodes)
+
     def has_node(self, node: Node) -> bool:
         sizes = self.network.sizes
-        return node.layer + 1 < len(sizes) and node.neuron < sizes[node.layer + 1]
+        column = node.layer + 1  # the sizes begin with that of the inputs
+        return column < len(sizes) and node.neuron < sizes[column]
 
     def nearest_neuron(self, node: Node) -> Node:
         """The neuron itself if the network has it, or else the closest that it has."""
         layers = self.network.layers
         layer = min(max(node.layer, 0), len(layers) - 1)
-        return Node(layer, min(max(node.neuron, 0), layers[layer].neurons - 1))
+        neuron = min(max(node.neuron, 0), layers[layer].neurons - 1)
+        return Node(layer, neuron)
 
     def is_output(self, node: Node) -> bool:
         return node.layer == len(self.network.layers) - 1
 
     def symbol(self, node: Node) -> str:
+        """Its name in a formula, such as x₁, h₂ or y."""
         if node.layer == INPUTS:
             return self.data.input_names[node.neuron]
         if not self.is_output(node):
             return subscript("h", node.neuron)
-        return subscript("y", node.neuron) if self.network.output.neurons > 1 and not self.by_class else "y"
+        if self.network.output.neurons == 1 or self.by_class:
+            return "y"
+        return subscript("y", node.neuron)
 
     def title(self, node: Node) -> str:
         if node.layer == INPUTS:
@@ -131,7 +168,9 @@ class ExperimentState:
             return _("Neuron {neuron} of layer {layer}").format(neuron=node.neuron + 1, layer=node.layer + 1)
         if self.by_class:
             name = self.data.table.classes[node.neuron]
-            return _("Output for “{name}”").format(name=name if len(name) <= 14 else name[:13] + "…")
+            if len(name) > LONGEST_CLASS_NAME:
+                name = name[: LONGEST_CLASS_NAME - 1] + "…"
+            return _("Output for “{name}”").format(name=name)
         if self.network.output.neurons > 1:
             return _("Output neuron {neuron}").format(neuron=node.neuron + 1)
         return _("Output neuron")
@@ -140,7 +179,8 @@ class ExperimentState:
         """With each array that equals the other state's replaced by that one, so that it is held only once."""
         arrays = self.arrays
         for name, theirs in other.arrays.items():
-            if arrays[name] is not theirs and np.array_equal(arrays[name], theirs, equal_nan=name == "cut"):
+            has_nans = name == "cut"
+            if arrays[name] is not theirs and np.array_equal(arrays[name], theirs, equal_nan=has_nans):
                 arrays[name] = theirs
         network = self.network.with_params(arrays["params"])
         train_state = replace(self.train_state, network=network, optimizer_state=arrays["optimizer_state"])
@@ -150,6 +190,15 @@ class ExperimentState:
             initial_params=arrays["initial_params"],
             frozen=arrays["frozen"],
             cut=arrays["cut"],
+        )
+
+    def has_training_of(self, other: "ExperimentState") -> bool:
+        """Whether the two share all that training changes."""
+        return (
+            self.position == other.position
+            and self.network.params is other.network.params
+            and self.train_state.optimizer_state is other.train_state.optimizer_state
+            and self.train_state.updates == other.train_state.updates
         )
 
     def has_settings_of(self, other: "ExperimentState") -> bool:
@@ -168,14 +217,17 @@ class ExperimentState:
 
     def answers(self, values: Array) -> Array:
         """For rows like the table's, (rows, columns), answers like its targets, (rows, targets)."""
-        data, size = self.data, max(1, CHUNK_ELEMENTS // self.network.inputs)
-        blocks = (
-            data.encode(data.preparation.filled(values[first : first + size]))
-            for first in range(0, max(1, len(values)), size)
-        )
-        return np.vstack([data.answers(self.network.output, *self.network.outputs(X)).T for X in blocks])
+        data = self.data
+        at_a_time = max(1, CHUNK_ELEMENTS // self.network.inputs)
+        answers = []
+        for first in range(0, max(1, len(values)), at_a_time):  # once even for no rows, to get the shape
+            filled = data.preparation.filled(values[first : first + at_a_time])
+            z, a = self.network.outputs(data.encode(filled))
+            answers.append(data.answers(self.network.output, z, a).T)
+        return np.vstack(answers)
 
     def after(self, batches: int) -> Position:
+        """The position so many batches on."""
         rows = self.data.train_count
         return self.position.after(batches, self.learning.batch_size(rows), rows)
 
@@ -185,24 +237,26 @@ class ExperimentState:
 
     def score(self, params: Array) -> Array:
         """The Scores, (..., 4), that these parameters, (..., parameters), would get."""
-        train_loss, train_accuracy = self.score_rows(params, *self.rows("train"))
-        test_loss, test_accuracy = self.score_rows(params, *self.rows("test"))
+        train_loss, train_accuracy = self.score_rows(params, self.rows("train"))
+        test_loss, test_accuracy = self.score_rows(params, self.rows("test"))
         return np.stack([train_loss, test_loss, train_accuracy, test_accuracy], axis=-1)
 
-    def rows(self, name: SplitName) -> tuple[Inputs, Array, Array]:
-        """The inputs, the targets and the right answers of the training rows, or of the test rows."""
-        rows, X = getattr(self.data.splits, name)
-        return X, self.data.split_targets(name, self.network.output), self.data.table.targets[rows]
+    def rows(self, name: SplitName) -> Rows:
+        split = self.data.train if name == "train" else self.data.test
+        T = self.data.split_targets(name, self.network.output)
+        return Rows(split.X, T, self.data.table.targets[split.rows])
 
-    def score_rows(self, params: Array, X: Inputs, T: Array, truth: Array) -> tuple[Array, Array]:
-        """The loss and the accuracy on some rows, for each set of parameters."""
-        output, loss = self.network.output, LOSSES[self.learning.loss]
+    def score_rows(self, params: Array, rows: Rows) -> tuple[Array, Array]:
+        """The loss and the accuracy on some rows, each (...), for the parameters (..., parameters)."""
+        output = self.network.output
+        loss = LOSSES[self.learning.loss]
         losses = accuracies = np.full(params.shape[:-1], np.nan)
-        if X.size:
-            with np.errstate(all="ignore"):
-                z, a = self.network.with_params(params).outputs(X)
-                if output.activation in loss.outputs:
-                    losses = loss.of_rows(z, T.mT, output).mean(axis=-1)
-                if not self.data.table.is_regression:
-                    accuracies = self.data.right(output, z, a, truth).mean(axis=-1)
+        if rows.X.size == 0:
+            return losses, accuracies
+        with np.errstate(all="ignore"):
+            z, a = self.network.with_params(params).outputs(rows.X)
+            if output.activation in loss.outputs:
+                losses = loss.of_rows(z, rows.T.mT, output).mean(axis=-1)
+            if not self.data.table.is_regression:
+                accuracies = self.data.right(output, z, a, rows.truth).mean(axis=-1)
         return losses, accuracies

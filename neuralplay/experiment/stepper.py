@@ -4,6 +4,7 @@ A step is only a cursor over the one Trace of a batch. Weights change at the upd
 then by the same call that Train makes.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -22,9 +23,12 @@ from neuralplay.text.translation import _
 
 Unit = Literal["epoch", "batch", "sample", "stage"]
 MAX_NUMBERS = 30_000_000  # that a batch's trace may hold
+NUMBERS_PER_NEURON = 5  # in a trace, for each row
 
 
 class Stage(NamedTuple):
+    """One part of the work on a sample, or the update that ends a batch."""
+
     kind: Literal["forward", "error", "backward", "update"]
     layer: int
 
@@ -39,35 +43,56 @@ class Stage(NamedTuple):
         return labels[self.kind].format(layer=self.layer + 1)
 
 
+def _stages_of_a_sample(layers: int) -> list[Stage]:
+    forwards = [Stage("forward", layer) for layer in range(layers)]
+    backwards = [Stage("backward", layer) for layer in reversed(range(layers))]
+    return [*forwards, Stage("error", layers - 1), *backwards]
+
+
 class BatchSteps:
-    """The batch that follows a state, worked out in full."""
+    """The batch that follows a state, worked out in full.
+
+    Its steps are numbered from 0: each stage of the first sample, each stage of the next, and so on to the update.
+
+    rows        (samples,)            the batch's rows of the table
+    targets     (outputs, samples)
+    gradient    (parameters,)         the batch's mean or sum, without the penalty
+    penalty     (parameters,)         what the penalty adds to the gradient, or else to the weights
+    change      (parameters,)         what the optimiser adds to the weights
+    new         (parameters,)         the weights after the update
+    """
 
     def __init__(self, before: ExperimentState) -> None:
-        task, network, train_state = before.task, before.network, before.train_state
+        task = before.task
+        network = before.network
         epoch, first = before.position
-        order = task.order(range(epoch, epoch + 1))[0, first : first + task.learning.batch_size(len(task.X))]
-        if 5 * len(order) * sum(network.sizes) > MAX_NUMBERS:
+        (epoch_order,) = task.order(range(epoch, epoch + 1))
+        order = epoch_order[first : first + before.batch_size]
+        if NUMBERS_PER_NEURON * len(order) * sum(network.sizes) > MAX_NUMBERS:
             raise InputError(_("This batch is too large to step through. Choose a smaller one."))
-        self.before, self.rows, self.targets = before, before.data.train.rows[order], task.T[order].T
-        layers = range(len(network.layers))
-        self.stages = [
-            *(Stage("forward", i) for i in layers),
-            Stage("error", layers[-1]),
-            *(Stage("backward", i) for i in layers[::-1]),
-        ]
+        self.before = before
+        self.rows = before.data.train.rows[order]
+        self.targets = task.T[order].T
+        self.stages = _stages_of_a_sample(len(network.layers))
         self.last = len(order) * len(self.stages)  # the step that is the update
 
         with np.errstate(all="ignore"), BLAS_THREADS.fixed_at(1):  # as in training, to the last digit
             self.trace = network.trace(task.X[order])
             self.trace.backward(self.targets, task.learning.loss)
-            # The update turns the gradient into the amount to subtract, in place.
-            self.gradient, amount = self.trace.gradient * task.grad_scale(len(order)), self.trace.gradient.copy()
-            self.updater = Updater(train_state, task.learning, task.frozen)
-            self.updater.update(amount, task.grad_scale(len(order)))
-            self.change, self.new = -amount, self.updater.params
-            # L2 adds to the gradient. L1 moves the weight once the optimiser has.
-            is_l2 = PENALTIES[task.learning.penalty].add_to_gradient is not None
-            self.penalty = self.updater.strength * network.params if is_l2 else self.new - (network.params - amount)
+            grad_scale = task.grad_scale(len(order))
+            self.gradient = self.trace.gradient * grad_scale
+
+            self.updater = Updater(before.train_state, task.learning, task.frozen)
+            subtracted = self.trace.gradient.copy()
+            self.updater.update(subtracted, grad_scale)  # which turns the gradient into the amount to subtract
+            self.change = -subtracted
+            self.new = self.updater.params
+
+            if PENALTIES[task.learning.penalty].add_to_gradient:
+                self.penalty = self.updater.strength * network.params
+            else:
+                without_penalty = network.params - subtracted
+                self.penalty = self.new - without_penalty
 
 
 @dataclass(frozen=True)
@@ -83,37 +108,59 @@ class StepCursor:
 
     @property
     def sample(self) -> int:
-        return min(self.step, self.batch.last - 1) // len(self.batch.stages)
+        """Its number within the batch. At the update, it is the last."""
+        if self.updated:
+            return len(self.batch.rows) - 1
+        return self.step // len(self.batch.stages)
 
     @property
     def stage(self) -> Stage:
+        if self.updated:
+            return Stage("update", 0)
         stages = self.batch.stages
-        return Stage("update", 0) if self.updated else stages[self.step % len(stages)]
+        return stages[self.step % len(stages)]
 
     def has_done(self, stage: Stage) -> bool:
         """Whether this sample has been through a stage."""
-        return self.updated or self.batch.stages.index(stage) <= self.step % len(self.batch.stages)
+        stages = self.batch.stages
+        return self.updated or stages.index(stage) <= self.step % len(stages)
 
     def gradient_so_far(self, layer: int, neuron: int) -> Array:
-        """A neuron's gradient, summed over the samples up to this one. It is for display only."""
-        this, samples = self.batch.trace.layers[layer], slice(self.sample + 1)
-        return np.asarray(this.x[:, samples] @ this.delta[neuron, samples])
+        """A neuron's gradient, (inputs + 1,), summed over the samples up to this one. It is for display only."""
+        buffers = self.batch.trace.layers[layer]
+        samples = slice(self.sample + 1)
+        return np.asarray(buffers.x[:, samples] @ buffers.delta[neuron, samples])
 
     def following(self, now: ExperimentState) -> "StepCursor | None":
         """The same place, worked out again if the project has changed under it; None if it is gone."""
         before = self.batch.before
         if self.updated:
-            same = now.position == before.after(1) and not now.edited and now.data is before.data
-            return self if same and np.array_equal(now.network.params, self.batch.new) else None
+            return self if self._update_led_to(now) else None
         if now is before:
             return self
-        alike = now.data is before.data and now.learning.batch == before.learning.batch
-        if alike and now.position == before.position and now.network.sizes == before.network.sizes:
+        has_same_steps = (
+            now.data is before.data
+            and now.learning.batch == before.learning.batch
+            and now.position == before.position
+            and now.network.sizes == before.network.sizes
+        )
+        if has_same_steps:
             return replace(self, batch=BatchSteps(now))
         return None
 
+    def _update_led_to(self, now: ExperimentState) -> bool:
+        before = self.batch.before
+        return (
+            now.position == before.after(1)
+            and not now.edited
+            and now.data is before.data
+            and np.array_equal(now.network.params, self.batch.new)
+        )
+
 
 class Stepped(NamedTuple):
+    """Where a step has led. There is no cursor between batches, unless it shows the update just made."""
+
     project: Project
     cursor: StepCursor | None = None
     diverged: bool = False
@@ -122,54 +169,90 @@ class Stepped(NamedTuple):
 
 def forward(project: Project, cursor: StepCursor | None, unit: Unit) -> Stepped:
     """One batch, sample or stage on. Whole epochs are ordinary training."""
-    batch, step = (BatchSteps(project.now), -1) if cursor is None or cursor.updated else (cursor.batch, cursor.step)
-    cursor = StepCursor(batch, next(stop for stop in _stops(batch, unit) if stop > step))
+    if cursor is None or cursor.updated:
+        batch = BatchSteps(project.now)
+        earliest = 0
+    else:
+        batch = cursor.batch
+        earliest = cursor.step + 1
+    step = next(pause for pause in _pauses(batch, unit) if pause >= earliest)
+    cursor = StepCursor(batch, step)
     if not cursor.updated:
         return Stepped(project, cursor)
     project, ended = trainer.train(project, project.now.after(1))
-    return Stepped(project, None, True) if ended == "diverged" else Stepped(project, cursor)
+    if ended == "diverged":
+        return Stepped(project, diverged=True)
+    return Stepped(project, cursor)
 
 
 def back(project: Project, cursor: StepCursor | None, unit: Unit) -> Stepped:
-    now = project.now
+    """One epoch, batch, sample or stage back."""
     if unit == "epoch":
-        within = now.position.row > 0 or (cursor is not None and not cursor.updated)
-        return Stepped(replay.rewind(project, Position(max(0, now.position.epoch - (not within)))))
-    cursor = cursor or _arrival(project)
+        return Stepped(_back_an_epoch(project, cursor))
+    if cursor is None:
+        cursor = _last_update(project)
     if cursor is None:
         return Stepped(project)
     if cursor.updated:
         project = replace(project, now=cursor.batch.before)
-    earlier = [stop for stop in _stops(cursor.batch, unit) if stop < cursor.step]
+    earlier = [pause for pause in _pauses(cursor.batch, unit) if pause < cursor.step]
     if earlier:
         return Stepped(project, replace(cursor, step=earlier[-1]))
-    if cursor := _arrival(project):
+    # This batch has no earlier pause, so go to the update of the batch before it.
+    cursor = _last_update(project)
+    if cursor is not None:
         # Before any edit that was made here, so that the weights on screen are the update's.
         project = replay.rewind(project, project.now.position, before_edit=True)
     return Stepped(project, cursor)
 
 
-def _stops(batch: BatchSteps, unit: Unit) -> list[int] | range:
+def _back_an_epoch(project: Project, cursor: StepCursor | None) -> Project:
+    """To the start of the epoch under way or, if none is, of the one before."""
+    epoch, row = project.now.position
+    is_within_batch = cursor is not None and not cursor.updated
+    if row == 0 and not is_within_batch:
+        epoch = max(0, epoch - 1)
+    return replay.rewind(project, Position(epoch))
+
+
+def _pauses(batch: BatchSteps, unit: Unit) -> Sequence[int]:
     """The steps at which a unit pauses. A batch of one sample needs no pause before its update."""
     if unit == "stage":
         return range(batch.last + 1)
-    per_sample = len(batch.stages)
-    samples = range(per_sample - 1, batch.last, per_sample) if unit == "sample" and len(batch.rows) > 1 else ()
-    return [*samples, batch.last]
+    if unit == "sample" and len(batch.rows) > 1:
+        per_sample = len(batch.stages)
+        last_step_of_each = range(per_sample - 1, batch.last, per_sample)
+        return [*last_step_of_each, batch.last]
+    return [batch.last]
 
 
-def _arrival(project: Project) -> StepCursor | None:
+def _last_update(project: Project) -> StepCursor | None:
     """The update that led to where the project is, if the history can replay it."""
-    position = project.now.position
-    base = project.history.settings_before(position)
-    if base is None:
+    start = _start_of_last_batch(project)
+    if start is None:
         return None
-    rows = len(base.data.train.rows)
-    epoch, end = position if position.row else (position.epoch - 1, rows)
-    first, size = base.position.row * (base.position.epoch == epoch), base.learning.batch_size(rows)
-    start = Position(epoch, first + (end - first - 1) // size * size)
     before = replay.rewind(project, start).now
-    if before.position != start or replay.rewind(project, position, before_edit=True).now.edited:
+    if before.position != start:
+        return None
+    arrived = replay.rewind(project, project.now.position, before_edit=True).now
+    if arrived.edited:  # it was not training that led here
         return None
     batch = BatchSteps(before)
     return StepCursor(batch, batch.last)
+
+
+def _start_of_last_batch(project: Project) -> Position | None:
+    """Where the batch began that ends at the project's position."""
+    settings = project.history.settings_before(project.now.position)
+    if settings is None:
+        return None
+    rows = settings.data.train_count
+    size = settings.learning.batch_size(rows)
+    epoch, end = project.now.position
+    if end == 0:  # it was the last batch of the epoch before
+        epoch -= 1
+        end = rows
+    # Batches of this size are counted from the start of the epoch, or from where within it the settings took hold.
+    first = settings.position.row if settings.position.epoch == epoch else 0
+    earlier_batches = (end - first - 1) // size
+    return Position(epoch, first + earlier_batches * size)

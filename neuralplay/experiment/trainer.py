@@ -7,18 +7,28 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from neuralplay.core.arrays import Array
 from neuralplay.core.batches import Position
 from neuralplay.core.blas import BLAS_THREADS
 from neuralplay.core.chunks import Training
 from neuralplay.experiment.edits.weights import set_frozen
+from neuralplay.experiment.metrics import CURVE_COLUMNS, EPOCH, SCORE_COLUMNS
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 
 FOREVER = Position(2**40)
 LONGEST_CHUNK = 0.02  # seconds. Each ends in a checkpoint, so this bounds the wait for a rewind.
+SPARE_SHARE = 0.1  # of the time allowed. With less than this left, no chunk is begun.
+CHUNK_GROWTH = 8  # a chunk adds at most one epoch for every so many before it, and one more
+
+LAYER_SECONDS = 1e-5  # that each layer takes in a batch, however small
+PASSES_PER_BATCH = 5  # forward, backward and the update take as long as this many forward passes
+OVERHEAD_ROWS = 30  # a batch takes as long as if it had this many more rows
 
 
 class Outcome(NamedTuple):
+    """A trained project, and why training ended if it did so by itself."""
+
     project: Project
     ended: Literal["stopped", "diverged"] | None = None
 
@@ -37,54 +47,86 @@ def train(project: Project, until: Position, seconds: float = inf, held: int | N
 
 
 def _train(project: Project, until: Position, seconds: float) -> Outcome:
+    """Train chunk by chunk. Each chunk adds a checkpoint to the history, and its epochs' scores."""
     clock = perf_counter()
-    deadline, now, stop = clock + seconds, project.now, project.stop
-    history, training = project.history.ending_at(now), Training(now.task, now.train_state)
+    deadline = clock + seconds
+    now = project.now
+    history = project.history.ending_at(now)
     if now.position == Position():
         history = replace(history, curve=np.array([[0, *now.scores]]))
-    batch_seconds, stopped = _guess_batch_seconds(now), False
+    training = Training(now.task, now.train_state)
+    batch_seconds = _guess_batch_seconds(now)
+    stopped = False
     while now.position < until and not stopped and not training.diverged:
-        # Early checkpoints lie close together, to draw the weights' path where it bends most.
-        epoch = now.position.epoch
-        reach = now.after(max(1, int(min(deadline - clock, LONGEST_CHUNK) / batch_seconds)))
-        if reach.epoch > epoch:
-            reach = Position(min(reach.epoch, epoch + 1 + epoch // 8))
-        params = training.advance(min(until, reach)).params
-        curve = np.empty((len(params), 5))
-        if len(params):
-            curve[:, 0], curve[:, 1:] = epoch + 1 + np.arange(len(params)), now.score(params)
-        if stopped := bool((met := stop.met(curve)).any()):
-            curve = curve[: met.argmax() + 1]
+        chunk_end = _chunk_end(now, deadline - clock, batch_seconds)
+        epochs = training.advance(min(until, chunk_end))
+        curve = _curve_after(now, epochs.params)
+        meets_stop = project.stop.met(curve)
+        stopped = bool(meets_stop.any())
+        if stopped:
+            # Train this chunk again, only as far as the first epoch that meets the rule.
+            curve = curve[: meets_stop.argmax() + 1]
             training = Training(now.task, now.train_state)
-            training.run_to(Position(epoch + len(curve)))
-        if training.train_state is not now.train_state:
-            batches = (training.train_state.updates - now.train_state.updates) or 1
-            now = now.trained_to(training.train_state)
-            history = history.then(now, curve)
-            began, clock = clock, perf_counter()
-            batch_seconds = (clock - began) / batches
-            if deadline - clock < max(batch_seconds, 0.1 * seconds) < inf:
-                break
-    ending: Literal["stopped", "diverged"] | None = "diverged" if training.diverged else "stopped" if stopped else None
-    return Outcome(replace(project, now=now, history=history), ending)
+            training.run_to(Position(now.position.epoch + len(curve)))
+        if training.train_state is now.train_state:
+            continue  # the chunk diverged and was taken back
+        batches = max(1, training.train_state.updates - now.train_state.updates)
+        now = now.trained_to(training.train_state)
+        history = history.then(now, curve)
+        chunk_began = clock
+        clock = perf_counter()
+        batch_seconds = (clock - chunk_began) / batches
+        if seconds < inf and deadline - clock < max(batch_seconds, SPARE_SHARE * seconds):
+            break
+    project = replace(project, now=now, history=history)
+    if training.diverged:
+        return Outcome(project, "diverged")
+    return Outcome(project, "stopped" if stopped else None)
+
+
+def _chunk_end(now: ExperimentState, seconds_left: float, batch_seconds: float) -> Position:
+    """How far the next chunk may go."""
+    batches = max(1, int(min(seconds_left, LONGEST_CHUNK) / batch_seconds))
+    affordable = now.after(batches)
+    epoch = now.position.epoch
+    if affordable.epoch == epoch:
+        return affordable
+    # Early checkpoints lie close together, to draw the weights' path where it bends most.
+    furthest_epoch = epoch + 1 + epoch // CHUNK_GROWTH
+    return Position(min(affordable.epoch, furthest_epoch))
+
+
+def _curve_after(now: ExperimentState, params: Array) -> Array:
+    """The curve's rows for the epochs that follow `now`, from their last parameters, (epochs, parameters)."""
+    curve = np.empty((len(params), CURVE_COLUMNS))
+    if len(params):
+        curve[:, EPOCH] = now.position.epoch + 1 + np.arange(len(params))
+        curve[:, SCORE_COLUMNS] = now.score(params)
+    return curve
 
 
 def seconds_for(state: ExperimentState, epochs: float) -> float:
-    """A guess, on the slow side."""
-    rows = state.data.train_count
-    return epochs * rows / state.learning.batch_size(rows) * _guess_batch_seconds(state)
+    """A guess at how long so many epochs take, on the slow side."""
+    batches = epochs * state.data.train_count / state.batch_size
+    return batches * _guess_batch_seconds(state)
 
 
 def suitable_epochs(state: ExperimentState) -> int:
     """Enough to learn most things, for when nobody says: about so many updates, within reason."""
-    rows = state.data.train_count
-    updates = 4000 if state.data.table.is_measured else 12_000
-    return min(
-        max(updates * state.learning.batch_size(rows) // rows, 10), 200 if state.data.table.is_measured else 1000
-    )
+    fewest_epochs = 10
+    if state.data.table.is_measured:
+        updates = 4000
+        most_epochs = 200
+    else:
+        updates = 12_000
+        most_epochs = 1000
+    epochs = updates * state.batch_size // state.data.train_count
+    return min(max(epochs, fewest_epochs), most_epochs)
 
 
 def _guess_batch_seconds(state: ExperimentState) -> float:
     """Seconds for a batch, on the slow side. The first chunk then measures it."""
-    network, size = state.network, state.learning.batch_size(len(state.data.train.rows))
-    return 1e-5 * len(network.layers) + 5 * network.cost * (size + 30)
+    network = state.network
+    for_layers = LAYER_SECONDS * len(network.layers)
+    for_rows = PASSES_PER_BATCH * network.cost * (state.batch_size + OVERHEAD_ROWS)
+    return for_layers + for_rows

@@ -8,6 +8,8 @@ MAX_BYTES = 150 * 2**20
 
 
 class UndoStack:
+    """`past` holds the projects that Undo goes back to, and `future` those for Redo. In each, the nearest is last."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.past: list[Project] = []
@@ -42,15 +44,20 @@ class UndoStack:
     def _move(self, source: list[Project], destination: list[Project]) -> None:
         if source:
             destination.append(self.project)
-            self.project, self._gesture = source.pop(), None
+            self.project = source.pop()
+            self._gesture = None
 
     def _forget_oldest(self) -> None:
-        """Steps share most of their checkpoints, and each counts for what the next one lacks."""
+        """Keep the past within its limits. The newest step always stays.
+
+        Steps share most of their checkpoints, so each counts only for those that the next one lacks.
+        """
         del self.past[:-MAX_STEPS]
-        total, newer = 0, None
+        total = 0
+        newer = None
         for age, project in enumerate(reversed(self.past)):
             total += project.history.nbytes_beyond(newer)
-            if total > MAX_BYTES and age:
+            if total > MAX_BYTES and age > 0:
                 del self.past[:-age]
                 return
             newer = project.history

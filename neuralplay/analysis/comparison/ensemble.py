@@ -5,34 +5,56 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from neuralplay.core.arrays import Array, Mask
+from neuralplay.core.arrays import Array, Indices, Mask
 from neuralplay.core.batches import Position
 from neuralplay.core.chunks import Training
+from neuralplay.core.losses import LOSSES
 from neuralplay.core.settings import MAX_VALUE
 from neuralplay.core.training import TrainState
-from neuralplay.data.dataset import SPLIT_NAMES
 from neuralplay.experiment.edits.weights import reseeded
 from neuralplay.experiment.project import Project, Stop
-from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.state import ExperimentState, Rows
 
 ENSEMBLE_NUMBERS = 2**20  # that one ensemble may hold
 SHOWN = 8  # runs of each variant whose weights are kept, to draw
-SCREENED = 24
+SHOWN_NUMBERS = ENSEMBLE_NUMBERS // 8  # that those weights may come to
+SCREENING_ROWS = 24  # enough to rule most runs out, before all the rows are scored
+CHUNK_SECONDS = 0.005
+OVERHEAD_ROWS = 10  # a batch takes as long as if it had this many more rows
+SCORED_AT_A_TIME = 64  # rows, at the least
+SUCCESS_LOSS = 0.1  # of a regression, as a share of the loss of always answering with the mean
+
 # What is known of each run. NaN is a figure that it does not have, or not yet.
-FIGURES = (
-    "epochs", "diverged", "epochs_to_succeed", "corrections", "train_loss", "test_loss", "train_accuracy",
-    "test_accuracy", "weight_size", "zero_weights",
-)  # fmt: skip
+RESULT_FIGURES = (
+    "epochs_to_succeed",
+    "corrections",  # that the perceptron rule made until then
+    "train_loss",
+    "test_loss",
+    "train_accuracy",
+    "test_accuracy",
+    "weight_size",  # the root mean square
+    "zero_weights",
+)
+FIGURES = ("epochs", "diverged", *RESULT_FIGURES)
+
+# The last axis of a variant's curves.
+TRAIN_CURVE = 0
+TEST_CURVE = 1
+
+EpochNumbers = NDArray[np.int64]
 
 
 @dataclass(eq=False)
 class Variant:
+    """One choice of the settings that are compared, and the results of its runs so far."""
+
     options: dict[str, str]
     project: Project  # at epoch 0
     figures: dict[str, Array]  # each (runs,)
-    curves: Array  # (marks, runs, 2): the training and the test loss
-    shown: dict[int, ExperimentState]
+    curves: Array  # (sampled epochs, runs, 2): the training and the test loss
+    shown: dict[int, ExperimentState]  # by seed, the latest state of each run that is drawn
 
     @property
     def goal(self) -> Stop:
@@ -41,103 +63,147 @@ class Variant:
         if self.project.stop.when == "loss":
             return self.project.stop
         if now.data.table.is_regression:
-            return Stop("loss", loss=float(f"{0.1 * now.task.T.var(axis=0).sum() / 2:.2g}"))
+            variance = now.task.T.var(axis=0).sum()
+            loss = SUCCESS_LOSS * variance / 2
+            return Stop("loss", loss=float(f"{loss:.2g}"))  # to two digits
         return Stop("accuracy")
 
 
 class Ensemble:
-    def __init__(self, variant: Variant, seeds: range, sampled_epochs: np.typing.NDArray[np.int64]) -> None:
-        self._variant, self._seeds, self._sampled_epochs, self._goal = (
-            variant,
-            seeds,
-            sampled_epochs.tolist(),
-            variant.goal,
-        )
+    """Some runs of one variant. It writes what it finds into that variant."""
+
+    def __init__(self, variant: Variant, seeds: range, sampled_epochs: EpochNumbers) -> None:
+        """The runs are scored in full at each of the `sampled_epochs`."""
+        self._variant = variant
+        self._goal = variant.goal
+        self._seeds = seeds
+        self._sampled_epochs = sampled_epochs.tolist()
+
         states = [reseeded(variant.project.now, seed) for seed in seeds]
-        self._first, self._shown = states[0], dict(zip(range(seeds.start, SHOWN), states, strict=False))
+        self._first = states[0]  # it stands for all in what they share: the shape, the settings, the number of rows
+        self._shown = {seed: state for seed, state in zip(seeds, states, strict=True) if seed < SHOWN}
         self.numbers = len(seeds) * numbers_per_run(self._first)
-        # For the training rows and the test rows: inputs, targets and right answers, each with a run axis.
-        self._parts = [
-            [_stacked(arrays) for arrays in zip(*(each.rows(part) for each in states), strict=True)]
-            for part in SPLIT_NAMES
-        ]
-        task = self._first.task._replace(X=self._parts[0][0], T=self._parts[0][1], seeds=np.array(seeds))
-        network = self._first.network.with_params(np.stack([each.network.params for each in states]))
+        self._train_rows = _stacked_rows([state.rows("train") for state in states])
+        self._test_rows = _stacked_rows([state.rows("test") for state in states])
+
+        task = self._first.task._replace(X=self._train_rows.X, T=self._train_rows.T, seeds=np.array(seeds))
+        params = np.stack([state.network.params for state in states])
+        network = self._first.network.with_params(params)
         self.training = Training(task, TrainState.fresh(network, task.learning.optimizer, Position()))
-        self._figures = {name: values[seeds.start : seeds.stop] for name, values in variant.figures.items()}
-        self._figures["diverged"][:], self._corrections = 0, np.zeros(len(seeds))
-        self._watch(np.array([0]), network.params[None], np.zeros((1, len(seeds))))
+
+        # These are views, so writing into them writes into the variant.
+        own_runs = slice(seeds.start, seeds.stop)
+        self._figures = {name: values[own_runs] for name, values in variant.figures.items()}
+        self._curves = variant.curves[:, own_runs]
+        self._figures["diverged"][:] = 0
+        self._corrections = np.zeros(len(seeds))  # so far
+        self._record(epochs=np.array([0]), params=params[np.newaxis], losses=np.zeros((1, len(seeds))))
 
     def advance(self) -> None:
-        """One chunk: to the next mark at most, and short enough for the window to stay live."""
-        position, size = (
-            self.training.train_state.position,
-            self._first.learning.batch_size(self._first.data.train_count),
-        )
-        batches = max(1, int(0.005 / (self._first.network.cost * (size + 10) * len(self._seeds))))
-        next_sample = Position(
-            next(next_sample for next_sample in self._sampled_epochs if next_sample > position.epoch)
-        )
-        params, losses = self.training.advance(
-            min(next_sample, position.after(batches, size, self._first.data.train_count))
-        )
+        """Train one chunk: to the next sampled epoch at most, and short enough for the window to stay live."""
+        first = self._first
+        position = self.training.train_state.position
+        batch_seconds = first.network.cost * (first.batch_size + OVERHEAD_ROWS) * len(self._seeds)
+        batches = max(1, int(CHUNK_SECONDS / batch_seconds))
+        affordable = position.after(batches, first.batch_size, first.data.train_count)
+        next_sampled = next(epoch for epoch in self._sampled_epochs if epoch > position.epoch)
+        params, losses = self.training.advance(min(Position(next_sampled), affordable))
         if len(params):
-            self._watch(position.epoch + 1 + np.arange(len(params)), params, losses)
+            epochs = position.epoch + 1 + np.arange(len(params))
+            self._record(epochs, params, losses)
 
-    def _watch(self, epochs: np.typing.NDArray[np.int64], params: Array, losses: Array) -> None:
+    def _record(self, epochs: EpochNumbers, params: Array, losses: Array) -> None:
         """Take note of some epochs' parameters, (epochs, runs, parameters), and losses, (epochs, runs)."""
-        figures, first = self._figures, self._first
-        sound = (np.abs(params).max(axis=-1) <= MAX_VALUE) & (figures["diverged"] == 0)
-        figures["diverged"][:] = ~sound.all(axis=0)
-        corrections = self._corrections + np.round(losses * first.data.train_count).cumsum(axis=0)
-        self._corrections = corrections[-1]
-        pending = np.isnan(figures["epochs_to_succeed"]) & sound[0]
-        if first.data.train_count > SCREENED:  # a few rows are enough to rule most runs out
-            pending[pending] = self._may_succeed(params, pending, SCREENED).any(axis=0)
-        met = sound[:, pending] & self._may_succeed(params, pending, first.data.train_count)
-        done, when = np.flatnonzero(pending)[met.any(axis=0)], met.argmax(axis=0)[met.any(axis=0)]
-        figures["epochs_to_succeed"][done] = epochs[when]
-        if first.learning.loss == "perceptron":
-            figures["corrections"][done] = corrections[when, done]
-        if epochs[-1] in self._sampled_epochs:
-            self._measure(int(epochs[-1]), np.where(figures["diverged"][:, None] > 0, np.nan, params[-1]))
+        diverged = self._figures["diverged"]
+        within_limits = np.abs(params).max(axis=-1) <= MAX_VALUE
+        is_sound = within_limits & (diverged == 0)  # (epochs, runs)
+        diverged[:] = ~is_sound.all(axis=0)
 
-    def _may_succeed(self, params: Array, runs: Mask, rows: int) -> Mask:
-        """For each epoch and each of these runs, whether its first rows allow success."""
-        loss, accuracy = self._first.score_rows(params[:, runs], *(each[runs, :rows] for each in self._parts[0]))
-        return (
-            loss * (rows / self._first.data.train_count) <= self._goal.loss
-            if self._goal.when == "loss"
-            else accuracy >= 1
-        )
+        mistakes = np.round(losses * self._first.data.train_count)  # if the loss counts them
+        corrections = self._corrections + mistakes.cumsum(axis=0)
+        self._corrections = corrections[-1]
+
+        self._record_successes(epochs, params, is_sound, corrections)
+        if epochs[-1] in self._sampled_epochs:
+            latest_params = np.where(diverged[:, None] > 0, np.nan, params[-1])
+            self._measure(int(epochs[-1]), latest_params)
+
+    def _record_successes(self, epochs: EpochNumbers, params: Array, is_sound: Mask, corrections: Array) -> None:
+        """Find the runs that meet the goal for the first time. `is_sound` and `corrections` are (epochs, runs)."""
+        figures = self._figures
+        rows = self._first.data.train_count
+        is_pending = np.isnan(figures["epochs_to_succeed"]) & is_sound[0]
+        pending = np.flatnonzero(is_pending)
+        if rows > SCREENING_ROWS:
+            passes_screening = self._may_succeed(params, pending, SCREENING_ROWS).any(axis=0)
+            pending = pending[passes_screening]
+
+        meets_goal = is_sound[:, pending] & self._may_succeed(params, pending, rows)  # (epochs, pending)
+        succeeds = meets_goal.any(axis=0)
+        runs = pending[succeeds]
+        first_time = meets_goal.argmax(axis=0)[succeeds]
+        figures["epochs_to_succeed"][runs] = epochs[first_time]
+        if LOSSES[self._first.learning.loss].counts_mistakes:
+            figures["corrections"][runs] = corrections[first_time, runs]
+
+    def _may_succeed(self, params: Array, runs: Indices, count: int) -> Mask:
+        """For each epoch and each of these runs, whether its first `count` training rows allow success."""
+        X, T, truth = self._train_rows
+        first_rows = Rows(X[runs, :count], T[runs, :count], truth[runs, :count])
+        loss, accuracy = self._first.score_rows(params[:, runs], first_rows)
+        if self._goal.when == "loss":
+            least_loss = loss * (count / self._first.data.train_count)  # if all the other rows had none
+            return least_loss <= self._goal.loss
+        return accuracy >= 1
 
     def _measure(self, epoch: int, params: Array) -> None:
-        figures, first, lost = self._figures, self._first, np.isnan(params[:, 0])
+        """Score each run in full. `params` is (runs, parameters), and NaN for a run that has diverged."""
+        figures = self._figures
+        has_diverged = np.isnan(params[:, 0])
         figures["epochs"][:] = epoch
-        for part, name in enumerate(("train", "test")):
-            scores = np.where(lost, np.nan, first.score_rows(params, *self._parts[part]))
-            figures[f"{name}_loss"][:], figures[f"{name}_accuracy"][:] = scores
-            self._variant.curves[self._sampled_epochs.index(epoch), self._seeds.start : self._seeds.stop, part] = (
-                scores[0]
-            )
-        weights = params[:, first.network.layout.is_weight]
+        for name, rows in ("train", self._train_rows), ("test", self._test_rows):
+            loss, accuracy = self._first.score_rows(params, rows)
+            figures[f"{name}_loss"][:] = np.where(has_diverged, np.nan, loss)
+            figures[f"{name}_accuracy"][:] = np.where(has_diverged, np.nan, accuracy)
+
+        point = self._sampled_epochs.index(epoch)
+        self._curves[point, :, TRAIN_CURVE] = figures["train_loss"]
+        self._curves[point, :, TEST_CURVE] = figures["test_loss"]
+
+        weights = params[:, self._first.network.layout.is_weight]
         figures["weight_size"][:] = np.sqrt(np.square(weights).mean(axis=1))
-        figures["zero_weights"][:] = np.where(lost, np.nan, (weights == 0).sum(axis=1))
-        for (seed, state), own, is_lost in zip(self._shown.items(), params, lost, strict=False):
-            if not is_lost and own.size * SHOWN <= ENSEMBLE_NUMBERS // 8 and self.numbers <= ENSEMBLE_NUMBERS:
-                self._variant.shown[seed] = state.trained_to(
-                    replace(state.train_state, network=state.network.with_params(own.copy()))
-                )
+        figures["zero_weights"][:] = np.where(has_diverged, np.nan, (weights == 0).sum(axis=1))
+        self._keep_shown(params, has_diverged)
+
+    def _keep_shown(self, params: Array, has_diverged: Mask) -> None:
+        """Keep the weights of the runs that are drawn, unless they or their data would take too much memory."""
+        if SHOWN * self._first.network.params.size > SHOWN_NUMBERS or self.numbers > ENSEMBLE_NUMBERS:
+            return
+        for seed, state in self._shown.items():
+            run = seed - self._seeds.start
+            if not has_diverged[run]:
+                network = state.network.with_params(params[run].copy())
+                self._variant.shown[seed] = state.trained_to(replace(state.train_state, network=network))
+
+
+def _stacked_rows(runs: Sequence[Rows]) -> Rows:
+    """The rows of each run, on a leading axis of runs."""
+    Xs, Ts, truths = zip(*runs, strict=True)
+    return Rows(_stacked(Xs), _stacked(Ts), _stacked(truths))
 
 
 def _stacked(arrays: Sequence[Any]) -> Any:
-    """With a run axis. A table so large that each run is an ensemble of its own is not copied."""
-    return arrays[0][np.newaxis] if len(arrays) == 1 else np.stack(arrays)
+    if len(arrays) == 1:  # a table so large that each run is an ensemble of its own is not copied
+        return arrays[0][np.newaxis]
+    return np.stack(arrays)
 
 
 def numbers_per_run(state: ExperimentState) -> int:
-    network, rows = state.network, len(state.data.values)
-    widest = max(state.learning.batch_size(state.data.train_count), min(rows, 64))
-    return (
-        2 * rows * (network.inputs + network.output.neurons) + 6 * network.params.size + 2 * widest * sum(network.sizes)
-    )
+    """Roughly how many numbers one run adds to an ensemble."""
+    network = state.network
+    rows = len(state.data.values)
+    rows_in_a_pass = max(state.batch_size, min(rows, SCORED_AT_A_TIME))
+    for_data = 2 * rows * (network.inputs + network.output.neurons)
+    for_params = 6 * network.params.size  # with their gradient, the optimiser's state, and copies
+    for_pass = 2 * rows_in_a_pass * sum(network.sizes)
+    return for_data + for_params + for_pass

@@ -7,9 +7,9 @@ from importlib.resources import files
 import msgspec
 import numpy as np
 
-from neuralplay.analysis.comparison.ensemble import FIGURES, Variant
+from neuralplay.analysis.comparison.ensemble import FIGURES, RESULT_FIGURES, Variant
 from neuralplay.analysis.comparison.runner import Comparison
-from neuralplay.core.arrays import Array
+from neuralplay.core.arrays import Array, Mask
 from neuralplay.experiment.edits.options import with_options
 from neuralplay.experiment.edits.settings import set_data
 from neuralplay.experiment.presets import examples
@@ -17,9 +17,12 @@ from neuralplay.experiment.project import Project
 from neuralplay.validation import Settings
 
 Row = dict[str, str | float]
+QUARTILES = np.array([0.25, 0.5, 0.75])
 
 
 class Question(Settings, frozen=True):
+    """A ready-made comparison: an example, with some options set and others varied."""
+
     title: str
     example: str
     vary: dict[str, list[str]]
@@ -30,51 +33,72 @@ class Question(Settings, frozen=True):
 
     def project(self) -> Project:
         project = with_options(examples()[self.example].project(), self.set)
-        return project if self.held_out is None else set_data(project, held_out=self.held_out)
+        if self.held_out is None:
+            return project
+        return set_data(project, held_out=self.held_out)
 
 
 @cache
 def questions() -> dict[str, Question]:
-    return msgspec.toml.decode(
-        files("neuralplay.resources").joinpath("questions.toml").read_bytes(), type=dict[str, Question]
-    )
+    text = files("neuralplay.resources").joinpath("questions.toml").read_bytes()
+    return msgspec.toml.decode(text, type=dict[str, Question])
 
 
 def run_rows(comparison: Comparison) -> list[Row]:
     """One for each run that has begun."""
-    rows: list[Row] = []
+    rows = []
     for variant in comparison.variants:
-        figures = {"success": _success(variant)} | {name: variant.figures[name] for name in FIGURES}
-        for seed, values in enumerate(np.column_stack(list(figures.values())).tolist()):
-            if not np.isnan(variant.figures["epochs"][seed]):
-                rows.append({**variant.options, "seed": seed, **dict(zip(figures, values, strict=True))})
+        successes = _successes(variant).tolist()
+        figures = {name: variant.figures[name].tolist() for name in FIGURES}
+        for seed in np.flatnonzero(_has_begun(variant)).tolist():
+            row: Row = {**variant.options, "seed": seed, "success": successes[seed]}
+            for name, values in figures.items():
+                row[name] = values[seed]
+            rows.append(row)
     return rows
 
 
 def variant_rows(comparison: Comparison) -> list[Row]:
     """One for each variant: the share of its runs that succeeded, how many diverged, and medians of the rest."""
-    rows: list[Row] = []
-    for variant in comparison.variants:
-        figures, begun = variant.figures, ~np.isnan(variant.figures["epochs"])
-        counts = {
-            "runs": float(begun.sum()),
-            "success_rate": float(_success(variant).sum() / begun.sum()) if begun.any() else np.nan,
-            "diverged": float(np.nansum(figures["diverged"])),
-        }
-        with warnings.catch_warnings(action="ignore"):  # a figure that no run has is NaN
-            rows.append(
-                {**variant.options, **counts, **{name: float(np.nanmedian(figures[name])) for name in FIGURES[2:]}}
-            )
-    return rows
+    return [_variant_row(variant) for variant in comparison.variants]
+
+
+def _variant_row(variant: Variant) -> Row:
+    runs = float(_has_begun(variant).sum())
+    successes = float(_successes(variant).sum())
+    row: Row = {
+        **variant.options,
+        "runs": runs,
+        "success_rate": successes / runs if runs else np.nan,
+        "diverged": float(np.nansum(variant.figures["diverged"])),
+    }
+    with warnings.catch_warnings(action="ignore"):  # a figure that no run has is NaN
+        for name in RESULT_FIGURES:
+            row[name] = float(np.nanmedian(variant.figures[name]))
+    return row
 
 
 def spread(variant: Variant, part: int) -> Array:
-    """The lower quartile, the median and the upper quartile of a loss at each mark, (3, marks)."""
-    losses = np.sort(variant.curves[..., part], axis=1)  # NaN sorts last
-    places = np.maximum((~np.isnan(losses)).sum(axis=1) - 1, 0) * np.array([[0.25], [0.5], [0.75]])
-    below, above = (losses[np.arange(len(losses)), rounded(places).astype(int)] for rounded in (np.floor, np.ceil))
+    """The lower quartile, the median and the upper quartile of a loss over the runs, (3, sampled epochs).
+
+    `part` is TRAIN_CURVE or TEST_CURVE.
+    """
+    losses = np.sort(variant.curves[..., part], axis=1)  # (sampled epochs, runs), and NaN sorts last
+    known = (~np.isnan(losses)).sum(axis=1)
+    last_known = np.maximum(known - 1, 0)
+    places = QUARTILES[:, None] * last_known  # in the sorted runs, and perhaps between two
+    epochs = np.arange(len(losses))
+    below = losses[epochs, np.floor(places).astype(int)]
+    above = losses[epochs, np.ceil(places).astype(int)]
     return np.asarray((below + above) / 2)
 
 
-def _success(variant: Variant) -> Array:
-    return np.asarray(~np.isnan(variant.figures["epochs_to_succeed"]) & (variant.figures["diverged"] == 0), dtype=float)
+def _has_begun(variant: Variant) -> Mask:
+    return ~np.isnan(variant.figures["epochs"])
+
+
+def _successes(variant: Variant) -> Array:
+    """For each run, 1 if it met the goal and has not diverged since, or else 0."""
+    met_goal = ~np.isnan(variant.figures["epochs_to_succeed"])
+    is_sound = variant.figures["diverged"] == 0
+    return np.asarray(met_goal & is_sound, dtype=float)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neuralplay.core.arrays import Array, Indices
 from neuralplay.core.batches import Position
 from neuralplay.core.layers import Dense, Layer, check_shape
-from neuralplay.core.layout import layout_of
+from neuralplay.core.layout import Layout, layout_of
 from neuralplay.core.losses import can_teach, natural_loss
 from neuralplay.core.network import Network, starting_params
 from neuralplay.errors import InputError
@@ -16,17 +17,17 @@ from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.text.translation import _
 
-NEW = -1
+NEW = -1  # in place of an index, for something that the old network did not have
 NEW_LAYER_WIDTH = 4
 
 
 class Plan(NamedTuple):
-    """A layer to be, and where its parts were in the old network: an index, or NEW."""
+    """A layer of the new network, and where its parts were in the old one: an index, or NEW."""
 
     layer: Layer
-    was: int
+    old_index: int  # of the layer
     neurons: Sequence[int]
-    sources: Sequence[int]
+    sources: Sequence[int]  # its inputs
 
 
 def set_layer(project: Project, index: int, **changes: object) -> Project:
@@ -36,8 +37,10 @@ def set_layer(project: Project, index: int, **changes: object) -> Project:
     if layer == now.network.layers[index]:
         return project
     if index == len(now.network.layers) - 1:
-        now, layer = with_loss_for(now, layer), layer.but(neurons=now.data.outputs_for(layer.activation))
-    return project.edited(rebuilt(now, resized(plans(now.network), index, layer)))
+        now = with_loss_for(now, layer)
+        layer = layer.but(neurons=now.data.outputs_for(layer.activation))
+    plans = resized(plans_of(now.network), index, layer)
+    return project.edited(rebuilt(now, plans))
 
 
 def remove_neuron(project: Project, index: int, neuron: int) -> Project:
@@ -48,32 +51,37 @@ def remove_neuron(project: Project, index: int, neuron: int) -> Project:
         return project
     if layer.neurons == 1:
         return remove_layer(project, index)
-    kept = [other for other in range(layer.neurons) if other != neuron % layer.neurons]
-    return project.edited(rebuilt(now, resized(plans(now.network), index, layer.but(neurons=len(kept)), kept)))
+    kept = list(range(layer.neurons))
+    del kept[neuron % layer.neurons]
+    plans = resized(plans_of(now.network), index, layer.but(neurons=len(kept)), kept)
+    return project.edited(rebuilt(now, plans))
 
 
 def insert_layer(project: Project, index: int) -> Project:
     """Add a hidden layer before layer `index`, like the hidden layer next to it."""
-    now = project.now
-    layer_at(project, index)
-    hidden, plan = now.network.layers[:-1], plans(now.network)
+    network = project.network
+    layer_at(project, index)  # which checks that it is there
+    hidden = network.layers[:-1]
     layer = hidden[max(0, index - 1)] if hidden else Dense(NEW_LAYER_WIDTH)
-    plan.insert(index, Plan(layer, NEW, [NEW] * layer.neurons, [NEW] * now.network.sizes[index]))
-    plan[index + 1] = plan[index + 1]._replace(sources=_first(layer.neurons, now.network.sizes[index]))
-    return project.edited(rebuilt(now, plan))
+    inputs = network.sizes[index]
+    plans = plans_of(network)
+    plans[index] = plans[index]._replace(sources=_first_kept(layer.neurons, old_count=inputs))
+    plans.insert(index, Plan(layer, NEW, neurons=[NEW] * layer.neurons, sources=[NEW] * inputs))
+    return project.edited(rebuilt(project.now, plans))
 
 
 def remove_layer(project: Project, index: int) -> Project:
-    now = project.now
-    layer_at(project, index + 1)  # the output layer stays
-    plan, sizes = plans(now.network), now.network.sizes
-    del plan[index]
-    plan[index] = plan[index]._replace(sources=_first(sizes[index], sizes[index + 1]))
-    return project.edited(rebuilt(now, plan))
+    """Remove a hidden layer. The layer after it takes over its inputs."""
+    layer_at(project, index + 1)  # which checks that it is not the output layer
+    plans = plans_of(project.network)
+    removed = plans.pop(index)
+    sources = _first_kept(len(removed.sources), old_count=len(removed.neurons))
+    plans[index] = plans[index]._replace(sources=sources)
+    return project.edited(rebuilt(project.now, plans))
 
 
 def layer_at(project: Project, index: int) -> Layer:
-    """An edit may have waited behind one that took its layer away."""
+    """The layer, if it is still there. An edit may have waited behind one that took it away."""
     if index >= len(project.network.layers):
         raise InputError(_("That part of the network is gone."))
     return project.network.layers[index]
@@ -86,40 +94,47 @@ def with_loss_for(state: ExperimentState, output: Layer) -> ExperimentState:
     return replace(state, learning=state.learning.but(loss=natural_loss(output.activation)))
 
 
-def plans(network: Network) -> list[Plan]:
-    """The plan that changes nothing."""
-    return [Plan(layer, i, range(layer.neurons), range(network.sizes[i])) for i, layer in enumerate(network.layers)]
+def plans_of(network: Network) -> list[Plan]:
+    """The plans that change nothing."""
+    sizes = network.sizes
+    return [
+        Plan(layer, index, neurons=range(layer.neurons), sources=range(sizes[index]))
+        for index, layer in enumerate(network.layers)
+    ]
 
 
-def resized(plan: list[Plan], index: int, layer: Layer, kept: Sequence[int] | None = None) -> list[Plan]:
-    kept = kept or _first(layer.neurons, len(plan[index].neurons))
-    following = [after._replace(sources=kept) for after in plan[index + 1 : index + 2]]
-    return [*plan[:index], plan[index]._replace(layer=layer, neurons=kept), *following, *plan[index + 2 :]]
+def resized(plans: list[Plan], index: int, layer: Layer, kept: Sequence[int] | None = None) -> list[Plan]:
+    """With another layer at `index`. It keeps the old neurons that are in `kept`, or else the first ones."""
+    if kept is None:
+        kept = _first_kept(layer.neurons, old_count=len(plans[index].neurons))
+    plans = list(plans)
+    plans[index] = plans[index]._replace(layer=layer, neurons=kept)
+    if index + 1 < len(plans):
+        plans[index + 1] = plans[index + 1]._replace(sources=kept)
+    return plans
 
 
-def rebuilt(state: ExperimentState, plan: list[Plan]) -> ExperimentState:
+def rebuilt(state: ExperimentState, plans: list[Plan]) -> ExperimentState:
     """Carry everything that has a value for each parameter over to a new shape."""
-    old, layers = state.network, tuple(part.layer for part in plan)
-    check_shape(inputs := len(plan[0].sources), layers)
-    # For each new parameter, its old index. The padding is what an index of NEW finds.
-    places = [np.pad(W, (0, 1), constant_values=NEW) for W in old.split(np.arange(old.params.size))]
-    blocks = [places[part.was][np.ix_(part.neurons, [*part.sources, -2])] for part in plan]
-    was = np.concatenate([block.ravel() for block in blocks])
+    old = state.network
+    inputs = len(plans[0].sources)
+    layers = tuple(plan.layer for plan in plans)
+    check_shape(inputs, layers)
+    layout = layout_of(inputs, layers)
+    old_indices = _old_indices(old.layout, layout, plans)
 
-    def carried(values: np.ndarray[Any, Any], otherwise: Any) -> np.ndarray[Any, Any]:
-        return np.where(was == NEW, otherwise, values[..., was])
+    def carried(old_values: np.ndarray[Any, Any], otherwise: Any) -> np.ndarray[Any, Any]:
+        return np.where(old_indices == NEW, otherwise, old_values[..., old_indices])
 
+    # The shapes are part of the seed, so that each change of shape draws other weights.
     sizes = [inputs, *(layer.neurons for layer in layers)]
-    drawn = starting_params(
-        layout_of(inputs, layers), state.learning.start, [state.learning.seed, *sizes, old.params.size]
-    )
+    drawn = starting_params(layout, state.learning.start, [state.learning.seed, *sizes, old.params.size])
     params = carried(old.params, drawn)
     if state.position != Position() and len(layers) == len(old.layers):
-        # Old neurons give a newcomer a weight of 0, so that the network still answers as it did.
-        for W, part in zip(Network(inputs, layers, drawn).split(params), plan, strict=True):
-            if any(source != NEW for source in part.sources):
-                W[np.ix_(np.not_equal(part.neurons, NEW), np.equal([*part.sources, 0], NEW))] = 0
-    network, optimizer_state = Network(inputs, layers, params), carried(state.train_state.optimizer_state, 0.0)
+        _silence_new_sources(layout, params, plans)
+
+    network = Network(inputs, layers, params)
+    optimizer_state = carried(state.train_state.optimizer_state, 0.0)
     return replace(
         state,
         train_state=replace(state.train_state, network=network, optimizer_state=optimizer_state),
@@ -129,5 +144,35 @@ def rebuilt(state: ExperimentState, plan: list[Plan]) -> ExperimentState:
     )
 
 
-def _first(count: int, old_count: int) -> list[int]:
+def _old_indices(old: Layout, new: Layout, plans: list[Plan]) -> Indices:
+    """For each parameter of the new network, its index in the old one, or NEW."""
+    old_matrices = old.matrices(np.arange(old.size))
+    indices = np.full(new.size, NEW)
+    for matrix, plan in zip(new.matrices(indices), plans, strict=True):
+        if plan.old_index == NEW:
+            continue
+        old_bias = old.blocks[plan.old_index].weights
+        neurons = np.array(plan.neurons)
+        sources = np.array([*plan.sources, old_bias])
+        matrix[...] = old_matrices[plan.old_index][np.ix_(neurons, sources)]
+        matrix[neurons == NEW, :] = NEW
+        matrix[:, sources == NEW] = NEW
+    return indices
+
+
+def _silence_new_sources(layout: Layout, params: Array, plans: list[Plan]) -> None:
+    """Old neurons give each new source a weight of 0, so that the network still answers as it did.
+
+    A layer with none of its old sources left is not touched, since it would then be given nothing.
+    """
+    for matrix, plan in zip(layout.matrices(params), plans, strict=True):
+        is_old_neuron = np.not_equal(plan.neurons, NEW)
+        is_new_source = np.equal(plan.sources, NEW)
+        if not is_new_source.all():
+            weights = matrix[:, :-1]
+            weights[np.ix_(is_old_neuron, is_new_source)] = 0
+
+
+def _first_kept(count: int, old_count: int) -> list[int]:
+    """The old indices of `count` things: as many of the old ones as there are, and then NEW."""
     return [index if index < old_count else NEW for index in range(count)]

@@ -11,6 +11,9 @@ from neuralplay.experiment.project import Project
 from neuralplay.text.translation import _
 
 MAX_POINTS = 1500
+# Points are an array of (points, 3), with these columns.
+X, Y, CLASS = range(3)
+PLACE = slice(X, Y + 1)
 FIRST_TWO = np.array([[-2.0, -2.0, 0], [2.0, 2.0, 1]])
 
 
@@ -21,7 +24,8 @@ def start_drawing(project: Project) -> Project:
         return project
     if not (data.is_generated and data.table.classes):
         return use_data(project, _drawn(project, FIRST_TWO))
-    drawn = _drawn(project, _points(project)[data.train.rows[:MAX_POINTS]])
+    training_points = _points(project)[data.train.rows]
+    drawn = _drawn(project, training_points[:MAX_POINTS])
     return use_data(project, drawn.after_training_on((data.settings,)))
 
 
@@ -30,27 +34,32 @@ def clear_points(project: Project) -> Project:
 
 
 def paint_point(project: Project, x: float, y: float, kind: int, spacing: float) -> Project:
-    """No point is added within `spacing` of one of its class."""
+    """Add a point of the class `kind`, unless there is one within `spacing` already."""
     points = _points(project)
-    if (_near(points, x, y, spacing) & (points[:, 2] == kind)).any():
+    same_class = points[points[:, CLASS] == kind]
+    if _near(same_class, x, y, spacing).any():
         return project
     if len(points) >= MAX_POINTS:
         raise InputError(_("A drawing holds at most {limit:,} points.").format(limit=MAX_POINTS))
-    return change_data(project, _drawn(project, np.vstack([points, [x, y, kind]])))
+    points = np.vstack([points, [x, y, kind]])
+    return change_data(project, _drawn(project, points))
 
 
 def move_point(project: Project, index: int, x: float, y: float) -> Project:
     points = _points(project)
-    points[index, :2] = x, y
+    points[index, PLACE] = x, y
     return change_data(project, _drawn(project, points))
 
 
 def erase_points(project: Project, x: float, y: float, radius: float) -> Project:
-    """The last point stays, as a network needs something to learn."""
+    """Erase the points within `radius`. One always stays, as a network needs something to learn."""
     points = _points(project)
     erased = _near(points, x, y, radius)
-    erased[0] &= not erased.all()
-    return change_data(project, _drawn(project, points[~erased])) if erased.any() else project
+    if erased.all():
+        erased[0] = False
+    if not erased.any():
+        return project
+    return change_data(project, _drawn(project, points[~erased]))
 
 
 def _points(project: Project) -> Array:
@@ -59,11 +68,14 @@ def _points(project: Project) -> Array:
 
 
 def _near(points: Array, x: float, y: float, radius: float) -> Mask:
-    return np.asarray(np.hypot(points[:, 0] - x, points[:, 1] - y) <= radius)
+    distances = np.hypot(points[:, X] - x, points[:, Y] - y)
+    return np.asarray(distances <= radius)
 
 
 def _drawn(project: Project, points: Array) -> Dataset:
-    classes = tuple(map(str, range(max(2, int(points[:, 2].max()) + 1))))
-    return Dataset(
-        project.now.data.settings.but(name="drawn"), Table.numbered(points[:, :2], points[:, 2], classes).checked()
-    )
+    """The points as a data set, with at least two classes."""
+    class_count = max(2, int(points[:, CLASS].max()) + 1)
+    classes = tuple(str(number) for number in range(class_count))
+    settings = project.now.data.settings.but(name="drawn")
+    table = Table.numbered(points[:, PLACE], points[:, CLASS], classes).checked()
+    return Dataset(settings, table)

@@ -9,17 +9,19 @@ from neuralplay.core.settings import ActivationName
 from neuralplay.core.training import TrainState
 from neuralplay.data.dataset import Dataset, merged_draws
 from neuralplay.data.table import Table
-from neuralplay.experiment.edits.layers import NEW, plans, rebuilt, resized
+from neuralplay.experiment.edits.layers import NEW, plans_of, rebuilt, resized
 from neuralplay.experiment.edits.weights import restarted
 from neuralplay.experiment.project import MAX_PINS, Pin, Project
 from neuralplay.experiment.state import ExperimentState
 
 
 def set_learning(project: Project, **changes: object) -> Project:
+    """Another optimiser begins with nothing remembered."""
     now = project.now
-    learning, train_state = now.learning.but(**changes), now.train_state
+    learning = now.learning.but(**changes)
     if learning == now.learning:
         return project
+    train_state = now.train_state
     if learning.optimizer != now.learning.optimizer:
         train_state = TrainState.fresh(now.network, learning.optimizer, now.position)
     return project.edited(replace(now, learning=learning, train_state=train_state))
@@ -40,19 +42,21 @@ def change_data(project: Project, data: Dataset) -> Project:
     """Go on with the run, on data that is much like the old."""
     now = project.now
     data = data.after_training_on(project.trained_on)
-    state = _fitted(now, data, refit=len(data.table.classes) != len(now.data.table.classes))
+    has_other_classes = len(data.table.classes) != len(now.data.table.classes)
+    state = _fitted(now, data, choose_output=has_other_classes)
     if now.position.row >= data.train_count:  # the epoch under way has no rows left
-        state = replace(state, train_state=replace(state.train_state, position=Position(now.position.epoch + 1)))
+        train_state = replace(state.train_state, position=Position(now.position.epoch + 1))
+        state = replace(state, train_state=train_state)
     return project.edited(state)
 
 
 def pin(project: Project) -> Project:
-    """Past the limit, the oldest pin goes."""
+    """Keep the run in sight, as far as it has come. Past the limit, the oldest pin goes."""
     if any(each.state is project.now for each in project.pins):
         return project
-    return replace(
-        project, pins=(*project.pins, Pin(project.now, project.history.ending_at(project.now).curve))[-MAX_PINS:]
-    )
+    curve = project.history.ending_at(project.now).curve
+    pins = (*project.pins, Pin(project.now, curve))
+    return replace(project, pins=pins[-MAX_PINS:])
 
 
 def unpin(project: Project) -> Project:
@@ -65,13 +69,17 @@ def set_look(project: Project, **changes: object) -> Project:
 
 
 def choose_data(project: Project, name: str) -> Project:
+    """Start a run on a built-in data set."""
     settings = project.now.data.settings
-    return project if name == settings.name else use_data(project, Dataset.built_in(settings.but(name=name)))
+    if name == settings.name:
+        return project
+    return use_data(project, Dataset.built_in(settings.but(name=name)))
 
 
 def type_rows(project: Project, table: Table) -> Project:
     """Learn typed rows exactly as they are."""
-    return use_data(project, Dataset(project.now.data.settings.but(name="typed", features=("x1", "x2")), table))
+    settings = project.now.data.settings.but(name="typed", features=("x1", "x2"))
+    return use_data(project, Dataset(settings, table))
 
 
 def use_data(project: Project, data: Dataset) -> Project:
@@ -80,34 +88,49 @@ def use_data(project: Project, data: Dataset) -> Project:
     data = data.after_training_on(merged_draws(*project.trained_on, *data.trained_on))
     if data.settings.name != old.data.settings.name and project.work is None:
         project = replace(project, identity=object())  # so that Save does not write over the other data's file
-    return project.begun_again(_fitted(restarted(old, old.network.params), data, refit=True))
+    state = restarted(old, old.network.params)
+    return project.begun_again(_fitted(state, data, choose_output=True))
 
 
 def output_for(table: Table, present: ActivationName | None = None) -> ActivationName:
     """An output activation that can give the table's targets: the present one, if it can."""
-    suited: list[ActivationName]
+    suited = _suited_outputs(table)
+    if present is not None and present in suited:
+        return present
+    return suited[0]
+
+
+def _suited_outputs(table: Table) -> list[ActivationName]:
+    """The best comes first."""
     if len(table.classes) > 2:
-        suited = ["softmax"]
-    elif table.classes:
-        suited = ["sigmoid", "tanh", "step", "sign"]
-    elif table.levels:
-        suited = ["sigmoid", "step"] if table.levels[0] == 0 else ["tanh", "sign"]
-    elif table.is_measured:
-        suited = ["identity"]
-    else:
+        return ["softmax"]
+    if table.classes:
+        return ["sigmoid", "tanh", "step", "sign"]
+    if table.levels:
+        off_level = table.levels[0]
+        return ["sigmoid", "step"] if off_level == 0 else ["tanh", "sign"]
+    suited: list[ActivationName] = ["identity"]
+    if not table.is_measured:
         low, high = table.targets.min(), table.targets.max()
-        squashing: list[ActivationName] = ["sigmoid", "tanh"]
-        suited = ["identity", *(f for f in squashing if ACTIVATIONS[f].low <= low and high <= ACTIVATIONS[f].high)]
-    return present if present is not None and present in suited else suited[0]
+        for name, activation in ACTIVATIONS.items():
+            if activation.saturates and activation.low <= low and high <= activation.high:
+                suited.append(name)
+    return suited
 
 
-def _fitted(state: ExperimentState, data: Dataset, refit: bool) -> ExperimentState:
-    """With the input and output layers fitted to the data. An input keeps its weights by its name."""
-    network, places = state.network, {name: index for index, name in enumerate(state.data.input_names)}
-    output = output_for(data.table, network.output.activation) if refit else network.output.activation
+def _fitted(state: ExperimentState, data: Dataset, choose_output: bool) -> ExperimentState:
+    """With the input and output layers fitted to the data. An input keeps its weights by its name.
+
+    With `choose_output`, an output activation that does not suit the data is changed, and the loss with it.
+    """
+    network = state.network
+    output = network.output.activation
+    if choose_output:
+        output = output_for(data.table, present=output)
     if output != network.output.activation:
         state = replace(state, learning=state.learning.but(loss=natural_loss(output)))
     layer = network.output.but(activation=output, neurons=data.outputs_for(output))
-    plan = resized(plans(network), len(network.layers) - 1, layer)
-    plan[0] = plan[0]._replace(sources=[places.get(name, NEW) for name in data.input_names])
-    return replace(rebuilt(state, plan), data=data)
+    plans = resized(plans_of(network), len(network.layers) - 1, layer)
+    old_inputs = {name: index for index, name in enumerate(state.data.input_names)}
+    plans[0] = plans[0]._replace(sources=[old_inputs.get(name, NEW) for name in data.input_names])
+    return replace(rebuilt(state, plans), data=data)

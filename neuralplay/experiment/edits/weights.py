@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +15,9 @@ from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.text.translation import _
 
+NOT_CUT = np.nan  # in a state's `cut`
+SEED_COUNT = 2**32
+
 
 def set_weight(project: Project, index: int, value: float) -> Project:
     """Setting a weight that was cut connects it again."""
@@ -24,36 +26,52 @@ def set_weight(project: Project, index: int, value: float) -> Project:
     now = project.now
     if now.network.params[index] == value and np.isnan(now.cut[index]):
         return project
-    return project.edited(_with_weight(now, index, value, np.nan))
+    return project.edited(_with_weight(now, index, value, NOT_CUT))
 
 
 def set_neurons(project: Project, neurons: Sequence[Sequence[Sequence[float]]]) -> Project:
     """Every parameter at once. Each layer has a row for each neuron: its weights, then its bias."""
-    now, sizes = project.now, project.network.sizes
-    if [[*map(len, layer)] for layer in neurons] != [[inputs + 1] * count for inputs, count in pairwise(sizes)]:
-        raise InputError(
-            _("The weights do not fit a network of the sizes {sizes}.").format(sizes="-".join(map(str, sizes)))
-        )
-    params = np.concatenate([np.array(layer, dtype=float).ravel() for layer in neurons])
+    now = project.now
+    layout = now.network.layout
+    params = np.empty(layout.size)
+    matrices = layout.matrices(params)
+    if len(neurons) != len(matrices) or not all(map(_has_shape_of, neurons, matrices)):
+        sizes = "-".join(map(str, now.network.sizes))
+        raise InputError(_("The weights do not fit a network of the sizes {sizes}.").format(sizes=sizes))
+    for matrix, rows in zip(matrices, neurons, strict=True):
+        matrix[...] = rows
     _check_size(float(np.abs(params).max()))
     train_state = replace(now.train_state, network=now.network.with_params(params))
-    return project.edited(replace(now, train_state=train_state, cut=np.where(params == 0, now.cut, np.nan)))
+    cut = np.where(params == 0, now.cut, NOT_CUT)  # a weight that is still 0 stays cut
+    return project.edited(replace(now, train_state=train_state, cut=cut))
+
+
+def _has_shape_of(rows: Sequence[Sequence[float]], matrix: Array) -> bool:
+    height, width = matrix.shape
+    return len(rows) == height and all(len(row) == width for row in rows)
 
 
 def set_cut(project: Project, index: int, cut: bool) -> Project:
+    """Cut a weight, which holds it at 0, or give it back the value that it had."""
     _check_place(project, index)
     now = project.now
     if cut == now.is_cut[index]:
         return project
-    value, kept = (0.0, now.network.params[index]) if cut else (now.cut[index], np.nan)
-    return project.edited(_with_weight(now, index, value, kept))
+    if cut:
+        state = _with_weight(now, index, value=0.0, cut_value=now.network.params[index])
+    else:
+        state = _with_weight(now, index, value=now.cut[index], cut_value=NOT_CUT)
+    return project.edited(state)
 
 
 def set_frozen(project: Project, index: int | slice, frozen: bool) -> Project:
-    _check_place(project, index if isinstance(index, int) else 0)
+    if isinstance(index, int):
+        _check_place(project, index)
     mask = project.now.frozen.copy()
     mask[index] = frozen
-    return project if np.array_equal(mask, project.now.frozen) else project.edited(replace(project.now, frozen=mask))
+    if np.array_equal(mask, project.now.frozen):
+        return project
+    return project.edited(replace(project.now, frozen=mask))
 
 
 def reset(project: Project) -> Project:
@@ -62,14 +80,17 @@ def reset(project: Project) -> Project:
     if now.position == Position():
         return project
     data = now.data.after_training_on(project.history.checkpoints[0].data.trained_on)
-    return project.begun_again(restarted(replace(now, data=data), now.initial_params))
+    state = restarted(replace(now, data=data), now.initial_params)
+    return project.begun_again(state)
 
 
 def new_weights(project: Project, **changes: object) -> Project:
     """Back to epoch 0 with random weights: from the next seed, or with a changed `seed` or `start`."""
     now = project.now
-    learning = now.learning.but(**changes or {"seed": (now.learning.seed + 1) % 2**32})
-    return _begun_with(project, _redrawn(replace(now, learning=learning)))
+    if not changes:
+        changes = {"seed": (now.learning.seed + 1) % SEED_COUNT}
+    state = replace(now, learning=now.learning.but(**changes))
+    return _begun_with(project, _redrawn(state))
 
 
 def set_seed(project: Project, seed: int) -> Project:
@@ -78,13 +99,15 @@ def set_seed(project: Project, seed: int) -> Project:
 
 def reseeded(state: ExperimentState, seed: int) -> ExperimentState:
     """At epoch 0, with the data and the weights that another seed gives."""
-    learning, data = state.learning.but(seed=seed), state.data
+    learning = state.learning.but(seed=seed)
+    data = state.data
     if data.is_split and data.settings.seed != seed:
         data = data.but(seed=seed)
     return _redrawn(replace(state, learning=learning, data=data))
 
 
 def _redrawn(state: ExperimentState) -> ExperimentState:
+    """At epoch 0, with random weights but for those that are frozen."""
     drawn = starting_params(state.network.layout, state.learning.start, state.learning.seed)
     state = replace(state, data=state.data.after_training_on(()))
     return restarted(state, np.where(state.frozen, state.network.params, drawn))
@@ -93,25 +116,32 @@ def _redrawn(state: ExperimentState) -> ExperimentState:
 def _begun_with(project: Project, redrawn: ExperimentState) -> Project:
     """A frozen weight is not drawn again, so it still holds what it has learned."""
     now = project.now
-    has_learned = (now.network.params != now.initial_params) | bool(now.data.trained_on)
-    if (has_learned & now.frozen).any():
+    has_moved = now.network.params != now.initial_params
+    frozen_has_moved = (now.frozen & has_moved).any()
+    frozen_began_trained = now.frozen.any() and len(now.data.trained_on) > 0
+    if frozen_has_moved or frozen_began_trained:
         redrawn = replace(redrawn, data=redrawn.data.after_training_on(project.trained_on))
     return project.begun_again(redrawn)
 
 
 def restarted(state: ExperimentState, params: Array) -> ExperimentState:
+    """At epoch 0, with these parameters but for those that are cut."""
     network = state.network.with_params(np.where(state.is_cut, 0.0, params))
     return replace(state, train_state=TrainState.fresh(network, state.learning.optimizer, Position()))
 
 
-def _with_weight(state: ExperimentState, index: int, value: float, kept: float) -> ExperimentState:
-    params, cut = state.network.params.copy(), state.cut.copy()
-    params[index], cut[index] = value, kept
-    return replace(state, train_state=replace(state.train_state, network=state.network.with_params(params)), cut=cut)
+def _with_weight(state: ExperimentState, index: int, value: float, cut_value: float) -> ExperimentState:
+    """`cut_value` is what restoring the weight will give back, or NOT_CUT."""
+    params = state.network.params.copy()
+    params[index] = value
+    cut = state.cut.copy()
+    cut[index] = cut_value
+    train_state = replace(state.train_state, network=state.network.with_params(params))
+    return replace(state, train_state=train_state, cut=cut)
 
 
 def _check_size(value: float) -> None:
-    if not abs(value) <= MAX_VALUE:
+    if not abs(value) <= MAX_VALUE:  # which NaN fails too
         raise InputError(_("A weight must lie within ±{limit:g}.").format(limit=MAX_VALUE))
 
 

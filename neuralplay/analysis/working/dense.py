@@ -1,0 +1,122 @@
+"""The lines of the working that are particular to a dense layer.
+
+A neuron's `source` is the number of one of its inputs. The source after the last input is the bias.
+"""
+
+from neuralplay.analysis.working.sample import Sample
+from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.experiment.state import Node
+from neuralplay.experiment.stepper import StepCursor
+from neuralplay.text.names import subscript
+from neuralplay.text.translation import _
+
+FORMULA_TERMS = 4  # that the formula names, before its dots
+NEGLIGIBLE_WEIGHT = 1e-12  # too small to divide by
+
+
+def weighted_sum(sample: Sample, node: Node, with_formula: bool) -> list[str]:
+    """z = w₁x₁ + w₂x₂ + … + b"""
+    notation = sample.notation
+    buffers = sample.trace.layers[node.layer]
+    *weights, bias = buffers.W[node.neuron].tolist()
+    inputs = buffers.x[:-1, sample.column].tolist()
+    terms = notation.products(weights, inputs, notation.given)
+    z = sample.z(node)
+    result = notation.style.result(notation.number(z))
+
+    lines = [_formula(sample, node)] if with_formula else []
+    if sample.threshold:
+        total = notation.number(z - bias)
+        lines.append(f"Σwx = {terms} = {total}")
+        lines.append(f"z = Σwx − T = {total} − ({notation.weight(-bias)}) = {result}")
+    else:
+        lines.append(f"z = {terms} + ({notation.weight(bias)}) = {result}")
+    return lines
+
+
+def boundary(sample: Sample, node: Node) -> list[str]:
+    """For a neuron with two inputs, the line on which z = 0."""
+    if _input_count(sample, node) != 2:
+        return []
+    notation = sample.notation
+    buffers = sample.trace.layers[node.layer]
+    w1, w2, bias = buffers.W[node.neuron].tolist()
+    x1 = _input_name(sample, node, 0)
+    x2 = _input_name(sample, node, 1)
+    if abs(w2) > NEGLIGIBLE_WEIGHT:
+        slope = -w1 / w2
+        intercept = -bias / w2
+        sign = "−" if intercept < 0 else "+"
+        line = f"{x2} = {notation.number(slope)} {x1} {sign} {notation.number(abs(intercept))}"
+    elif abs(w1) > NEGLIGIBLE_WEIGHT:
+        line = f"{x1} = {notation.number(-bias / w1)}"
+    else:
+        return [notation.style.aside(_("Both weights are 0, so there is no boundary."))]
+
+    is_boundary = ACTIVATIONS[buffers.layer.activation].is_bounded and not sample.state.by_class
+    text = _("Boundary, where z = 0: {line}") if is_boundary else _("z is 0 on the line {line}")
+    return [notation.style.aside(text.format(line=line))]
+
+
+def sent_back(sample: Sample, earlier: Node) -> str:
+    """The terms of Σ wδ, which a dense layer sends back to a neuron of the layer before it."""
+    buffers = sample.trace.layers[earlier.layer + 1]
+    weights = buffers.W[:, earlier.neuron].tolist()
+    deltas = buffers.delta[:, sample.column].tolist()
+    return sample.notation.products(weights, deltas, sample.notation.fine)
+
+
+def gradients(sample: Sample, node: Node, cursor: StepCursor) -> list[str]:
+    """∂E/∂w = δ·x for each weight, and ∂E/∂b = δ."""
+    notation = sample.notation
+    delta = sample.delta(node)
+    x = sample.trace.layers[node.layer].x[:, sample.column]
+    so_far = cursor.gradient_so_far(node.layer, node.neuron)
+    bias = _input_count(sample, node)
+    lines = []
+    for name, source in _shown_sources(sample, node).items():
+        if source == bias:
+            worked = "δ"
+        else:
+            worked = f"δ·{_input_name(sample, node, source)} = ({notation.fine(delta)})({notation.given(x[source])})"
+        result = notation.style.result(notation.fine(delta * x[source]))
+        line = f"∂E/∂{name} = {worked} = {result}"
+        if len(cursor.batch.rows) > 1:
+            line += notation.style.aside(_("; sum so far {value}").format(value=notation.fine(so_far[source])))
+        lines.append(line)
+    return lines
+
+
+def parameters(sample: Sample, node: Node) -> dict[str, int]:
+    """The parameters to show of a neuron: by name, the index of each in the network's flat vector."""
+    layout = sample.state.network.layout
+    sources = _shown_sources(sample, node)
+    return {name: layout.index(node.layer, node.neuron, source) for name, source in sources.items()}
+
+
+def _formula(sample: Sample, node: Node) -> str:
+    inputs = _input_count(sample, node)
+    named = range(min(inputs, FORMULA_TERMS))
+    terms = [f"{subscript('w', source)}·{_input_name(sample, node, source)}" for source in named]
+    if inputs > FORMULA_TERMS:
+        terms.append("…")
+    ending = "− T" if sample.threshold else "+ b"
+    return f"z = {' + '.join(terms)} {ending}"
+
+
+def _shown_sources(sample: Sample, node: Node) -> dict[str, int]:
+    """The sources of the first weights and of the bias, by their names."""
+    inputs = _input_count(sample, node)
+    shown = min(inputs, sample.notation.style.most_terms)
+    sources = {subscript("w", source): source for source in range(shown)}
+    sources["b"] = inputs
+    return sources
+
+
+def _input_count(sample: Sample, node: Node) -> int:
+    return sample.state.network.layout.blocks[node.layer].weights
+
+
+def _input_name(sample: Sample, node: Node, source: int) -> str:
+    symbol = sample.state.symbol(Node(node.layer - 1, source))
+    return sample.notation.style.text(symbol)
