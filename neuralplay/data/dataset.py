@@ -313,7 +313,7 @@ class Dataset:
         no = 0.0 if self.table.classes else low  # the index of the first class, or the lower level
         return np.where(a > (low + high) / 2, 1.0, no)
 
-    def right(self, output: Layer, z: Array, a: Array, truth: Array) -> Mask:
+    def is_right(self, output: Layer, z: Array, a: Array, truth: Array) -> Mask:
         """Which rows get the right answer. `truth` is their part of the table's targets, (..., rows, targets)."""
         return np.asarray((self.answers(output, z, a) == truth.mT).all(axis=-2))
 

@@ -258,5 +258,5 @@ class ExperimentState:
             if output.activation in loss.outputs:
                 losses = loss.of_rows(z, rows.T.mT, output).mean(axis=-1)
             if not self.data.table.is_regression:
-                accuracies = self.data.right(output, z, a, rows.truth).mean(axis=-1)
+                accuracies = self.data.is_right(output, z, a, rows.truth).mean(axis=-1)
         return losses, accuracies

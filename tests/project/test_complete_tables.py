@@ -4,6 +4,10 @@ from typing import get_args
 
 import pytest
 
+from neuralplay.analysis.differences import START_WORDS
+from neuralplay.analysis.working.losses import LOSS_WORKING
+from neuralplay.analysis.working.update import PENALTY_NOTES
+from neuralplay.analysis.working.writer import LAYER_WORKING
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.initializers import INITIALIZERS
 from neuralplay.core.layers import LAYER_KINDS
@@ -12,6 +16,7 @@ from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.core.penalties import PENALTIES
 from neuralplay.core.settings import ActivationName, InitializerName, LossName, OptimizerName, PenaltyName
 from neuralplay.formats.exports import numpy_script, onnx_model, torch_script
+from neuralplay.gui.panels.diagram.kinds import LAYER_DRAWINGS
 
 # For each thing that can be chosen: the choices, and the tables that must cover them.
 CHOICES = {
@@ -19,11 +24,23 @@ CHOICES = {
         get_args(ActivationName),
         [ACTIVATIONS, numpy_script.ACTIVATION_CODE, torch_script.MODULE_CODE, onnx_model.ACTIVATION_NODES],
     ),
-    "loss": (get_args(LossName), [LOSSES, numpy_script.DELTA_CODE, torch_script.LOSS_CODE]),
+    "loss": (get_args(LossName), [LOSSES, LOSS_WORKING, numpy_script.DELTA_CODE, torch_script.LOSS_CODE]),
     "optimizer": (get_args(OptimizerName), [OPTIMIZERS, numpy_script.OPTIMIZER_CODE, torch_script.OPTIMIZER_CODE]),
-    "penalty": (get_args(PenaltyName), [PENALTIES, numpy_script.PENALTY_CODE, torch_script.PENALTY_CODE]),
-    "start": (get_args(InitializerName), [INITIALIZERS]),
-    "layer": (LAYER_KINDS, [numpy_script.LAYER_FUNCTIONS, torch_script.LAYER_MODULES, onnx_model.LAYER_NODES]),
+    "penalty": (
+        get_args(PenaltyName),
+        [PENALTIES, PENALTY_NOTES, numpy_script.PENALTY_CODE, torch_script.PENALTY_CODE],
+    ),
+    "start": (get_args(InitializerName), [INITIALIZERS, START_WORDS]),
+    "layer": (
+        LAYER_KINDS,
+        [
+            LAYER_DRAWINGS,
+            LAYER_WORKING,
+            numpy_script.LAYER_FUNCTIONS,
+            torch_script.LAYER_MODULES,
+            onnx_model.LAYER_NODES,
+        ],
+    ),
 }
 
 

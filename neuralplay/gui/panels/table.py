@@ -154,7 +154,7 @@ class RowsModel(QAbstractTableModel):
             targets, outputs = self._class_cells(rows, z, a)
         else:
             targets, outputs = self._number_cells(rows, a)
-        are_right = data.right(network.output, z, a, data.table.targets[rows])
+        are_right = data.is_right(network.output, z, a, data.table.targets[rows])
 
         lines = []
         for place, table_row in enumerate(rows):
