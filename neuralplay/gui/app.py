@@ -4,12 +4,12 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
-from PySide6.QtCore import QEvent, QEventLoop, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QSize, Qt
 from PySide6.QtWidgets import QApplication, QLayout
 
 from neuralplay.analysis.preflight import Advice
@@ -50,16 +50,28 @@ FIGURES: dict[str, Callable[[Session], Panel]] = {
     "errors": ErrorsPanel,
     "gradients": GradientsPanel,
 }
+ALWAYS_HAS_DISPLAY = sys.platform in ("win32", "darwin")
+
+
+class Opening(NamedTuple):
+    """What the window opens on."""
+
+    project: Project | None  # None brings back the last work
+    path: Path | None = None  # of the project's file
+    notices: Sequence[Notice] = ()
+    table: Path | None = None  # to show in the import dialog
+    lesson: str | None = None  # to start
 
 
 def has_display() -> bool:
-    """Without one, Qt would abort the process. Windows and macOS always have one."""
-    return sys.platform in ("win32", "darwin") or any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    )
+    """Without one, Qt would abort the process."""
+    if ALWAYS_HAS_DISPLAY:
+        return True
+    return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
 
 
 def application(*arguments: str) -> QApplication:
+    """Qt's one application object, made if need be, with the user's preferences applied."""
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         app = QApplication(["neuralplay", *arguments])
@@ -72,7 +84,8 @@ def application(*arguments: str) -> QApplication:
 @contextmanager
 def event_loop_settings() -> Iterator[None]:
     """How Python itself must behave while a window and a worker share it."""
-    switch_interval, was_collecting = sys.getswitchinterval(), gc.isenabled()
+    switch_interval = sys.getswitchinterval()
+    was_collecting = gc.isenabled()
     sys.setswitchinterval(0.0005)  # so that a click in the middle of a job gets Python's lock at once
     collector = GarbageCollector(interval=2)  # or else the worker's thread might destroy widgets
     try:
@@ -90,17 +103,7 @@ def event_loop_settings() -> Iterator[None]:
 
 def show(source: Project | str | None = None) -> Project:
     """Open the window, and return its project when it is closed."""
-    table, path, lesson = None, None, None
-    notices: list[Notice] = []
-    if isinstance(source, str) and is_project(source):
-        path = Path(source)
-        source, notices = open_source(source)
-    elif isinstance(source, str) and is_table(source):
-        table, source = Path(source), Setup().project()
-    elif isinstance(source, str) and is_lesson(source):
-        lesson, source = read_lesson(source), Setup().project()
-    elif isinstance(source, str):
-        source, notices = open_source(source)
+    opening = _opening(source)
     if not has_display():
         raise InputError(
             _("There is no display to open the window on. The command line needs none: see neuralplay --help.")
@@ -109,14 +112,15 @@ def show(source: Project | str | None = None) -> Project:
         raise InputError(_("The window can be opened only from the program's main thread."))
     app = application()
     with event_loop_settings():
-        window = MainWindow(source, path)
+        window = MainWindow(opening.project, opening.path)
         window.show()
-        if notices:
-            window.session.show_message(Advice(" ".join(notice.text for notice in notices)))
-        if table:
-            window.opener.open(table)
-        if lesson:
-            window.controller.start(lesson)
+        if opening.notices:
+            text = " ".join(notice.text for notice in opening.notices)
+            window.session.show_message(Advice(text))
+        if opening.table:
+            window.opener.open(opening.table)
+        if opening.lesson:
+            window.controller.start(opening.lesson)
         with reporting_errors(window):
             app.exec()
         window.close()
@@ -124,33 +128,41 @@ def show(source: Project | str | None = None) -> Project:
         return window.session.project
 
 
+def _opening(source: Project | str | None) -> Opening:
+    if not isinstance(source, str):
+        return Opening(source)
+    if is_project(source):
+        project, notices = open_source(source)
+        return Opening(project, path=Path(source), notices=notices)
+    if is_table(source):
+        return Opening(Setup().project(), table=Path(source))
+    if is_lesson(source):
+        return Opening(Setup().project(), lesson=read_lesson(source))
+    project, notices = open_source(source)
+    return Opening(project, notices=notices)
+
+
 def export_figure(project: Project, name: str, path: Path, kind: str) -> None:
     """Draw one panel out of sight, and save its figure."""
     if name not in FIGURES:
-        raise InputError(
-            _("There is no figure called “{name}”. The figures are: {names}.").format(
-                name=name, names=", ".join(FIGURES)
-            )
-        )
-    app = application(*() if sys.platform in ("win32", "darwin") else ("-platform", "offscreen"))
+        message = _("There is no figure called “{name}”. The figures are: {names}.")
+        raise InputError(message.format(name=name, names=", ".join(FIGURES)))
+    app = application() if ALWAYS_HAS_DISPLAY else application("-platform", "offscreen")
     with event_loop_settings():
         _draw_figure(app, project, name, path, kind)
 
 
 def _draw_figure(app: QApplication, project: Project, name: str, path: Path, kind: str) -> None:
     session = Session(project)
-    panel = PadPanel(session) if name == "output" and project.now.data.table.heading.picture else FIGURES[name](session)
+    if name == "output" and project.now.data.table.heading.picture:
+        panel: Panel = PadPanel(session)
+    else:
+        panel = FIGURES[name](session)
     card = Card(panel)
     card.setStyleSheet(theme.style_sheet())
     cast(QLayout, card.layout()).setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
     card.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    card.resize(
-        *(
-            (max(860, 100 * len(project.network.sizes)), 480)
-            if name == "diagram"
-            else (480, 540 if name == "output" else 400)
-        )
-    )
+    card.resize(_figure_size(project, name))
     session.drawn.connect(panel.present)
     card.show()
     try:
@@ -161,3 +173,12 @@ def _draw_figure(app: QApplication, project: Project, name: str, path: Path, kin
     finally:
         session.close()
         card.deleteLater()
+
+
+def _figure_size(project: Project, name: str) -> QSize:
+    if name == "diagram":
+        columns = len(project.network.sizes)
+        return QSize(max(860, 100 * columns), 480)
+    if name == "output":
+        return QSize(480, 540)
+    return QSize(480, 400)

@@ -13,14 +13,26 @@ _qt_texts = QTranslator()  # of Qt's own dialogs and buttons
 def apply_preferences(chosen: Preferences) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    language = QLocale.system().uiLanguages()[0][:2] if chosen.language == "system" else chosen.language
+    language = _language(chosen)
     translation.use_language(language)
-    app.removeTranslator(_qt_texts)
-    if language in translation.LANGUAGES and _qt_texts.load(
-        f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    ):
-        app.installTranslator(_qt_texts)
+    _translate_qt(app, language)
     theme.apply(app, _wants_dark(chosen), chosen.text_size / 100)
+
+
+def _language(chosen: Preferences) -> str:
+    """Its code of two letters."""
+    if chosen.language == "system":
+        first_choice = QLocale.system().uiLanguages()[0]  # such as "ko-KR"
+        return first_choice[:2]
+    return chosen.language
+
+
+def _translate_qt(app: QApplication, language: str) -> None:
+    app.removeTranslator(_qt_texts)
+    if language in translation.LANGUAGES:
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if _qt_texts.load(f"qtbase_{language}", folder):
+            app.installTranslator(_qt_texts)
 
 
 def _wants_dark(chosen: Preferences) -> bool:

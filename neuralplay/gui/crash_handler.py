@@ -24,57 +24,67 @@ def contain_overrides() -> None:
 
     PySide 6.12 crashes the process if one escapes while other Python code is waiting on Qt, as in show().
     """
+    for our_class in _descendants(QObject):
+        if not our_class.__module__.startswith("neuralplay."):
+            continue
+        qt_class = next(base for base in our_class.__mro__ if base.__module__.startswith("PySide6."))
+        for name, method in list(vars(our_class).items()):
+            is_override = isfunction(method) and not name.startswith("_") and hasattr(qt_class, name)
+            if is_override:
+                setattr(our_class, name, _contained(method))
 
-    def contained(method: Callable[..., object]) -> Callable[..., object]:
-        @wraps(method)
-        def call(*arguments: object) -> object:
-            try:
-                return method(*arguments)
-            except Exception:
-                sys.excepthook(*sys.exc_info())
-                return None
 
-        return call
+def _descendants(base: type) -> Iterator[type]:
+    subclasses: list[type] = base.__subclasses__()
+    for subclass in subclasses:
+        yield subclass
+        yield from _descendants(subclass)
 
-    classes: list[type] = [QObject]
-    for each in classes:
-        classes += each.__subclasses__()
-        if each.__module__.startswith("neuralplay."):
-            qt_class = next(base for base in each.__mro__ if base.__module__.startswith("PySide6."))
-            for name, method in list(vars(each).items()):
-                if isfunction(method) and not name.startswith("_") and hasattr(qt_class, name):
-                    setattr(each, name, contained(method))
+
+def _contained(method: Callable[..., object]) -> Callable[..., object]:
+    @wraps(method)
+    def call(*arguments: object) -> object:
+        try:
+            return method(*arguments)
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+            return None
+
+    return call
 
 
 @contextmanager
 def reporting_errors(window: MainWindow) -> Iterator[None]:
-    seen: set[tuple[str, int | None]] = set()
+    """Within this, an exception that nothing catches is shown in a message box."""
+    previous_hook = sys.excepthook
+    reported_lines: set[tuple[str, int | None]] = set()
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if issubclass(kind, KeyboardInterrupt):
             QTimer.singleShot(0, window, window.close)
             return
-        # Once for each place: a fault in drawing comes again at every frame.
-        places = {(frame.filename, frame.lineno) for frame in traceback.extract_tb(trace)[-1:]}
-        if not places & seen:
-            seen.update(places)
-            previous(kind, error, trace)
-            details = "".join(traceback.format_exception(error))
-            QTimer.singleShot(0, window, lambda: _tell(window, details))  # not from within a paint
+        # Once for each line that raises: a fault in drawing comes again at every frame.
+        if calls := traceback.extract_tb(trace):
+            line = (calls[-1].filename, calls[-1].lineno)
+            if line in reported_lines:
+                return
+            reported_lines.add(line)
+        previous_hook(kind, error, trace)
+        details = "".join(traceback.format_exception(error))
+        QTimer.singleShot(0, window, lambda: _save_and_explain(window, details))  # not from within a paint
 
-    previous, sys.excepthook = sys.excepthook, report
+    sys.excepthook = report
     try:
         yield
     finally:
-        sys.excepthook = previous
+        sys.excepthook = previous_hook
 
 
-def _tell(window: MainWindow, details: str) -> None:
+def _save_and_explain(window: MainWindow, details: str) -> None:
     window.session.pause()
     window.files.autosaver.save()
-    details = (
-        f"neuralplay {version('neuralplay')}, Python {platform.python_version()}, {platform.platform()}\n\n{details}"
-    )
+    versions = f"neuralplay {version('neuralplay')}, Python {platform.python_version()}, {platform.platform()}"
+    details = f"{versions}\n\n{details}"
     text = _(
         "Something went wrong inside neuralplay. Your work is still here, and is being autosaved. Undo may get you past the problem."
     )

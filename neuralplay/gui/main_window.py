@@ -1,4 +1,4 @@
-"""The main window. It keeps the work, and can make its menus and panels anew around it."""
+"""The main window. For a new language or theme, it keeps the session and makes its menus and panels anew."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from neuralplay.gui.storage.project_files import ProjectFiles
 from neuralplay.gui.style import theme
 from neuralplay.gui.workspace import Workspace
 
-ROOMY = QSize(1600, 900)
+DEFAULT_SIZE = QSize(1600, 900)
 
 
 class MainWindow(QMainWindow):
@@ -28,47 +28,49 @@ class MainWindow(QMainWindow):
         """Without a project, it comes back as it was last time. The first time, it opens the course."""
         super().__init__()
         self.setAcceptDrops(True)
-        self.session = session = Session(project or Setup().project(), self)
-        self.files = ProjectFiles(self, session, path, restore=project is None)
-        self.controller = LessonController(session, self.files)
-        self.opener = Opener(self, session, self.files, self.controller)
+        self.session = Session(project or Setup().project(), self)
+        self.files = ProjectFiles(self, self.session, path, restore=project is None)
+        self.controller = LessonController(self.session, self.files)
+        self.opener = Opener(self, self.session, self.files, self.controller)
         self.comparing: CompareWindow | None = None
-        self._chosen = preferred = preferences()
-        self._furnish(preferred.layout)
-        self._place(preferred.size)
+        self._preferences = preferences()
+        self._build(self._preferences.layout)
+        self._set_size(self._preferences.size)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-        if project is None and not preferred.welcomed:
+        if project is None and not self._preferences.welcomed:
             prefer(welcomed=True)
             if not self.files.restored:
                 self.controller.start("lesson-1")
 
     def choose(self, **changes: object) -> None:
         """Change the language, the theme or the text size. The work is not touched."""
-        self._chosen = self._chosen.but(**changes)
+        self._preferences = self._preferences.but(**changes)
         prefer(**changes)
-        QTimer.singleShot(0, self, self._refurnish)  # once the menu that asked has closed
+        QTimer.singleShot(0, self, self._rebuild)  # once the menu that asked has closed
 
     def compare(self) -> None:
-        self.comparing = self.comparing or CompareWindow(self, self.session)
+        if self.comparing is None:
+            self.comparing = CompareWindow(self, self.session)
         self.comparing.open_for_project()
 
     def reset_layout(self) -> None:
         self.workspace.set_sizes([])
 
-    def _furnish(self, sizes: list[list[int]]) -> None:
+    def _build(self, sizes: list[list[int]]) -> None:
+        """Make the menus and the panels. `sizes` are those of the workspace's splitters."""
         self.setMenuBar(QMenuBar())
-        parts = MenuTargets(
+        targets = MenuTargets(
             self,
             self.session,
             self.files,
             self.opener,
             self.controller,
-            self._chosen,
+            self._preferences,
             self.choose,
             self.reset_layout,
             self.compare,
         )
-        self.commands = Actions(parts)
+        self.commands = Actions(targets)
         self.workspace = Workspace(self.session, self.commands, self.controller)
         self.setStyleSheet(theme.style_sheet())
         self.setCentralWidget(self.workspace)
@@ -78,14 +80,14 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self.workspace, self.workspace.setFocus)
 
     def _follow_system_theme(self) -> None:
-        if self._chosen.theme == "system":
-            self._refurnish()
+        if self._preferences.theme == "system":
+            self._rebuild()
 
-    def _refurnish(self) -> None:
+    def _rebuild(self) -> None:
         self.session.drawn.disconnect(self.workspace.display)
         self.session.frame_loop.forget_queries()
-        apply_preferences(self._chosen)
-        self._furnish(self.workspace.sizes)
+        apply_preferences(self._preferences)
+        self._build(self.workspace.sizes)
         if self.comparing:
             renewed = CompareWindow(self, self.session)
             renewed.take_over(self.comparing)
@@ -99,17 +101,18 @@ class MainWindow(QMainWindow):
             self.comparing.deleteLater()
             self.comparing = None
 
-    def _place(self, size: tuple[int, int] | None) -> None:
+    def _set_size(self, size: tuple[int, int] | None) -> None:
         room = self.screen().availableSize()
-        wanted = QSize(*size) if size else ROOMY
+        wanted = QSize(*size) if size else DEFAULT_SIZE
         self.resize(room.boundedTo(wanted))
         if wanted.width() >= room.width() or wanted.height() >= room.height():
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.finish()
-        event.setAccepted(self.files.close())
-        if event.isAccepted():
+        may_close = self.files.close()
+        event.setAccepted(may_close)
+        if may_close:
             prefer(layout=self.workspace.sizes, size=(self.width(), self.height()))
             self._drop_comparison()
             self.session.close()

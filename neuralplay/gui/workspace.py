@@ -1,6 +1,6 @@
 """Where each panel goes."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
 
@@ -37,108 +37,165 @@ from neuralplay.gui.widgets.layout import column
 from neuralplay.gui.widgets.panel import Card, Panel, PanelStack
 from neuralplay.text.translation import _
 
-ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-TOP, BOTTOM = 372, 273  # heights on a 1366×768 screen
-LESSON_WIDTH = 310
+ACROSS = Qt.Orientation.Horizontal
+DOWN = Qt.Orientation.Vertical
+TOP_HEIGHT = 372  # of the upper cards, on a 1366×768 screen
+BOTTOM_HEIGHT = 273
+LESSON_WIDTH = 310  # of the left column, in a lesson
+LEAST_PLOTS_WIDTH = 295  # of the right column
+NARROW_SCREEN = 1170
+WIDE_WINDOW = 1600  # past this, the left column grows with the window
+CARD_TRIM = 44  # the height of a card's heading and margins
 
 
 class Workspace(QWidget):
+    """The toolbar, over three columns of cards. It hands each frame to every panel."""
+
     def __init__(self, session: Session, actions: Actions, controller: LessonController) -> None:
         super().__init__()
         self.setObjectName("workspace")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # somewhere for the focus to rest that is no control
         self._session = session
         self._actions = actions
-        data = PanelStack(
-            session, _("Data"), DataPanel(session, actions), DataSettingsPanel(session), TruthTable(session)
-        )
-        first = Card(LessonPanel(session, controller), data)
+        self._default_sizes: dict[QSplitter, list[int]] = {}  # in the order of making, so the columns' come last
+
         self._learning = PanelStack(session, _("Learning"), LearningPanel(session))
-        views = DiagramEditor(session), MatricesPanel(session), GalleryPanel(session)
-        curves = ActivationPanel(session), GradientsPanel(session)
-        # Large text on a small screen leaves no room for them beside the neuron.
-        self._is_tight = theme.scale > 1 and self.screen().availableSize().width() < theme.px(1170)
-        network = Card(*views, *curves * self._is_tight, above=[StagesPanel(session, actions)], below=[Banner(session)])
-        output = Card(OutputPanel(session), PadPanel(session), HiddenPanel(session), ErrorsPanel(session))
-        plots = LossPanel(session), TablePanel(session), WeightsPanel(session), LandscapePanel(session)
-        progress = Card(*plots, above=[ScoresPanel(session)], below=[DiagnosisPanel(session)])
-
-        self._defaults: dict[QSplitter, list[int]] = {}
-        self._left = self._split(DOWN, (first, TOP), (Card(self._learning), BOTTOM))
-        details: QWidget = Card(NeuronPanel(session))
-        if not self._is_tight:
-            details = self._split(ACROSS, (details, 505), (Card(*curves), 280))
-        middle = self._split(DOWN, (network, TOP), (details, BOTTOM))
-        right = self._split(DOWN, (output, TOP), (progress, BOTTOM))
+        self._left = self._left_column(controller)
+        middle = self._middle_column()
+        right = self._right_column()
         self._columns = self._split(ACROSS, (self._left, 236), (middle, 786), (right, 312))
-        column(Toolbar(session, actions), column(self._columns, margin=8), spacing=0, parent=self).setStretch(1, 1)
+        layout = column(Toolbar(session, actions), column(self._columns, margin=8), spacing=0, parent=self)
+        layout.setStretch(1, 1)
 
-        self.panels, self._cards, self.highlight = self.findChildren(Panel), self.findChildren(Card), Highlight(self)
-        self.sizes = list(self._defaults.values())  # the proportions of free play
-        self._laid_out: object = None
+        self.panels = self.findChildren(Panel)
+        self._cards = self.findChildren(Card)
+        self.highlight = Highlight(self)
+        self.sizes = list(self._default_sizes.values())  # of each splitter's parts, in free play
+        self._laid_out_for: tuple[bool, QSize] | None = None  # whether in a lesson, and at what size
         self._learning_height = 0
-        self._busy, self._slow = QProgressBar(self, maximum=0, textVisible=False), set[object]()
-        self._busy.hide()
+        self._slow_workers: set[object] = set()
+        self._busy_bar = QProgressBar(self, maximum=0, textVisible=False)
+        self._busy_bar.hide()
         session.drawn.connect(self.display)
 
     def set_sizes(self, sizes: list[list[int]]) -> None:
-        """Sizes that do not fit give the defaults."""
-        fits = [*map(len, sizes)] == [*map(len, self._defaults.values())] and all(map(all, sizes))
-        self.sizes, self._laid_out = sizes if fits else list(self._defaults.values()), None
+        """Sizes that do not fit the splitters give the defaults."""
+        defaults = list(self._default_sizes.values())
+        has_same_shape = [len(parts) for parts in sizes] == [len(parts) for parts in defaults]
+        has_empty_part = any(0 in parts for parts in sizes)
+        self.sizes = sizes if has_same_shape and not has_empty_part else defaults
+        self._laid_out_for = None
         self._session.redraw()
 
     def display(self, frame: Frame) -> None:
         self._actions.refresh(frame)
-        in_lesson = frame.project.work is not None
         for card in self._cards:
             card.arrange(frame)
-        if self._laid_out != (wanted := (in_lesson, self.size())):
-            self._laid_out = wanted
+
+        in_lesson = frame.project.work is not None
+        situation = (in_lesson, self.size())
+        if situation != self._laid_out_for:
+            self._laid_out_for = situation
             self._lay_out(in_lesson)
+
         for name in frame.revealed:
             for card in self._cards:
                 card.reveal(name)
         for panel in self.panels:
             panel.present(frame)
-        if in_lesson and self._learning_height != (height := self._learning.content_height + theme.px(44)):
-            self._learning_height = height
-            self._left.setSizes([max(self._left.height() - height, height), height])
-        target = frame.lesson.pointed_at
-        self.highlight.point_at([widget for panel in self.panels if target for widget in panel.find_control(target)])
+        if in_lesson:
+            self._fit_learning_card()
+        self._point_at(frame.lesson.pointed_at)
 
     def show_work(self, slow: bool) -> None:
         """A thin moving bar under the toolbar, while any worker is slow."""
-        (self._slow.add if slow else self._slow.discard)(self.sender())
-        if self._slow:
-            self._busy.setGeometry(8, self._columns.y() - 7, self.width() - 16, 5)
-        self._busy.setVisible(bool(self._slow))
-
-    def _lay_out(self, in_lesson: bool) -> None:
-        for splitter, sizes in zip(self._defaults, self.sizes, strict=True):
-            splitter.setSizes(sizes)
-        left, middle, right = self._columns.sizes()
-        if in_lesson or self.sizes[-1] == self._defaults[self._columns]:
-            # The left column holds text and controls, so it follows the text size more than the window's.
-            wanted = round(
-                theme.px(LESSON_WIDTH if in_lesson else self.sizes[-1][0]) * max(1, self.width() / theme.px(1600))
-            )
-            plots = max(right, theme.px(295))
-            self._columns.setSizes([wanted, left + middle + right - wanted - plots, plots])
-        self._learning_height = 0
-
-    def _note_sizes(self) -> None:
-        if self._session.project.work is None:
-            self.sizes = [splitter.sizes() for splitter in self._defaults]
+        worker = self.sender()
+        if slow:
+            self._slow_workers.add(worker)
+        else:
+            self._slow_workers.discard(worker)
+        if self._slow_workers:
+            self._busy_bar.setGeometry(8, self._columns.y() - 7, self.width() - 16, 5)
+        self._busy_bar.setVisible(bool(self._slow_workers))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._session.redraw()
 
+    def _left_column(self, controller: LessonController) -> QSplitter:
+        session = self._session
+        data_panels = [DataPanel(session, self._actions), DataSettingsPanel(session), TruthTable(session)]
+        data = PanelStack(session, _("Data"), *data_panels)
+        lesson_and_data = Card(LessonPanel(session, controller), data)
+        return self._split(DOWN, (lesson_and_data, TOP_HEIGHT), (Card(self._learning), BOTTOM_HEIGHT))
+
+    def _middle_column(self) -> QSplitter:
+        session = self._session
+        views: list[Panel] = [DiagramEditor(session), MatricesPanel(session), GalleryPanel(session)]
+        curves: list[Panel] = [ActivationPanel(session), GradientsPanel(session)]
+        details: QWidget = Card(NeuronPanel(session))
+        # Large text on a small screen leaves no room for the curves beside the neuron.
+        is_tight = theme.scale > 1 and self.screen().availableSize().width() < theme.px(NARROW_SCREEN)
+        if is_tight:
+            views += curves
+        else:
+            details = self._split(ACROSS, (details, 505), (Card(*curves), 280))
+        network = Card(*views, above=[StagesPanel(session, self._actions)], below=[Banner(session)])
+        return self._split(DOWN, (network, TOP_HEIGHT), (details, BOTTOM_HEIGHT))
+
+    def _right_column(self) -> QSplitter:
+        session = self._session
+        output = Card(OutputPanel(session), PadPanel(session), HiddenPanel(session), ErrorsPanel(session))
+        plots = [LossPanel(session), TablePanel(session), WeightsPanel(session), LandscapePanel(session)]
+        progress = Card(*plots, above=[ScoresPanel(session)], below=[DiagnosisPanel(session)])
+        return self._split(DOWN, (output, TOP_HEIGHT), (progress, BOTTOM_HEIGHT))
+
     def _split(self, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
         """Widgets side by side, each with its size on a 1366×768 screen."""
         splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=8)
-        for widget, _size in parts:
+        sizes = []
+        for widget, size in parts:
             splitter.addWidget(widget)
-        self._defaults[splitter] = [size for _widget, size in parts]
-        splitter.setSizes(self._defaults[splitter])
-        splitter.splitterMoved.connect(self._note_sizes)
+            sizes.append(size)
+        self._default_sizes[splitter] = sizes
+        splitter.setSizes(sizes)
+        splitter.splitterMoved.connect(self._remember_sizes)
         return splitter
+
+    def _lay_out(self, in_lesson: bool) -> None:
+        for splitter, sizes in zip(self._default_sizes, self.sizes, strict=True):
+            splitter.setSizes(sizes)
+        column_widths = self.sizes[-1]
+        if in_lesson:
+            self._set_left_width(LESSON_WIDTH)
+        elif column_widths == self._default_sizes[self._columns]:
+            self._set_left_width(column_widths[0])
+        self._learning_height = 0
+
+    def _set_left_width(self, width: int) -> None:
+        """The left column holds text and controls, so it follows the text size more than the window's."""
+        old_left, old_middle, old_right = self._columns.sizes()
+        growth = max(1, self.width() / theme.px(WIDE_WINDOW))
+        left = round(theme.px(width) * growth)
+        right = max(old_right, theme.px(LEAST_PLOTS_WIDTH))
+        middle = old_left + old_middle + old_right - left - right
+        self._columns.setSizes([left, middle, right])
+
+    def _fit_learning_card(self) -> None:
+        """Give it just the height that its controls need, and the rest to the lesson."""
+        height = self._learning.content_height + theme.px(CARD_TRIM)
+        if height != self._learning_height:
+            self._learning_height = height
+            lesson_height = max(self._left.height() - height, height)
+            self._left.setSizes([lesson_height, height])
+
+    def _point_at(self, control: str) -> None:
+        widgets: list[QWidget] = []
+        if control:
+            for panel in self.panels:
+                widgets += panel.find_control(control)
+        self.highlight.point_at(widgets)
+
+    def _remember_sizes(self) -> None:
+        in_free_play = self._session.project.work is None
+        if in_free_play:
+            self.sizes = [splitter.sizes() for splitter in self._default_sizes]

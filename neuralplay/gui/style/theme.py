@@ -15,6 +15,8 @@ from PySide6.QtWidgets import QApplication
 
 
 class Colors(NamedTuple):
+    """A theme's colours, each as "#rrggbb"."""
+
     window: str
     card: str
     well: str  # a box within a card
@@ -38,7 +40,12 @@ class Colors(NamedTuple):
         return cycle[index % len(cycle)]
 
     def of_text(self, value: float) -> str:
-        return self.positive_text if value > 0 else self.negative_text if value < 0 else self.muted
+        """The colour in which a number is written, by its sign."""
+        if value > 0:
+            return self.positive_text
+        if value < 0:
+            return self.negative_text
+        return self.muted
 
 
 LIGHT = Colors(
@@ -56,6 +63,7 @@ DARK = Colors(
 
 KOREAN_FONTS = ["Noto Sans CJK KR", "NanumBarunGothic", "Malgun Gothic", "Apple SD Gothic Neo"]
 
+# The look that is in force. `apply` sets it.
 colors = LIGHT
 scale = 1.0
 is_printing = False
@@ -84,9 +92,9 @@ def pen(color: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.
     """On screen it is cosmetic, which Qt draws fastest. In a figure it must grow with the picture."""
     if width > 1 and not is_printing:
         width *= _pixel_ratio  # a cosmetic pen counts the screen's own pixels
-    return _pen(
-        color if isinstance(color, str) else color.name(QColor.NameFormat.HexArgb), width, style, not is_printing
-    )
+    if not isinstance(color, str):
+        color = color.name(QColor.NameFormat.HexArgb)  # a QColor cannot be a key of the cache
+    return _pen(color, width, style, not is_printing)
 
 
 @lru_cache(maxsize=512)
@@ -98,6 +106,7 @@ def _pen(color: str, width: float, style: Qt.PenStyle, cosmetic: bool) -> QPen:
 
 @contextmanager
 def printing() -> Iterator[None]:
+    """Within this, what is painted is for an exported figure, and not for the screen."""
     global is_printing
     is_printing = True
     try:
@@ -117,43 +126,59 @@ def icon(name: str, color: str = "", color_on: str = "") -> QIcon:
 
 @cache
 def _drawing(name: str, color: str, text_scale: float) -> QPixmap:
-    path = _paths()[name]
-    style = f'fill="{color if path.endswith("!") else "none"}" stroke="{color}" stroke-width="1.9" stroke-linecap="round" stroke-linejoin="round"'
-    pixmap = QPixmap(side := round(48 * text_scale), side)
+    path = _icon_paths()[name]
+    fill = color if path.endswith("!") else "none"
+    style = f'fill="{fill}" stroke="{color}" stroke-width="1.9" stroke-linecap="round" stroke-linejoin="round"'
+    svg = f'<svg viewBox="0 0 24 24"><path d="{path.rstrip("!")}" {style}/></svg>'
+
+    side = round(48 * text_scale)
+    pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(f'<svg viewBox="0 0 24 24"><path d="{path.rstrip("!")}" {style}/></svg>'.encode()).render(painter)
+        QSvgRenderer(svg.encode()).render(painter)
     return pixmap
 
 
 @cache
-def _paths() -> dict[str, str]:
+def _icon_paths() -> dict[str, str]:
+    """The SVG path of each icon. One that ends in "!" is filled."""
     return tomllib.loads(files("neuralplay.resources").joinpath("icons.toml").read_text("utf-8"))
 
 
 def apply(app: QApplication, dark: bool, text_scale: float = 1.0) -> None:
     """Set the look for the widgets that are made from now on."""
     global colors, scale, _pixel_ratio
+    colors = DARK if dark else LIGHT
+    scale = text_scale
     _pixel_ratio = app.devicePixelRatio()
-    colors, scale = DARK if dark else LIGHT, text_scale
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(files("neuralplay.resources").joinpath("icon.svg"))))
-    base, system_family = font(12), QFontInfo(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)).family()
-    base.setFamilies(list(dict.fromkeys(["Inter", system_family, *KOREAN_FONTS])))
-    app.setFont(base)
-    palette, role = QPalette(QColor(colors.card), QColor(colors.card)), QPalette.ColorRole
-    for color, roles in {
-        colors.ink: (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText),
-        colors.card: (role.Base, role.ToolTipBase),
-        colors.highlight: (role.Highlight,),
-        colors.faint: (role.PlaceholderText,),
-        colors.positive_text: (role.Link,),
-    }.items():
-        for each in roles:
-            palette.setColor(each, QColor(color))
-    for each in role.WindowText, role.Text, role.ButtonText:
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colors.faint))
-    app.setPalette(palette)
+    app.setFont(_base_font())
+    app.setPalette(_palette())
+
+
+def _base_font() -> QFont:
+    """Each letter comes from the first of its families that has it."""
+    system_font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    families = ["Inter", QFontInfo(system_font).family(), *KOREAN_FONTS]
+    base = font(12)
+    base.setFamilies(list(dict.fromkeys(families)))  # without repeats
+    return base
+
+
+def _palette() -> QPalette:
+    Role = QPalette.ColorRole
+    palette = QPalette(QColor(colors.card), QColor(colors.card))
+    for role in Role.WindowText, Role.Text, Role.ButtonText, Role.HighlightedText, Role.ToolTipText:
+        palette.setColor(role, QColor(colors.ink))
+    for role in Role.Base, Role.ToolTipBase:
+        palette.setColor(role, QColor(colors.card))
+    palette.setColor(Role.Highlight, QColor(colors.highlight))
+    palette.setColor(Role.PlaceholderText, QColor(colors.faint))
+    palette.setColor(Role.Link, QColor(colors.positive_text))
+    for role in Role.WindowText, Role.Text, Role.ButtonText:
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colors.faint))
+    return palette
 
 
 def style_sheet() -> str:

@@ -26,6 +26,7 @@ def tool(text: str, explanation: str, clicked: Callable[[], object], icon: str =
 
 
 def push(text: str, explanation: str, clicked: Callable[[], object], primary: bool = False) -> QPushButton:
+    """An ordinary button. A `primary` one is coloured, as the main thing to do."""
     button = QPushButton(text, autoDefault=False)
     button.setToolTip(tip(explanation))
     button.setProperty("primary", primary)
@@ -34,6 +35,7 @@ def push(text: str, explanation: str, clicked: Callable[[], object], primary: bo
 
 
 def button_for(action: QAction, icon: str, text: str = "", primary: bool = False) -> QPushButton:
+    """A button that does what a menu's action does, and is enabled when that is."""
     button = push(text, "", action.trigger, primary)
     if icon:
         button.setIcon(theme.icon(icon, theme.colors.card if primary else ""))
@@ -72,18 +74,24 @@ def paint_chevron(widget: QWidget) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.tint(theme.colors.muted, 1 if widget.isEnabled() else 0.4))
-        x, y = widget.width() - 10, widget.height() / 2
+        x = widget.width() - 10
+        y = widget.height() / 2
         painter.drawPolygon([QPointF(x - 3.5, y - 1.5), QPointF(x + 3.5, y - 1.5), QPointF(x, y + 3)])
 
 
 class MenuButton(QPushButton):
+    """A button that drops down a menu, `options`."""
+
     def __init__(self, text: str, explanation: str, menu: QMenu | None = None, small: bool = False) -> None:
         super().__init__(text, autoDefault=False)
         self.setToolTip(tip(explanation))
         self.setProperty("drops", "small" if small else "large")
         # Qt's own setMenu reserves room for an arrow that no style sheet can size.
         self.options = menu or QMenu(self)
-        self.clicked.connect(lambda: self.options.popup(self.mapToGlobal(self.rect().bottomLeft())))
+        self.clicked.connect(self._drop_down)
+
+    def _drop_down(self) -> None:
+        self.options.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

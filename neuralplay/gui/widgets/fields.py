@@ -28,15 +28,20 @@ class Field(QLineEdit):
         super().__init__()
         self.setToolTip(tip(explanation))
         self.setAcceptDrops(False)
-        self._entered, self._value = entered, ""
+        self._entered = entered
+        self._value = ""  # the live value, which Escape brings back
         self.editingFinished.connect(self._finish)
 
     def show_value(self, text: str) -> None:
         self._value = text
-        if not self.isModified() and text != self.text():
-            selected = self.hasSelectedText()
-            self.setText(text)
-            self.selectAll() if selected else self.home(False)
+        if self.isModified() or text == self.text():
+            return
+        was_selected = self.hasSelectedText()
+        self.setText(text)
+        if was_selected:
+            self.selectAll()
+        else:
+            self.home(False)  # so that a long value shows its beginning
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -50,10 +55,10 @@ class Field(QLineEdit):
 
     def event(self, event: Any) -> bool:
         # With no typing to take back, Undo and Redo belong to the project.
-        keys = QKeySequence.StandardKey
-        asks = event.type() == event.Type.ShortcutOverride and not self.isModified()
-        if asks and (event.matches(keys.Undo) or event.matches(keys.Redo)):
-            return False
+        if event.type() == event.Type.ShortcutOverride and not self.isModified():
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
         return super().event(event)
 
     def _select(self) -> None:
@@ -68,7 +73,7 @@ class Field(QLineEdit):
 
 
 class Choice(QComboBox):
-    """One of some values. With `typed`, any other value can be typed."""
+    """A drop-down list. `options` maps each value to its text. With `typed`, any other value can be typed."""
 
     def __init__(
         self,
@@ -118,9 +123,8 @@ class Choice(QComboBox):
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - 24
-        )
+        room = self.width() - 24  # beside the chevron
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
@@ -129,6 +133,8 @@ class Choice(QComboBox):
 
 
 class Counter(QSpinBox):
+    """A box for a whole number from 1 to `most`."""
+
     def __init__(self, name: str, explanation: str, most: int, value: int) -> None:
         super().__init__(minimum=1, maximum=most, value=value)
         self.setAccessibleName(name)
@@ -140,6 +146,8 @@ class Counter(QSpinBox):
 
 
 class Tabs(QTabBar):
+    """A row of tabs, without their pages."""
+
     def __init__(self, *titles: str) -> None:
         super().__init__(drawBase=False, expanding=False, usesScrollButtons=False)
         self.setFont(theme.font(13, bold=True))

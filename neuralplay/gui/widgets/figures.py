@@ -18,9 +18,13 @@ from neuralplay.text.translation import _
 
 PNG_WIDTH = 1800
 MARGIN = 8
+TITLE_HEIGHT = 22  # with the gap under it
+POINTS_PER_INCH = 72
 
 
 class FigurePart(NamedTuple):
+    """One drawing in a figure: its size, and a function that paints it."""
+
     size: QSize
     paint: Callable[[QPainter], None]
 
@@ -35,8 +39,9 @@ class Figure(NamedTuple):
 
     @property
     def size(self) -> QSize:
-        width, height = (max(part.size.width() for part in self.parts), sum(part.size.height() for part in self.parts))
-        return QSize(width + 2 * MARGIN, height + theme.px(22) + 2 * MARGIN)
+        width = max(part.size.width() for part in self.parts)
+        height = theme.px(TITLE_HEIGHT) + sum(part.size.height() for part in self.parts)
+        return QSize(width + 2 * MARGIN, height + 2 * MARGIN)
 
     def image(self) -> QImage:
         zoom = max(2, round(PNG_WIDTH / self.size.width()))
@@ -45,37 +50,44 @@ class Figure(NamedTuple):
         return image
 
     def save(self, path: Path, kind: str = "") -> None:
-        kind, buffer = kind or path.suffix.lower()[1:], QBuffer()
+        """`kind` is "png", "svg" or "pdf". Without it, the path's ending decides."""
+        kind = kind or path.suffix.lower().removeprefix(".")
+        buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        # A plot's axes are recorded at the screen's resolution, and keep their size only at that.
-        resolution = round(QApplication.primaryScreen().logicalDotsPerInch())
         if kind == "png":
-            image = self.image()
-            image.setText("Software", SIGNATURE)
-            image.save(buffer, "PNG")  # type: ignore[call-overload]
+            self._write_png(buffer)
         elif kind == "svg":
-            svg = QSvgGenerator()
-            svg.setOutputDevice(buffer)
-            svg.setResolution(resolution)
-            svg.setSize(self.size * 2)
-            svg.setViewBox(QRect(QPoint(), self.size))
-            svg.setTitle(self.title)
-            svg.setDescription(SIGNATURE)
-            self._paint_on(svg)
+            self._write_svg(buffer)
         elif kind == "pdf":
-            pdf = QPdfWriter(buffer)
-            pdf.setCreator(SIGNATURE)
-            pdf.setResolution(resolution)
-            pdf.setPageSize(
-                QPageSize(
-                    QSizeF(self.size) * 72 / resolution, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch
-                )
-            )
-            pdf.setPageMargins(QMarginsF())
-            self._paint_on(pdf)
+            self._write_pdf(buffer)
         else:
             raise InputError(_("A picture's name ends in .svg, .png or .pdf."))
         write_file(path, bytes(buffer.data().data()))
+
+    def _write_png(self, buffer: QBuffer) -> None:
+        image = self.image()
+        image.setText("Software", SIGNATURE)
+        image.save(buffer, "PNG")  # type: ignore[call-overload]
+
+    def _write_svg(self, buffer: QBuffer) -> None:
+        svg = QSvgGenerator()
+        svg.setOutputDevice(buffer)
+        svg.setResolution(_screen_resolution())
+        svg.setSize(self.size * 2)
+        svg.setViewBox(QRect(QPoint(), self.size))
+        svg.setTitle(self.title)
+        svg.setDescription(SIGNATURE)
+        self._paint_on(svg)
+
+    def _write_pdf(self, buffer: QBuffer) -> None:
+        resolution = _screen_resolution()
+        points = QSizeF(self.size) * POINTS_PER_INCH / resolution
+        pdf = QPdfWriter(buffer)
+        pdf.setCreator(SIGNATURE)
+        pdf.setResolution(resolution)
+        pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        pdf.setPageMargins(QMarginsF())
+        self._paint_on(pdf)
 
     def _paint_on(self, device: QPaintDevice, zoom: int = 1) -> None:
         with theme.printing(), QPainter(device) as painter:
@@ -84,7 +96,7 @@ class Figure(NamedTuple):
             painter.setFont(theme.font(12, bold=True))
             painter.setPen(QColor(theme.colors.ink))
             painter.drawText(QRect(0, MARGIN, self.size.width(), theme.px(18)), CENTRE, self.title)
-            painter.translate(MARGIN, MARGIN + theme.px(22))
+            painter.translate(MARGIN, MARGIN + theme.px(TITLE_HEIGHT))
             for part in self.parts:
                 painter.save()
                 part.paint(painter)
@@ -92,14 +104,20 @@ class Figure(NamedTuple):
                 painter.translate(0, part.size.height())
 
 
+def _screen_resolution() -> int:
+    """In dots per inch. A plot's axes are recorded at this resolution, and keep their size only at that."""
+    return round(QApplication.primaryScreen().logicalDotsPerInch())
+
+
 def _render(widget: QWidget, painter: QPainter) -> None:
     if not isinstance(widget, QGraphicsView):
         widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
         return
     # What is cached would come out as pixels of the screen's size.
-    cached = {item: item.cacheMode() for item in widget.scene().items()}
-    for item in cached:
+    cache_modes = {item: item.cacheMode() for item in widget.scene().items()}
+    for item in cache_modes:
         item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-    widget.scene().render(painter, QRectF(widget.rect()), widget.mapToScene(widget.viewport().rect()).boundingRect())
-    for item, mode in cached.items():
+    visible_part = widget.mapToScene(widget.viewport().rect()).boundingRect()
+    widget.scene().render(painter, QRectF(widget.rect()), visible_part)
+    for item, mode in cache_modes.items():
         item.setCacheMode(mode)

@@ -1,4 +1,4 @@
-"""Layouts in a line of code."""
+"""Short ways to make Qt's layouts: rows, columns and forms."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFormLayout, QLayout, QScrollArea, QWidget
@@ -26,7 +26,7 @@ def form(*fields: tuple[str, QWidget], parent: QWidget | None = None) -> QFormLa
         caption.setToolTip(control.toolTip())
         control.setAccessibleName(text)
         layout.addRow(caption, control)
-        control.setProperty("form", layout)
+        control.setProperty("form", layout)  # for set_shown
     return layout
 
 
@@ -39,12 +39,14 @@ def set_shown(control: QWidget, shown: bool) -> None:
 
 
 def holding(layout: QLayout) -> QWidget:
+    """A plain widget around a layout, so that it can be shown and hidden as one."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
+    """A widget around a layout, which scrolls when it is short of room."""
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(holding(layout))

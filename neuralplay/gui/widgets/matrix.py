@@ -15,13 +15,21 @@ from neuralplay.text.numbers import format_fixed
 from neuralplay.text.translation import _
 
 Index = QModelIndex | QPersistentModelIndex
-MOST_ROWS, WIDEST = 8, 400
+MOST_ROWS = 8  # that are on show at once
+MOST_WIDTH = 400
+MEASURED = 64  # the rows and the columns whose numbers decide the width of a cell
+SCROLL_BAR = 8  # its thickness
+BRACKET_TIP = 4
 
 
 class _Cells(QAbstractTableModel):
+    """The numbers, (rows, columns), as Qt's table asks for them."""
+
     def __init__(self, entered: Callable[[int, int, str], None] | None) -> None:
         super().__init__()
-        self.entered, self.values, self.decimals = entered, np.empty((0, 0)), 3
+        self.entered = entered
+        self.values = np.empty((0, 0))
+        self.decimals = 3
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.values)
@@ -30,11 +38,14 @@ class _Cells(QAbstractTableModel):
         return self.values.shape[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsEditable if self.entered else Qt.ItemFlag.NoItemFlags)
+        if self.entered:
+            return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
+        return Qt.ItemFlag.ItemIsEnabled
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        is_text = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
-        return format_fixed(self.values[index.row(), index.column()], self.decimals) if is_text else None
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+            return format_fixed(self.values[index.row(), index.column()], self.decimals)
+        return None
 
 
 class _Delegate(QStyledItemDelegate):
@@ -45,19 +56,22 @@ class _Delegate(QStyledItemDelegate):
         self._matrix = matrix
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
-        matrix, colors, (row, place) = self._matrix, theme.colors, (index.row(), index.column())
-        value = matrix.cells.values[row, place]
-        if row == matrix.flagged[0]:
+        matrix = self._matrix
+        colors = theme.colors
+        row, column = index.row(), index.column()
+        if row == matrix.selected_row:
             painter.fillRect(option.rect, QColor(colors.highlight))
-        if (row, place) == matrix.flagged or (matrix.hasFocus() and index == matrix.currentIndex()):
+
+        is_selected = row == matrix.selected_row and column == matrix.selected_column
+        if is_selected or (matrix.hasFocus() and index == matrix.currentIndex()):
             painter.setPen(QColor(colors.ink))
             painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
-        painter.setPen(QColor(colors.of_text(value) if matrix.cells.entered else colors.ink))
-        painter.drawText(
-            option.rect.adjusted(0, 0, -6, 0),
-            RIGHT,
-            "?" if np.isnan(value) else format_fixed(value, matrix.cells.decimals),
-        )
+
+        value = matrix.cells.values[row, column]
+        text = "?" if np.isnan(value) else format_fixed(value, matrix.cells.decimals)
+        color = colors.of_text(value) if matrix.cells.entered else colors.ink
+        painter.setPen(QColor(color))
+        painter.drawText(option.rect.adjusted(0, 0, -6, 0), RIGHT, text)
 
     def setModelData(self, editor: Any, model: Any, index: Index) -> None:
         if editor.isModified():  # or else merely opening a cell would round its weight
@@ -66,6 +80,8 @@ class _Delegate(QStyledItemDelegate):
 
 
 class Matrix(QTableView):
+    """`selected` gets the row and the column of a click. With `entered`, a cell can be typed over."""
+
     def __init__(
         self,
         name: str,
@@ -73,8 +89,11 @@ class Matrix(QTableView):
         entered: Callable[[int, int, str], None] | None = None,
     ) -> None:
         super().__init__(showGrid=False)
-        self._name, self.caption, self.cells = name, label(muted=True), _Cells(entered)
-        self.flagged: tuple[int | None, int | None] = None, None
+        self._name = name
+        self.caption = label(muted=True)
+        self.cells = _Cells(entered)
+        self.selected_row: int | None = None
+        self.selected_column: int | None = None
         self._cell_width = 0
         self.setModel(self.cells)
         self.setItemDelegate(_Delegate(self))
@@ -97,20 +116,28 @@ class Matrix(QTableView):
     def show_values(
         self, values: Array, decimals: int, row: int | None = None, place: int | None = None, known: bool = True
     ) -> None:
-        cells, values = self.cells, values if known else np.full(values.shape, np.nan)
-        reshaped = values.shape != cells.values.shape
-        if reshaped:
-            cells.beginResetModel()
-        cells.values, cells.decimals = values, decimals
-        if reshaped:
-            cells.endResetModel()
-            self.caption.setText(f"{self._name}  {len(values)}×{values.shape[1]}")
-        widest = format_fixed(-max(8.0, float(np.abs(np.nan_to_num(values[:64, :64])).max())), decimals)
-        if (width := self.fontMetrics().horizontalAdvance("0" * len(widest)) + 8) > self._cell_width or reshaped:
-            self._fit(width, *values.shape)
-        if row is not None and (row, place) != self.flagged:
-            self.scrollTo(cells.index(row, place or 0))
-        self.flagged = row, place
+        """`row` is highlighted, and its cell in column `place` is boxed. Values that are not `known` show as "?"."""
+        if not known:
+            values = np.full(values.shape, np.nan)
+        rows, columns = values.shape
+        self.cells.decimals = decimals
+        is_reshaped = values.shape != self.cells.values.shape
+        if is_reshaped:
+            self.cells.beginResetModel()
+            self.cells.values = values
+            self.cells.endResetModel()
+            self.caption.setText(f"{self._name}  {rows}×{columns}")
+        else:
+            self.cells.values = values
+
+        cell_width = self._width_needed(values, decimals)
+        if is_reshaped or cell_width > self._cell_width:
+            self._fit(cell_width, rows, columns)
+
+        if row is not None and (row, place) != (self.selected_row, self.selected_column):
+            self.scrollTo(self.cells.index(row, place or 0))
+        self.selected_row = row
+        self.selected_column = place
         self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -118,7 +145,7 @@ class Matrix(QTableView):
         box = self.viewport().rect()
         with QPainter(self.viewport()) as painter:
             painter.setPen(QColor(theme.colors.muted))
-            for x, inward in (box.left(), 4), (box.right(), -4):
+            for x, inward in (box.left(), BRACKET_TIP), (box.right(), -BRACKET_TIP):
                 corners = [(x + inward, box.top()), (x, box.top()), (x, box.bottom()), (x + inward, box.bottom())]
                 painter.drawPolyline([QPoint(*corner) for corner in corners])
 
@@ -126,9 +153,26 @@ class Matrix(QTableView):
         super().scrollContentsBy(dx, dy)
         self.viewport().update()  # the brackets stay where they are
 
-    def _fit(self, width: int, rows: int, columns: int) -> None:
-        self._cell_width, shown = width, max(1, min(columns, theme.px(WIDEST) // width))
-        self.horizontalHeader().setDefaultSectionSize(width)
-        self.verticalHeader().setDefaultSectionSize(height := self.fontMetrics().height() + 4)
-        has_bar = rows > MOST_ROWS and self.verticalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        self.setFixedSize(shown * width + 8 * has_bar, min(rows, MOST_ROWS) * height + 8 * (columns > shown))
+    def _width_needed(self, values: Array, decimals: int) -> int:
+        """Of a cell, with room for a minus sign."""
+        measured = np.nan_to_num(values[:MEASURED, :MEASURED])
+        largest = max(8.0, float(np.abs(measured).max()))
+        characters = len(format_fixed(-largest, decimals))
+        return self.fontMetrics().horizontalAdvance("0" * characters) + 8
+
+    def _fit(self, cell_width: int, rows: int, columns: int) -> None:
+        """Size the widget to a whole number of cells, and its scroll bars."""
+        self._cell_width = cell_width
+        cell_height = self.fontMetrics().height() + 4
+        self.horizontalHeader().setDefaultSectionSize(cell_width)
+        self.verticalHeader().setDefaultSectionSize(cell_height)
+
+        most_columns = theme.px(MOST_WIDTH) // cell_width
+        shown_columns = max(1, min(columns, most_columns))
+        width = shown_columns * cell_width
+        height = min(rows, MOST_ROWS) * cell_height
+        if rows > MOST_ROWS and self.verticalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff:
+            width += SCROLL_BAR
+        if columns > shown_columns:
+            height += SCROLL_BAR
+        self.setFixedSize(width, height)

@@ -9,9 +9,12 @@ from PySide6.QtWidgets import QSlider
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import tip
 
+HANDLE_RADIUS = 8  # the track stops this far from each end, to leave room for the handle
+TRACK_HEIGHT = 4
+
 
 class Slider(QSlider):
-    """`moved` gets each value that the user sets, and a gesture that stays the same through a drag."""
+    """`moved` gets each value that the user sets, and a gesture: an object that stays the same through one drag."""
 
     def __init__(self, explanation: str, low: int, high: int, moved: Callable[[int, object], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -27,21 +30,29 @@ class Slider(QSlider):
             self.setValue(value)
 
     def x_of(self, value: float) -> float:
-        radius, span = theme.px(8), max(1, self.maximum() - self.minimum())
+        """Where a value lies along the widget, in pixels."""
+        radius = theme.px(HANDLE_RADIUS)
+        span = max(1, self.maximum() - self.minimum())
         return radius + (self.width() - 2 * radius) * (value - self.minimum()) / span
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             offset = event.position().x() - self.x_of(self.value())
-            self._gesture, self._grip = object(), offset if abs(offset) <= theme.px(8) else 0
+            is_on_handle = abs(offset) <= theme.px(HANDLE_RADIUS)
+            self._grip = offset if is_on_handle else 0
+            self._gesture = object()
             self.setSliderDown(True)
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.isSliderDown():
-            left, right = self.x_of(self.minimum()), self.x_of(self.maximum())
-            share = min(max((event.position().x() - self._grip - left) / max(1, right - left), 0), 1)
-            self.setSliderPosition(self.minimum() + round(share * (self.maximum() - self.minimum())))
+        if not self.isSliderDown():
+            return
+        left = self.x_of(self.minimum())
+        right = self.x_of(self.maximum())
+        x = event.position().x() - self._grip
+        fraction = (x - left) / max(1, right - left)
+        fraction = min(max(fraction, 0), 1)
+        self.setSliderPosition(self.minimum() + round(fraction * (self.maximum() - self.minimum())))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._gesture = None
@@ -64,14 +75,15 @@ class Slider(QSlider):
             self.paint_track(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            for color, radius in (rim, 7.5), (colors.card, 5.5):
+            for color, radius in (rim, 7.5), (colors.card, 5.5):  # a disc on a larger one makes a ring
                 painter.setBrush(QColor(color))
                 painter.drawEllipse(centre, radius * theme.scale, radius * theme.scale)
 
     def paint_track(self, painter: QPainter) -> None:
         colors = theme.colors
-        left, right = theme.px(8), self.width() - theme.px(8)
-        top = self.height() / 2 - 2
+        left = theme.px(HANDLE_RADIUS)
+        right = self.width() - left
+        top = (self.height() - TRACK_HEIGHT) / 2
         x = self.x_of(self.sliderPosition())
         if self.minimum() < 0:
             start = self.x_of(0)
@@ -79,8 +91,8 @@ class Slider(QSlider):
         else:
             start = left
             fill = self._ink()
-        painter.fillRect(QRectF(left, top, right - left, 4), QColor(colors.line))
-        painter.fillRect(QRectF(min(start, x), top, abs(x - start), 4), QColor(fill))
+        painter.fillRect(QRectF(left, top, right - left, TRACK_HEIGHT), QColor(colors.line))
+        painter.fillRect(QRectF(min(start, x), top, abs(x - start), TRACK_HEIGHT), QColor(fill))
 
     def _ink(self) -> str:
         return theme.colors.ink if self.isEnabled() else theme.colors.faint

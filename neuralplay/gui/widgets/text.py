@@ -14,6 +14,8 @@ from neuralplay.gui.style import theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+WORD_JOINER = "&#8288;"  # an invisible character at which no line may end
+SCROLL_BAR_ROOM = 10  # the most width that is gained when a scroll bar goes away
 
 
 def label(text: str = "", muted: bool = False, wraps: bool = False) -> QLabel:
@@ -32,34 +34,45 @@ def colored(html: str, color: str) -> str:
 
 
 def html_style() -> Style:
+    """How written arithmetic looks in the window: as HTML, in the theme's colours."""
     colors = theme.colors
-
-    def table(rows: Sequence[Sequence[str]]) -> str:
-        cells = [[colored(cell, colors.muted) for cell in rows[0]], *rows[1:]]
-        lines = ("<tr>" + "".join(f'<td align="right">{cell}</td>' for cell in line) + "</tr>" for line in cells)
-        return f'<table width="100%" cellspacing="0">{"".join(lines)}</table>'
-
     return Style(
         text=escape,
         weight=lambda text, value: colored(text, colors.of_text(value)),
         result="<b>{}</b>".format,
         gradient=lambda text: colored(text, colors.gradient),
         aside=lambda text: colored(text, colors.muted),
-        table=table,
+        table=_html_table,
         most_terms=9,
     )
 
 
+def _html_table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row holds the headings."""
+    headings = [colored(cell, theme.colors.muted) for cell in rows[0]]
+    html = ""
+    for row in [headings, *rows[1:]]:
+        cells = "".join(f'<td align="right">{cell}</td>' for cell in row)
+        html += f"<tr>{cells}</tr>"
+    return f'<table width="100%" cellspacing="0">{html}</table>'
+
+
 class Readout(QWidget):
-    """One line that may change every frame. Unlike a QLabel, it does not lay the window out again."""
+    """One line that may change every frame. Unlike a QLabel, it does not lay the window out again.
+
+    A `fitted` one is as wide as its text. Any other takes the room that it is given."""
 
     def __init__(
         self, text: str = "", color: str = "", bold: bool = False, size: float = 0, fitted: bool = False,
         align: Qt.AlignmentFlag = LEFT,
     ) -> None:  # fmt: skip
         super().__init__()
-        self._text, self._color, self._align, self._fitted = text, color or theme.colors.ink, align, fitted
-        self.setFont(theme.font(size or 12 + bold, bold))
+        self._text = text
+        self._color = color or theme.colors.ink
+        self._align = align
+        self._fitted = fitted
+        usual_size = 13 if bold else 12
+        self.setFont(theme.font(size or usual_size, bold))
         across = QSizePolicy.Policy.Maximum if fitted else QSizePolicy.Policy.Expanding
         self.setSizePolicy(across, QSizePolicy.Policy.Fixed)
 
@@ -75,7 +88,8 @@ class Readout(QWidget):
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
-        return QSize(metrics.horizontalAdvance(self._text) + 2 if self._fitted else 0, metrics.height())
+        width = metrics.horizontalAdvance(self._text) + 2 if self._fitted else 0
+        return QSize(width, metrics.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -93,22 +107,26 @@ class Working(QTextEdit):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.document().setDocumentMargin(6)
         self.setAcceptDrops(False)
-        self._html, self._height = "", 0
+        self._html = ""
+        self._height = 0
 
     def write(self, lines: list[str], refit: bool) -> None:
-        paragraph = '<p style="margin:0; line-height:112%">{}</p>'.format
-        html = "".join(line if line.startswith("<table") else paragraph(line) for line in lines)
-        html = html.replace(")(", ")&#8288;(").replace("= <b>", "=&nbsp;<b>")  # no line ends within these
+        """Each line is HTML. Only with `refit` may the widget shrink."""
+        html = "".join(_as_block(line) for line in lines)
+        html = html.replace(")(", f"){WORD_JOINER}(")  # a product stays on one line
+        html = html.replace("= <b>", "=&nbsp;<b>")  # and a result stays with its equals sign
         if html != self._html:
-            self._html, scrolled = html, self.verticalScrollBar().value()
+            self._html = html
+            scrolled = self.verticalScrollBar().value()
             self.setHtml(html)
             self.verticalScrollBar().setValue(scrolled)
-        self._fit(0 if refit else self._height)
+        self._fit(at_least=0 if refit else self._height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() > event.oldSize().width() + 10 or event.size().width() < event.oldSize().width():
-            self._fit(0)
+        growth = event.size().width() - event.oldSize().width()
+        if growth < 0 or growth > SCROLL_BAR_ROOM:
+            self._fit(at_least=0)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self._height)
@@ -117,10 +135,19 @@ class Working(QTextEdit):
         return QSize(100, min(self._height, theme.px(48)))
 
     def _fit(self, at_least: int) -> None:
-        if (height := max(at_least, ceil(self.document().size().height()) + 1)) != self._height:
+        text_height = ceil(self.document().size().height()) + 1
+        height = max(at_least, text_height)
+        if height != self._height:
             self._height = height
             self.updateGeometry()
 
 
+def _as_block(line: str) -> str:
+    if line.startswith("<table"):
+        return line
+    return f'<p style="margin:0; line-height:112%">{line}</p>'
+
+
 def date_and_time(timestamp: float) -> str:
-    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(timestamp)), QLocale.FormatType.ShortFormat)
+    when = QDateTime.fromSecsSinceEpoch(int(timestamp))
+    return QLocale().toString(when, QLocale.FormatType.ShortFormat)
