@@ -12,61 +12,88 @@ from neuralplay.core.arrays import Array, Indices
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.gui.plotting import shading
 
-SIDE = 32
+SIDE = 32  # of a tile's decision surface, in pixels
+TRAIN, TEST = range(2)  # the order of the two losses in a spread
 
 
 class Tile(NamedTuple):
+    """The small picture of one run."""
+
     symbol: str  # ✓ for a success, ✗ for a run that diverged
     accuracy: float
     pixels: shading.Pixels | None = None
     curve: Array | None = None  # heights from −1 to 1, for data of one column
 
 
+BLANK = Tile("", np.nan)
+
+
 class Report(NamedTuple):
-    names: list[str]
-    tiles: list[list[Tile]]
+    """A comparison, as far as it has come."""
+
+    names: list[str]  # of the variants
+    tiles: list[list[Tile]]  # for each variant, its first runs
     sampled_epochs: Indices
-    spreads: list[Array]  # for each variant, (2, 3, marks): the quartiles of the training and the test loss
+    spreads: list[Array]  # for each variant, (2, 3, sampled epochs): the quartiles of the training and the test loss
     variants: list[Row]
     runs: list[Row]
-    progress: float
+    progress: float  # from 0 to 1
     finished: bool
 
 
 class Reporter:
+    """Trains a comparison a little at a time, and reports on it after each."""
+
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
-        self._drawn: dict[ExperimentState, Tile] = {}
+        self._pictures: dict[ExperimentState, Tile] = {}
 
     def advance(self, seconds: float, with_runs: bool) -> Report:
+        """Only `with_runs` does the report have a row for every run."""
         comparison = self.comparison
         comparison.advance(seconds)
+        self._draw_pictures()
         variants = comparison.variants
-        states = [state for variant in variants for state in variant.shown.values()]
-        self._drawn = {state: self._drawn.get(state) or _picture(state) for state in states}
         return Report(
-            [", ".join(variant.options.values()) for variant in variants],
-            [[self._tile(variant, seed) for seed in range(min(SHOWN, comparison.count))] for variant in variants],
-            comparison.sampled_epochs,
-            [np.stack([spread(variant, 0), spread(variant, 1)]) for variant in variants],
-            variant_rows(comparison),
-            run_rows(comparison) if with_runs else [],
-            comparison.progress,
-            comparison.finished,
+            names=[", ".join(variant.options.values()) for variant in variants],
+            tiles=[self._tiles(variant) for variant in variants],
+            sampled_epochs=comparison.sampled_epochs,
+            spreads=[np.stack([spread(variant, TRAIN), spread(variant, TEST)]) for variant in variants],
+            variants=variant_rows(comparison),
+            runs=run_rows(comparison) if with_runs else [],
+            progress=comparison.progress,
+            finished=comparison.finished,
         )
 
+    def _draw_pictures(self) -> None:
+        """A run that has not moved keeps its picture."""
+        earlier = self._pictures
+        self._pictures = {}
+        for variant in self.comparison.variants:
+            for state in variant.shown.values():
+                self._pictures[state] = earlier[state] if state in earlier else _picture(state)
+
+    def _tiles(self, variant: Variant) -> list[Tile]:
+        count = min(SHOWN, self.comparison.count)
+        return [self._tile(variant, seed) for seed in range(count)]
+
     def _tile(self, variant: Variant, seed: int) -> Tile:
-        figures = {name: values[seed] for name, values in variant.figures.items()}
-        if figures["diverged"] > 0:
+        figures = variant.figures
+        if figures["diverged"][seed] > 0:
             return Tile("✗", np.nan)
-        tile = self._drawn[variant.shown[seed]] if seed in variant.shown else Tile("", np.nan)
-        return tile._replace(symbol="✓" * int(figures["epochs_to_succeed"] >= 0), accuracy=figures["test_accuracy"])
+        tile = self._pictures[variant.shown[seed]] if seed in variant.shown else BLANK
+        has_succeeded = figures["epochs_to_succeed"][seed] >= 0  # it is NaN until then
+        return tile._replace(symbol="✓" if has_succeeded else "", accuracy=figures["test_accuracy"][seed])
 
 
 def _picture(state: ExperimentState) -> Tile:
+    """What the network answers across the plane, or along the one column. Data of pictures has neither."""
     if state.data.table.heading.picture:
-        return Tile("", np.nan)
-    grid, last = (DecisionGrid(state, first_section(state.data), SIDE), len(state.network.layers) - 1)
+        return BLANK
+    grid = DecisionGrid(state, first_section(state.data), SIDE)
+    output_layer = len(state.network.layers) - 1
+    outputs = grid.values(output_layer)
     if grid.is_curve:
-        return Tile("", np.nan, curve=state.centred(grid.values(last)[0, 0]))
-    return Tile("", np.nan, shading.answers(state, grid.values(last, z=True), grid.values(last))[::-1])
+        return BLANK._replace(curve=state.centred(outputs[0, 0]))
+    pixels = shading.answers(state, grid.values(output_layer, z=True), outputs)
+    return BLANK._replace(pixels=pixels[::-1])  # an image's rows run from the top down

@@ -41,26 +41,30 @@ class ResultsModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[Row] = []
-        self.names: list[str] = []
-        self._headings, self._order = _headings(), ("", False)
+        self.names: list[str] = []  # of the columns
+        self._headings = _headings()
+        self._sorted_by = ""  # a column's name
+        self._descending = False
 
     def show_rows(self, rows: list[Row]) -> None:
-        names = [name for name in (rows[0] if rows else ()) if any(not _is_missing(row[name]) for row in rows)]
-        key, descending = self._order
-        if key in names:
-            rows = sorted(rows, key=lambda row: _rank(row[key], descending), reverse=descending)
-        if (names, len(rows)) == (self.names, len(self.rows)):
+        names = _columns_with_figures(rows)
+        if self._sorted_by in names:
+            rows = sorted(rows, key=self._sort_key, reverse=self._descending)
+        has_same_shape = names == self.names and len(rows) == len(self.rows)
+        if has_same_shape:  # so the table keeps its selection and its scrolling
             self.rows = rows
             if rows:
                 self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(names) - 1))
         else:
             self.beginResetModel()
-            self.rows, self.names = rows, names
+            self.rows = rows
+            self.names = names
             self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         if 0 <= column < len(self.names):
-            self._order = self.names[column], order == Qt.SortOrder.DescendingOrder
+            self._sorted_by = self.names[column]
+            self._descending = order == Qt.SortOrder.DescendingOrder
             self.show_rows(self.rows)
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -72,37 +76,57 @@ class ResultsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
-        return {Role.DisplayRole: self._headings[self.names[section]], Role.ToolTipRole: tip(_("Click to sort."))}.get(
-            role
-        )  # type: ignore[call-overload]
+        if role == Role.DisplayRole:
+            return self._headings[self.names[section]]
+        if role == Role.ToolTipRole:
+            return tip(_("Click to sort."))
+        return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        name, row = self.names[index.column()], self.rows[index.row()]
+        name = self.names[index.column()]
+        value = self.rows[index.row()][name]
         if role == Role.DisplayRole:
-            return _text(name, row[name])
-        if role == Role.ForegroundRole and name == "diverged" and row[name]:
+            return _text(name, value)
+        if role == Role.ForegroundRole and name == "diverged" and value:
             return QColor(theme.colors.bad)
-        return RIGHT if role == Role.TextAlignmentRole else None
+        if role == Role.TextAlignmentRole:
+            return RIGHT
+        return None
+
+    def _sort_key(self, row: Row) -> tuple[float, str]:
+        """Numbers come before words, even settings that are written as text. Missing figures come last either way."""
+        value = row[self._sorted_by]
+        if isinstance(value, str):
+            is_number = value.replace(".", "", 1).isdecimal()
+            return (float(value), "") if is_number else (inf, value)
+        if isnan(value):
+            value = -inf if self._descending else inf
+        return value, ""
 
 
 def _is_missing(value: str | float) -> bool:
     return not isinstance(value, str) and isnan(value)
 
 
-def _rank(value: str | float, descending: bool) -> tuple[float, str]:
-    """Missing figures come last either way, and settings that are numbers sort as numbers."""
-    if not isinstance(value, str):
-        return (-inf if descending else inf) if isnan(value) else value, ""
-    return (float(value), "") if value.replace(".", "", 1).isdecimal() else (inf, value)
+def _columns_with_figures(rows: list[Row]) -> list[str]:
+    if not rows:
+        return []
+    names = []
+    for name in rows[0]:
+        if not all(_is_missing(row[name]) for row in rows):
+            names.append(name)
+    return names
 
 
 def _text(name: str, value: str | float) -> str:
-    if isinstance(value, str) or isnan(value):
-        return value if isinstance(value, str) else "–"
+    if isinstance(value, str):
+        return value
+    if isnan(value):
+        return "–"
     if name == "success":
         return "✓" if value else "✗"
-    return (
-        format_percent(value)
-        if name.endswith(("accuracy", "_rate"))
-        else format_brief(value, 3 if name.endswith(("loss", "size")) else 9)
-    )
+    if name.endswith(("accuracy", "_rate")):
+        return format_percent(value)
+    if name.endswith(("loss", "size")):
+        return format_brief(value, 3)
+    return format_brief(value, 9)  # a count, in full

@@ -16,7 +16,7 @@ from neuralplay.formats.exports.results import for_excel, rows_csv
 from neuralplay.formats.files import write_file
 from neuralplay.gui.compare.charts import Curves, Surfaces
 from neuralplay.gui.compare.form import CompareForm
-from neuralplay.gui.compare.report import Report, Reporter
+from neuralplay.gui.compare.report import TEST, TRAIN, Report, Reporter
 from neuralplay.gui.compare.tables import ResultsModel
 from neuralplay.gui.dialogs.asking import choose_file
 from neuralplay.gui.menus.exporting import save_picture
@@ -31,15 +31,24 @@ from neuralplay.gui.widgets.text import RIGHT, Readout, tip
 from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _
 
-SLICE = 0.1  # seconds of training between two pictures
+SECONDS_BETWEEN_REPORTS = 0.1
+EVERY_RUN_TAB = 1
+
+# The comparison that the window first opens with.
+FIRST_RATE_FACTORS = (0.1, 1, 10)
+FIRST_RUNS = 8
+MOST_FIRST_EPOCHS = 200
 
 
 class CompareWindow(QDialog):
+    """Trains many runs of some variants of a network, and shows their pictures, curves and figures."""
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Compare"))
-        self._session, self.worker = session, Worker(self)
-        self.worker.refused.connect(self._refuse)
+        self._session = session
+        self.worker = Worker(self)
+        self.worker.refused.connect(self._show_error)
         self._reporter: Reporter | None = None
         self.report: Report | None = None
         self.running = False
@@ -47,34 +56,26 @@ class CompareWindow(QDialog):
         self._playground = session.project.now  # as it was at the last start
 
         self.form = CompareForm(self._start_or_stop, self.ask)
-        self.status, self.bar = Readout(color=theme.colors.muted), QProgressBar(textVisible=False)
-        self.form.second_row.insertWidget(5, self.status, 99)
-        self.subject, self.surfaces, self.curves = Readout(bold=True), Surfaces(self._open_run), Curves()
+        self.status = Readout(color=theme.colors.muted)
+        self.form.add_status(self.status)
+        self.bar = QProgressBar(textVisible=False)
+        self.subject = Readout(bold=True)
         self.test_loss = check(
             _("Test loss"),
             _("Draw the loss on the held-out rows, in place of the training loss."),
             lambda _on: self._redraw(),
         )
-        self.tabs, self.model, self.table = (
-            Tabs(_("Medians"), _("Every run")),
-            ResultsModel(),
-            QTableView(showGrid=False),
-        )
-        self.tabs.currentChanged.connect(self._refresh)
-        self._set_up_table()
+        self.surfaces = Surfaces(self._open_run)
+        self.curves = Curves()
+        self.tabs = Tabs(_("Medians"), _("Every run"))
+        self.tabs.currentChanged.connect(self._request_report)
+        self.model = ResultsModel()
+        self.table = self._results_table()
         self.save_table = push(_("Export the table…"), _("Save the table that is on show, as CSV."), self._export_table)
         self.save_figure = push(
             _("Export the figure…"), _("Save the surfaces and the curves as a picture."), self._export_figure
         )
-        pictures = row(scrolling(column(self.surfaces)), self.curves, spacing=12)
-        pictures.setStretch(0, 6)
-        pictures.setStretch(1, 5)
-        tools = row(self.tabs, None, self.save_table, self.save_figure)
-        layout = column(
-            self.form, self.bar, row(self.subject, self.test_loss), pictures, tools, self.table, margin=12, parent=self
-        )
-        layout.setStretch(3, 3)
-        layout.setStretch(5, 2)
+        self._lay_out()
         self.resize(parent.size() * 0.88)
 
     def open_for_project(self) -> None:
@@ -86,8 +87,9 @@ class CompareWindow(QDialog):
             self._choose_question(None)
         if self._reporter is None:
             now = self._session.project.now
-            rates = [format_brief(now.learning.rate * factor, 3) for factor in (0.1, 1, 10)]
-            self.form.fill({"rate": rates}, 8, min(trainer.suitable_epochs(now), 200))
+            rates = [format_brief(now.learning.rate * factor, 3) for factor in FIRST_RATE_FACTORS]
+            epochs = min(trainer.suitable_epochs(now), MOST_FIRST_EPOCHS)
+            self.form.fill({"rate": rates}, FIRST_RUNS, epochs)
             self._start_or_stop()
 
     def take_over(self, other: "CompareWindow") -> None:
@@ -110,8 +112,18 @@ class CompareWindow(QDialog):
         self._set_running(False)
         super().done(result)
 
-    def _set_up_table(self) -> None:
-        table, header = self.table, self.table.horizontalHeader()
+    def _lay_out(self) -> None:
+        heading = row(self.subject, self.test_loss)
+        pictures = row(scrolling(column(self.surfaces)), self.curves, spacing=12)
+        pictures.setStretch(0, 6)
+        pictures.setStretch(1, 5)
+        tools = row(self.tabs, None, self.save_table, self.save_figure)
+        layout = column(self.form, self.bar, heading, pictures, tools, self.table, margin=12, parent=self)
+        layout.setStretchFactor(pictures, 3)
+        layout.setStretchFactor(self.table, 2)
+
+    def _results_table(self) -> QTableView:
+        table = QTableView(showGrid=False)
         table.setModel(self.model)
         table.setAccessibleName(_("Results"))
         table.setToolTip(tip(_("Under Every run, click a run to open it in the playground.")))
@@ -119,12 +131,17 @@ class CompareWindow(QDialog):
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(theme.px(22))
+        header = table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setDefaultAlignment(RIGHT)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)  # by no column, at first
         table.setSortingEnabled(True)
         table.clicked.connect(self._open_row)
         table.activated.connect(self._open_row)
+        return table
+
+    def _shows_every_run(self) -> bool:
+        return self.tabs.currentIndex() == EVERY_RUN_TAB
 
     def ask(self, question: Question | None) -> None:
         """None goes back to the playground's network."""
@@ -149,15 +166,16 @@ class CompareWindow(QDialog):
         self.report = None
         self.model.show_rows([])
         self.subject.setText(title)
-        if variants[0].goal.when == "loss":
+        goal = variants[0].goal
+        if goal.when == "loss":
             success = _("Success is a training loss of {loss} or less.")
-            self.status.setText(success.format(loss=format_brief(variants[0].goal.loss)))
+            self.status.setText(success.format(loss=format_brief(goal.loss)))
         else:
             self.status.setText(_("Success is every training row right."))
-        has_test = all(len(each.project.now.data.split.test) for each in variants)
+        has_test = all(len(variant.project.now.data.split.test) > 0 for variant in variants)
         self.test_loss.setEnabled(has_test)
         self.test_loss.setChecked(has_test and self.test_loss.isChecked())
-        self._refresh()
+        self._request_report()
 
     def _begin(self) -> None:
         self._session.pause()
@@ -165,51 +183,64 @@ class CompareWindow(QDialog):
         try:
             plan = self.form.read()
         except InputError as error:
-            self._refuse(error)
+            self._show_error(error)
             return
         project = self._session.project
         self._playground = project.now
-        title = f"{project.now.data.title}, {'–'.join(map(str, project.network.sizes))}"
+        shape = "–".join(str(size) for size in project.network.sizes)
+        title = f"{project.now.data.title}, {shape}"
         if self._question:
             project = self._question.project()
             title = _(self._question.title)
+
+        def prepare() -> Reporter:
+            return Reporter(Comparison(project, plan.vary, plan.runs, plan.epochs))
+
         self._set_running(True)
-        self.worker.start(lambda: Reporter(Comparison(project, *plan)), partial(self._started, title))
+        self.worker.start(prepare, partial(self._started, title))
 
-    def _refresh(self) -> None:
+    def _request_report(self) -> None:
+        """Have the worker make a report, after some training if the comparison is running."""
         if self._reporter and not self.worker.busy:
-            self.worker.start(
-                partial(self._reporter.advance, SLICE * self.running, self.tabs.currentIndex() == 1), self._arrived
-            )
+            seconds = SECONDS_BETWEEN_REPORTS if self.running else 0.0
+            advance = partial(self._reporter.advance, seconds, with_runs=self._shows_every_run())
+            self.worker.start(advance, self._report_arrived)
 
-    def _arrived(self, report: Report) -> None:
+    def _report_arrived(self, report: Report) -> None:
         self.report = report
         self._set_running(self.running and not report.finished)
         self._redraw()
         self.repaint()  # now, while the worker rests
-        if self.running or (self.tabs.currentIndex() == 1 and not report.runs and report.progress):
-            QTimer.singleShot(0, self, self._refresh)
+        lacks_runs = self._shows_every_run() and not report.runs and report.progress > 0  # the tab was opened meanwhile
+        if self.running or lacks_runs:
+            QTimer.singleShot(0, self, self._request_report)
 
     def _redraw(self) -> None:
         if report := self.report:
             self.bar.setValue(round(100 * report.progress))
             self.surfaces.show_report(report)
-            self.curves.show_report(report, int(self.test_loss.isChecked()))
-            self.model.show_rows(report.runs if self.tabs.currentIndex() else report.variants)
+            self.curves.show_report(report, TEST if self.test_loss.isChecked() else TRAIN)
+            self.model.show_rows(report.runs if self._shows_every_run() else report.variants)
 
     def _set_running(self, running: bool) -> None:
         self.running = running
         self.form.start.setText(_("Stop all") if running else _("Start"))
 
-    def _refuse(self, error: InputError) -> None:
+    def _show_error(self, error: InputError) -> None:
         self._set_running(False)
         self.status.setText(str(error))
         self.status.setToolTip(tip(str(error)))
 
     def _open_row(self, index: QModelIndex) -> None:
-        if self._reporter and "seed" in (chosen := self.model.rows[index.row()]):
-            matches = [each.options.items() <= chosen.items() for each in self._reporter.comparison.variants]
-            self._open_run(matches.index(True), int(chosen["seed"]))
+        if self._reporter is None:
+            return
+        clicked = self.model.rows[index.row()]
+        if "seed" not in clicked:  # it is a variant's medians, and no one run
+            return
+        for number, variant in enumerate(self._reporter.comparison.variants):
+            if all(clicked.get(name) == value for name, value in variant.options.items()):
+                self._open_run(number, int(clicked["seed"]))
+                return
 
     def _open_run(self, index: int, seed: int) -> None:
         """The run is trained again in the playground, alone, which gives it its whole history."""
@@ -217,24 +248,19 @@ class CompareWindow(QDialog):
             comparison = self._reporter.comparison
             self.hide()
             self._set_running(False)
-            run = replace(comparison.start_of(comparison.variants[index], seed), pins=self._session.project.pins)
+            start = comparison.start_of(comparison.variants[index], seed)
+            run = replace(start, pins=self._session.project.pins)
             self._session.open(run, then=partial(self._session.train_to, Position(comparison.epochs)))
 
     def _export_table(self) -> None:
         content = for_excel(rows_csv(self.model.rows))
-        choose_file(
-            self,
-            _("Export"),
-            [_("CSV tables (*.csv)")],
-            lambda path: self.worker.start(partial(write_file, path, content), lambda _none: self._refresh()),
-            Path("comparison.csv"),
-            saving=True,
-        )
+
+        def write(path: Path) -> None:
+            # No report can be requested while the worker writes, so one is afterwards.
+            self.worker.start(partial(write_file, path, content), lambda _none: self._request_report())
+
+        choose_file(self, _("Export"), [_("CSV tables (*.csv)")], write, Path("comparison.csv"), saving=True)
 
     def _export_figure(self) -> None:
-        save_picture(
-            self,
-            self._session,
-            Figure(self.subject.text(), [FigurePart.of(self.surfaces), FigurePart.of(self.curves)]),
-            "comparison",
-        )
+        figure = Figure(self.subject.text(), [FigurePart.of(self.surfaces), FigurePart.of(self.curves)])
+        save_picture(self, self._session, figure, "comparison")

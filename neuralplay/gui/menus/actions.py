@@ -11,47 +11,76 @@ from neuralplay.text.translation import _
 
 
 class Actions:
-    def __init__(self, parts: MenuTargets) -> None:
+    """Fills the menu bar. `actions[name]` is the QAction of a command, and `menus[name]` a menu or a submenu."""
+
+    def __init__(self, targets: MenuTargets) -> None:
         self.menus: dict[str, QMenu] = {}
-        self._made: dict[str, tuple[QAction, MenuCommand]] = {}
-        for menu_name, (title, entries) in commands(parts).items():
-            self.menus[menu_name] = menu = parts.window.menuBar().addMenu(title)
+        self._actions: dict[str, QAction] = {}
+        self._commands: dict[str, MenuCommand] = {}
+        for menu_name, (title, entries) in commands(targets).items():
+            menu = targets.window.menuBar().addMenu(title)
+            self.menus[menu_name] = menu
             for name, entry in entries.items():
                 if entry is None:
                     menu.addSeparator()
                 elif isinstance(entry, MenuCommand):
-                    self._made[name] = _action(menu, entry), entry
-                    menu.addAction(self[name])
+                    self._add_command(menu, name, entry)
                 else:
-                    self.menus[name] = holder = menu.addMenu(entry.text) if entry.text else menu
-                    holder.aboutToShow.connect(partial(_fill, holder, entry, []))
+                    self._add_listing(menu, name, entry)
 
     def __getitem__(self, name: str) -> QAction:
-        return self._made[name][0]
+        return self._actions[name]
 
     def refresh(self, frame: Frame) -> None:
-        for name, (action, command) in self._made.items():
-            action.setEnabled(name not in frame.lesson.withheld and bool(command.enabled(frame)))
+        """Enable the commands that apply in this frame."""
+        for name, command in self._commands.items():
+            is_enabled = name not in frame.lesson.withheld and bool(command.enabled(frame))
+            self._actions[name].setEnabled(is_enabled)
+
+    def _add_command(self, menu: QMenu, name: str, command: MenuCommand) -> None:
+        self._commands[name] = command
+        self._actions[name] = _action(menu, command)
+        menu.addAction(self._actions[name])
+
+    def _add_listing(self, menu: QMenu, name: str, listing: Listing) -> None:
+        if listing.text:
+            menu = menu.addMenu(listing.text)
+        self.menus[name] = menu
+        listed: list[QAction] = []
+        menu.aboutToShow.connect(partial(_refill, menu, listing, listed))
 
 
 def _action(menu: QMenu, command: MenuCommand) -> QAction:
-    action, keys = QAction(command.text, menu), command.keys
-    action.setShortcuts([QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys))
-    shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    action.setToolTip(f"<qt>{command.tip} <nobr>{shortcut}</nobr></qt>" if command.tip else "")
+    action = QAction(command.text, menu)
+    if isinstance(command.keys, str):
+        action.setShortcuts([QKeySequence(command.keys)])
+    else:
+        action.setShortcuts(QKeySequence.keyBindings(command.keys))
+    if command.tip:
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"<qt>{command.tip} <nobr>{shortcut}</nobr></qt>")
     action.triggered.connect(lambda: command.run())
     return action
 
 
-def _fill(menu: QMenu, listing: Listing, made: list[QAction]) -> None:
-    for action in made:
+def _refill(menu: QMenu, listing: Listing, listed: list[QAction]) -> None:
+    """Put a listing's entries at the top of a menu. `listed` keeps their actions from one opening to the next."""
+    for action in listed:
         menu.removeAction(action)
         action.deleteLater()
-    made[:] = [_action(menu, MenuCommand(text.replace("&", "&&"), run)) for text, run in listing.entries()]
+    listed.clear()
+
+    for text, run in listing.entries():
+        escaped = text.replace("&", "&&")  # or Qt would underline the next letter
+        listed.append(_action(menu, MenuCommand(escaped, run)))
     if listing.ticked:
-        for index, action in enumerate(made):
+        for index, action in enumerate(listed):
             action.setCheckable(True)
             action.setChecked(index == listing.ticked())
-    if not made:
-        made.append(QAction(_("Nothing yet"), menu, enabled=False))
-    menu.insertActions(menu.actions()[0], made) if menu.actions() else menu.addActions(made)
+    if not listed:
+        listed.append(QAction(_("Nothing yet"), menu, enabled=False))
+
+    if others := menu.actions():
+        menu.insertActions(others[0], listed)
+    else:
+        menu.addActions(listed)

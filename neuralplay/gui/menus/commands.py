@@ -28,7 +28,7 @@ from neuralplay.gui.storage.project_files import ProjectFiles
 from neuralplay.text.translation import LANGUAGES, _, ngettext
 
 Key = QKeySequence.StandardKey
-Entry = tuple[str, Callable[[], object]]
+Entry = tuple[str, Callable[[], object]]  # a text, and what choosing it does
 
 
 class MenuTargets(NamedTuple):
@@ -46,6 +46,8 @@ class MenuTargets(NamedTuple):
 
 
 class MenuCommand(NamedTuple):
+    """One line of a menu. `enabled` says, by a true or false value, whether it applies in a frame."""
+
     text: str
     run: Callable[[], object]
     keys: str | QKeySequence.StandardKey = ""
@@ -64,29 +66,26 @@ class Listing(NamedTuple):
 Menu = dict[str, MenuCommand | Listing | None]  # None is a separator
 
 
-def commands(parts: MenuTargets) -> dict[str, tuple[str, Menu]]:
+def commands(targets: MenuTargets) -> dict[str, tuple[str, Menu]]:
+    """The title and the entries of each menu, by its name."""
     return {
-        "file": (_("&File"), _file(parts)),
-        "edit": (_("&Edit"), _edit(parts)),
-        "train": (_("&Train"), _train(parts.session, parts.compare)),
-        "view": (_("&View"), _view(parts)),
-        "course": (_("&Course"), _course(parts)),
-        "examples": (_("E&xamples"), _examples(parts.session)),
-        "help": (
-            _("&Help"),
-            {
-                "shortcuts": MenuCommand(_("&Keyboard shortcuts"), partial(show_shortcuts, parts.window), "F1"),
-                "about": MenuCommand(_("&About neuralplay"), partial(show_about, parts.window)),
-            },
-        ),
+        "file": (_("&File"), _file(targets)),
+        "edit": (_("&Edit"), _edit(targets)),
+        "train": (_("&Train"), _train(targets.session, targets.compare)),
+        "view": (_("&View"), _view(targets)),
+        "course": (_("&Course"), _course(targets)),
+        "examples": (_("E&xamples"), _examples(targets.session)),
+        "help": (_("&Help"), _help(targets.window)),
     }
 
 
-def _file(parts: MenuTargets) -> Menu:
-    window, session, files = parts.window, parts.session, parts.files
+def _file(targets: MenuTargets) -> Menu:
+    window = targets.window
+    session = targets.session
+    files = targets.files
     return {
         "new": MenuCommand(_("&New"), lambda: session.open(Setup().project()), Key.New),
-        "open": MenuCommand(_("&Open…"), parts.opener.choose, Key.Open),
+        "open": MenuCommand(_("&Open…"), targets.opener.choose, Key.Open),
         "recent": Listing(_("Open &recent"), files.recent),
         "recover": Listing(_("Recover unsaved &work"), files.recoverable),
         "-1": None,
@@ -100,79 +99,144 @@ def _file(parts: MenuTargets) -> Menu:
     }
 
 
-def _edit(parts: MenuTargets) -> Menu:
-    session, clipboard = parts.session, QGuiApplication.clipboard()
+def _edit(targets: MenuTargets) -> Menu:
+    session = targets.session
+
+    def paste() -> None:
+        targets.opener.take(QGuiApplication.clipboard().mimeData())
+
+    pictures = partial(picture_exports, targets.window, session, copying=True)
     return {
-        "undo": MenuCommand(_("&Undo"), session.undo, Key.Undo, _("Take back the last edit or run of training."),
-                        lambda frame: frame.can_undo),
-        "redo": MenuCommand(_("&Redo"), session.redo, Key.Redo, _("Bring back what was undone."),
-                        lambda frame: frame.can_redo),
+        "undo": MenuCommand(
+            _("&Undo"),
+            session.undo,
+            Key.Undo,
+            tip=_("Take back the last edit or run of training."),
+            enabled=lambda frame: frame.can_undo,
+        ),
+        "redo": MenuCommand(
+            _("&Redo"),
+            session.redo,
+            Key.Redo,
+            tip=_("Bring back what was undone."),
+            enabled=lambda frame: frame.can_redo,
+        ),
         "-": None,
-        "paste": MenuCommand(_("&Paste a table or a Playground link"), lambda: parts.opener.take(clipboard.mimeData()),
-                         Key.Paste),
-        "copy_picture": Listing(_("Copy a p&icture of"), partial(picture_exports, parts.window, session, copying=True)),
-        "copy_working": MenuCommand(_("Copy &working"), partial(_copy_working, session), "Ctrl+Shift+C",
-                                _("Copy this sample's whole calculation as Markdown.")),
-    }  # fmt: skip
+        "paste": MenuCommand(_("&Paste a table or a Playground link"), paste, Key.Paste),
+        "copy_picture": Listing(_("Copy a p&icture of"), pictures),
+        "copy_working": MenuCommand(
+            _("Copy &working"),
+            partial(_copy_working, session),
+            "Ctrl+Shift+C",
+            tip=_("Copy this sample's whole calculation as Markdown."),
+        ),
+    }
 
 
 def _train(session: Session, compare: Callable[[], None]) -> Menu:
-    def is_under_way(frame: Frame) -> bool:
-        return any(frame.now.position)
-
     return {
-        "play": MenuCommand(_("&Train or pause"), session.play_or_pause,
-                        "Ctrl+Return",
-                        _("Training nudges every weight, again and again, in the direction that lowers the loss.")),
-        "step": MenuCommand(_("&Step"), session.step, "Ctrl+.",
-                        _("Take one step of training. An epoch is one pass through all the training rows.")),
-        "back": MenuCommand(_("Step &back"), session.step_back, "Ctrl+,", _("Go back one step. Nothing is lost."),
-                        lambda frame: frame.view.cursor or is_under_way(frame)),
+        "play": MenuCommand(
+            _("&Train or pause"),
+            session.play_or_pause,
+            "Ctrl+Return",
+            tip=_("Training nudges every weight, again and again, in the direction that lowers the loss."),
+        ),
+        "step": MenuCommand(
+            _("&Step"),
+            session.step,
+            "Ctrl+.",
+            tip=_("Take one step of training. An epoch is one pass through all the training rows."),
+        ),
+        "back": MenuCommand(
+            _("Step &back"),
+            session.step_back,
+            "Ctrl+,",
+            tip=_("Go back one step. Nothing is lost."),
+            enabled=_can_step_back,
+        ),
         "-1": None,
-        "reset": MenuCommand(_("&Reset"), partial(session.restart, reset), "Ctrl+R",
-                         _("Go back to the weights that training began from."), is_under_way),
-        "new_weights": MenuCommand(_("&New random weights"), partial(session.restart, new_weights), "Ctrl+Shift+R",
-                               _("Start again from new random weights. Where a network starts can decide where it ends.")),
+        "reset": MenuCommand(
+            _("&Reset"),
+            partial(session.restart, reset),
+            "Ctrl+R",
+            tip=_("Go back to the weights that training began from."),
+            enabled=_has_trained,
+        ),
+        "new_weights": MenuCommand(
+            _("&New random weights"),
+            partial(session.restart, new_weights),
+            "Ctrl+Shift+R",
+            tip=_("Start again from new random weights. Where a network starts can decide where it ends."),
+        ),
         "-2": None,
-        "pin": MenuCommand(_("&Pin this run"), partial(session.edit, pin), "Ctrl+P", enabled=is_under_way),
-        "unpin": MenuCommand(_("Remo&ve the pins"), partial(session.edit, unpin), enabled=lambda frame: frame.project.pins),
-        "compare": MenuCommand(_("&Compare…"), compare, "Ctrl+M",
-                           _("Train many runs at once, to see what a setting does and how much is luck.")),
-    }  # fmt: skip
+        "pin": MenuCommand(_("&Pin this run"), partial(session.edit, pin), "Ctrl+P", enabled=_has_trained),
+        "unpin": MenuCommand(
+            _("Remo&ve the pins"), partial(session.edit, unpin), enabled=lambda frame: frame.project.pins
+        ),
+        "compare": MenuCommand(
+            _("&Compare…"),
+            compare,
+            "Ctrl+M",
+            tip=_("Train many runs at once, to see what a setting does and how much is luck."),
+        ),
+    }
 
 
-def _view(parts: MenuTargets) -> Menu:
-    session, chosen, choose = parts.session, parts.chosen, parts.choose
+def _has_trained(frame: Frame) -> bool:
+    position = frame.now.position
+    return position.epoch > 0 or position.row > 0
+
+
+def _can_step_back(frame: Frame) -> bool:
+    return frame.view.cursor is not None or _has_trained(frame)
+
+
+def _view(targets: MenuTargets) -> Menu:
+    session = targets.session
+    chosen = targets.chosen
+    choose = targets.choose
     decimals = {
         count: ngettext("{count} decimal", "{count} decimals", count).format(count=count) for count in range(1, 9)
     }
     themes = {"system": _("As the system"), "light": _("Light"), "dark": _("Dark")}
-    size = TEXT_SIZES.index(chosen.text_size)
-    larger, smaller = TEXT_SIZES[min(size + 1, len(TEXT_SIZES) - 1)], TEXT_SIZES[max(size - 1, 0)]
+    languages = {"system": _("As the system"), **LANGUAGES}
+    size_index = TEXT_SIZES.index(chosen.text_size)
+    larger = TEXT_SIZES[min(size_index + 1, len(TEXT_SIZES) - 1)]
+    smaller = TEXT_SIZES[max(size_index - 1, 0)]
     return {
-        "show_all": MenuCommand(_("Show all &controls"), partial(session.edit, set_look, hidden_controls=()),
-                            tip=_("Some controls are put away, to keep this experiment simple."),
-                            enabled=lambda frame: frame.project.look.hidden_controls),
-        "fit": MenuCommand(_("Show &all the data"), partial(session.set_view, viewport=None), "Ctrl+Home",
-                       enabled=lambda frame: frame.view.viewport),
-        "precision": _one_of(_("&Precision"), decimals, lambda: session.view.decimals, session.set_view, "decimals"),
+        "show_all": MenuCommand(
+            _("Show all &controls"),
+            partial(session.edit, set_look, hidden_controls=()),
+            tip=_("Some controls are put away, to keep this experiment simple."),
+            enabled=lambda frame: frame.project.look.hidden_controls,
+        ),
+        "fit": MenuCommand(
+            _("Show &all the data"),
+            partial(session.set_view, viewport=None),
+            "Ctrl+Home",
+            enabled=lambda frame: frame.view.viewport,
+        ),
+        "precision": _one_of(
+            _("&Precision"), decimals, lambda: session.view.decimals, lambda count: session.set_view(decimals=count)
+        ),
         "-": None,
         "larger": MenuCommand(_("&Larger text"), partial(choose, text_size=larger), Key.ZoomIn),
         "smaller": MenuCommand(_("&Smaller text"), partial(choose, text_size=smaller), Key.ZoomOut),
         "normal": MenuCommand(_("&Normal text"), partial(choose, text_size=100), "Ctrl+0"),
-        "theme": _one_of(_("&Theme"), themes, lambda: chosen.theme, choose, "theme"),
-        "language": _one_of("Language · 언어", {"system": _("As the system"), **LANGUAGES}, lambda: chosen.language,
-                            choose, "language"),
-        "layout": MenuCommand(_("&Reset the layout"), parts.reset_layout),
-    }  # fmt: skip
+        "theme": _one_of(_("&Theme"), themes, lambda: chosen.theme, lambda name: choose(theme=name)),
+        "language": _one_of("Language · 언어", languages, lambda: chosen.language, lambda name: choose(language=name)),
+        "layout": MenuCommand(_("&Reset the layout"), targets.reset_layout),
+    }
 
 
-def _course(parts: MenuTargets) -> Menu:
-    controller = parts.controller
+def _course(targets: MenuTargets) -> Menu:
+    controller = targets.controller
 
     def lessons() -> Iterator[Entry]:
         for number, name in enumerate(course(), start=1):
-            yield f"{number}. {_(lesson_from(name).title)}{'  ✓' * is_finished(name)}", partial(controller.start, name)
+            title = _(lesson_from(name).title)
+            tick = "  ✓" if is_finished(name) else ""
+            yield f"{number}. {title}{tick}", partial(controller.start, name)
 
     def in_lesson(frame: Frame) -> bool:
         return frame.project.work is not None
@@ -183,17 +247,20 @@ def _course(parts: MenuTargets) -> Menu:
         "again": MenuCommand(_("Start this lesson &again"), controller.start_again, enabled=in_lesson),
         "new_student": MenuCommand(_("&Begin as a new student"), controller.start_as_new_student, enabled=in_lesson),
         "earlier": Listing(_("&Earlier work"), controller.earlier_work),
-        "open_lesson": MenuCommand(_("&Open a teacher's lesson…"), parts.opener.choose),
+        "open_lesson": MenuCommand(_("&Open a teacher's lesson…"), targets.opener.choose),
         "free_play": MenuCommand(_("&Free play"), controller.leave, enabled=in_lesson),
     }
 
 
 def _examples(session: Session) -> Menu:
     def start(name: str) -> None:
-        session.open(examples()[name].project(), _(examples()[name].note))
+        example = examples()[name]
+        session.open(example.project(), _(example.note))
 
     def entries(group: str) -> Iterator[Entry]:
-        return ((_(each.title), partial(start, name)) for name, each in examples().items() if each.group == group)
+        for name, example in examples().items():
+            if example.group == group:
+                yield _(example.title), partial(start, name)
 
     groups = {
         "gates": _("Logic gates"),
@@ -204,11 +271,20 @@ def _examples(session: Session) -> Menu:
     return {group: Listing(title, partial(entries, group)) for group, title in groups.items()}
 
 
+def _help(window: QMainWindow) -> Menu:
+    return {
+        "shortcuts": MenuCommand(_("&Keyboard shortcuts"), partial(show_shortcuts, window), "F1"),
+        "about": MenuCommand(_("&About neuralplay"), partial(show_about, window)),
+    }
+
+
 def _one_of(
-    title: str, options: dict[Any, str], present: Callable[[], object], change: Callable[..., None], name: str
+    title: str, options: dict[Any, str], present: Callable[[], object], choose: Callable[[Any], None]
 ) -> Listing:
-    entries = [(text, partial(change, **{name: value})) for value, text in options.items()]
-    return Listing(title, lambda: entries, lambda: list(options).index(present()))
+    """A submenu of values and their texts, in which the present value is ticked."""
+    values = list(options)
+    entries = [(text, partial(choose, value)) for value, text in options.items()]
+    return Listing(title, lambda: entries, ticked=lambda: values.index(present()))
 
 
 def _copy_working(session: Session) -> None:
@@ -216,7 +292,8 @@ def _copy_working(session: Session) -> None:
     frame = session.frame()
     try:
         cursor = frame.view.cursor or StepCursor(BatchSteps(frame.now), 0)
-        QGuiApplication.clipboard().setText(markdown(cursor, frame.view.decimals, frame.view.threshold, frame.conceal))
+        text = markdown(cursor, frame.view.decimals, frame.view.threshold, frame.conceal)
+        QGuiApplication.clipboard().setText(text)
         session.show_message(Advice(_("The working is on the clipboard, as Markdown.")))
     except InputError as error:
         session.show_error(error)

@@ -17,7 +17,7 @@ from neuralplay.gui.widgets.figures import Figure
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.text.translation import _
 
-Entries = Iterator[tuple[str, Callable[[], object]]]
+Entries = Iterator[tuple[str, Callable[[], object]]]  # each a text, and what choosing it does
 
 
 def file_exports(window: QWidget, session: Session, worker: Worker) -> Entries:
@@ -28,25 +28,29 @@ def file_exports(window: QWidget, session: Session, worker: Worker) -> Entries:
             return
         worker.start(partial(export, session.project, path, kind), lambda _none: _announce(session, path))
 
-    scripts, tables = _("Python scripts (*.py)"), _("CSV tables (*.csv)")
-    for kind, text, kinds, name in (
+    scripts = _("Python scripts (*.py)")
+    tables = _("CSV tables (*.csv)")
+    for kind, text, file_filter, suggested_name in (
         ("numpy", _("NumPy script…"), scripts, "network.py"),
         ("torch", _("PyTorch module…"), scripts, "network_torch.py"),
         ("onnx", _("ONNX model…"), _("ONNX models (*.onnx)"), "network.onnx"),
         ("csv", _("Loss history as CSV…"), tables, "loss.csv"),
         ("predictions", _("Predictions as CSV…"), tables, "predictions.csv"),
     ):
-        yield (text, partial(choose_file, window, _("Export"), [kinds], partial(write, kind), Path(name), saving=True))
+        chosen = partial(write, kind)
+        yield text, partial(choose_file, window, _("Export"), [file_filter], chosen, Path(suggested_name), saving=True)
 
 
 def picture_exports(window: QWidget, session: Session, copying: bool) -> Entries:
     """One for each figure that is on show."""
     for panel in window.findChildren(Panel):
-        if panel.isVisible() and (figure := panel.figure(session.frame())):
-            if copying:
-                yield panel.title, partial(copy_picture, session, figure)
-            else:
-                yield f"{panel.title}…", partial(save_picture, window, session, figure, panel.name)
+        figure = panel.figure(session.frame()) if panel.isVisible() else None
+        if figure is None:
+            continue
+        if copying:
+            yield panel.title, partial(copy_picture, session, figure)
+        else:
+            yield f"{panel.title}…", partial(save_picture, window, session, figure, panel.name)
 
 
 def copy_picture(session: Session, figure: Figure) -> None:

@@ -23,8 +23,13 @@ from neuralplay.text.translation import _
 
 
 class Opener:
+    """Opens projects, lessons, tables and links."""
+
     def __init__(self, window: QWidget, session: Session, files: ProjectFiles, controller: LessonController) -> None:
-        self._window, self._session, self._files, self._controller = window, session, files, controller
+        self._window = window
+        self._session = session
+        self._files = files
+        self._controller = controller
 
     def choose(self) -> None:
         kinds = [
@@ -41,30 +46,32 @@ class Opener:
         elif is_lesson(path.name):
             self._files.worker.start(partial(read_lesson, str(path)), self._controller.start)
         else:
-            self._ask_about(path.name, partial(_read, path))
+            self._show_table_dialog(path.name, partial(_read, path))
 
     def take(self, data: QMimeData) -> None:
         """From the clipboard or a drop: a file, a Playground link, or a table's cells."""
-        files, text = [url.toLocalFile() for url in data.urls() if url.isLocalFile()], data.text()
+        files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+        text = data.text()
         try:
             if files:
                 self.open(Path(files[0]))
             elif links.is_link(text):
                 self._session.open(links.setup_from(text).project(), _(links.NOTE))
             elif len(text.strip().splitlines()) > 1:
-                self._ask_about(_("Pasted table"), partial(_read, text))
+                self._show_table_dialog(_("Pasted table"), partial(_read, text))
             else:
                 raise InputError(_("To paste, first copy a table's cells or a TensorFlow Playground link."))
         except InputError as error:
             self._session.show_error(error)
 
-    def _ask_about(self, name: str, read: Read) -> None:
+    def _show_table_dialog(self, name: str, read: Read) -> None:
         self._session.pause()
         TableDialog(self._window, self._files.worker, name, read, self._session.open).open()
 
 
 def _read(source: Path | str, options: TableOptions, progress: Callable[[float], None]) -> RawTable:
-    from neuralplay.formats.tables.reader import Request, read_bytes, read_file
+    """A path is a table's file, and a string is pasted cells."""
+    from neuralplay.formats.tables.reader import Request, read_bytes, read_file  # here, to keep start-up quick
 
     request = Request(options, progress=progress)
     if isinstance(source, Path):

@@ -23,12 +23,13 @@ class Banner(Panel):
         return frame.message is not None
 
     def display(self, frame: Frame) -> None:
-        if (advice := frame.message) and self.changed("advice", advice):
+        advice = frame.message
+        if advice and self.changed("advice", advice):
             self.message.setText(advice.text)
             self.fix.setText(advice.fix_label)
             self.fix.setVisible(advice.fix is not None)
             self.setProperty("warning", advice.blocks or advice.fix is not None)
-            self.style().polish(self)
+            self.style().polish(self)  # so that the style sheet sees the property
 
     def _apply_fix(self) -> None:
         advice = self.frame.message

@@ -20,37 +20,28 @@ from neuralplay.gui.widgets.text import RIGHT, Readout
 from neuralplay.text.numbers import read_count
 from neuralplay.text.translation import _
 
+POINT_COUNTS = (20, 50, 100, 200, 500, 1000, 2000, 5000)
+MOST_NAMED = 3  # inputs on the button. More are only counted.
+
 
 class DataSettingsPanel(ControlPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        edit = session.edit
-        self.regenerate = tool(
-            _("Regenerate"), _("Draw new points of the same shape."), partial(edit, _regenerated), "refresh", "quiet"
-        )
         self.noise = Percent(session, "noise", _("Noise mixes the points up, so that no boundary is perfect."))
         self.held_out = Percent(
             session,
             "held_out",
             _("Rows kept out of training, to test how the network does on data that it has not seen."),
         )
-        self.points = Choice(
-            _("How many points there are, training and test together."),
-            {count: f"{count:,}" for count in (20, 50, 100, 200, 500, 1000, 2000, 5000)},
-            lambda count: edit(set_data, points=count),
-            lambda text: edit(lambda project: set_data(project, points=read_count(text))),
-        )
+        points = self._points_group()
         self.inputs = MenuButton(
             "", _("What the network is told about each point. A good input can replace a layer."), small=True
         )
         self.inputs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._features = {
-            name: self.inputs.options.addAction(feature.label, partial(edit, _toggled, name))
-            for name, feature in FEATURES.items()
-        }
-        points = holding(row(self.points, self.regenerate, spacing=2))
-        points.setToolTip(self.points.toolTip())
-        self.points.setAccessibleName(_("Points"))
+        self._features = {}
+        for name, feature in FEATURES.items():
+            toggle = partial(session.edit, _toggled, name)
+            self._features[name] = self.inputs.options.addAction(feature.label, toggle)
         form(
             (_("Noise"), self.noise),
             (_("Held out"), self.held_out),
@@ -76,7 +67,8 @@ class DataSettingsPanel(ControlPanel):
         return {name for name in applies if not applies[name]}
 
     def display(self, frame: Frame) -> None:
-        data, settings = frame.data, frame.data.settings
+        data = frame.data
+        settings = data.settings
         self.points.show_value(settings.points, f"{settings.points:,}")
         if not self.changed("data", data):
             return
@@ -86,9 +78,28 @@ class DataSettingsPanel(ControlPanel):
             action.setCheckable(True)
             action.setVisible(name in data.available_features)
             action.setChecked(name in data.features)
-            action.setEnabled(data.features != [name])
+            action.setEnabled(data.features != [name])  # the last one must stay
         names = data.input_names
-        self.inputs.setText(", ".join(names) if len(names) <= 3 else _("{count} inputs").format(count=len(names)))
+        if len(names) <= MOST_NAMED:
+            self.inputs.setText(", ".join(names))
+        else:
+            self.inputs.setText(_("{count} inputs").format(count=len(names)))
+
+    def _points_group(self) -> QWidget:
+        edit = self.session.edit
+        self.points = Choice(
+            _("How many points there are, training and test together."),
+            {count: f"{count:,}" for count in POINT_COUNTS},
+            chosen=lambda count: edit(set_data, points=count),
+            typed=lambda text: edit(_with_typed_points, text),
+        )
+        self.points.setAccessibleName(_("Points"))
+        self.regenerate = tool(
+            _("Regenerate"), _("Draw new points of the same shape."), partial(edit, _regenerated), "refresh", "quiet"
+        )
+        group = holding(row(self.points, self.regenerate, spacing=2))
+        group.setToolTip(self.points.toolTip())
+        return group
 
 
 class Percent(QWidget):
@@ -97,12 +108,11 @@ class Percent(QWidget):
     def __init__(self, session: Session, name: str, explanation: str) -> None:
         super().__init__()
         low, high = DataSettings.range_of(name)
-        self.slider = Slider(
-            explanation,
-            int(low),
-            int(high),
-            lambda value, gesture: session.drag(set_data, gesture=gesture, **{name: value}),
-        )
+
+        def moved(value: int, gesture: object) -> None:
+            session.drag(set_data, gesture=gesture, **{name: value})
+
+        self.slider = Slider(explanation, int(low), int(high), moved)
         self._text = Readout(align=RIGHT)
         self._text.setFixedWidth(theme.px(32))
         self.setToolTip(self.slider.toolTip())
@@ -116,11 +126,20 @@ class Percent(QWidget):
         self._text.setText(f"{value}%")
 
 
+def _with_typed_points(project: Project, text: str) -> Project:
+    return set_data(project, points=read_count(text))
+
+
 def _regenerated(project: Project) -> Project:
-    return set_data(project, seed=(project.now.data.settings.seed + 1) % 2**32)
+    next_seed = (project.now.data.settings.seed + 1) % 2**32
+    return set_data(project, seed=next_seed)
 
 
 def _toggled(project: Project, name: FeatureName) -> Project:
     data = project.now.data
-    chosen = {*data.settings.features, *data.features} ^ {name}
+    chosen = {*data.settings.features, *data.features}
+    if name in chosen:
+        chosen.remove(name)
+    else:
+        chosen.add(name)
     return set_data(project, features=[feature for feature in FEATURES if feature in chosen])

@@ -1,4 +1,4 @@
-"""One quiet line under the loss plot, when there is something true to say."""
+"""A line under the loss plot that says why the network is not learning, with a link to the fix."""
 
 from functools import partial
 from html import escape
@@ -34,10 +34,9 @@ class DiagnosisPanel(Panel):
         column(self.line, parent=self)
 
     def display(self, frame: Frame) -> None:
-        if self.changed(
-            "run", frame.project.history.last_change(frame.now), frame.network.layers, frame.data, frame.now.learning
-        ):
-            self._show(None)  # it was about something else
+        last_change = frame.project.history.last_change(frame.now)
+        if self.changed("run", last_change, frame.network.layers, frame.data, frame.now.learning):
+            self._show(None)  # the advice was about the experiment as it was before
         if self.changed("now", frame.now):
             self.session.query(self, partial(diagnose, frame.project, frame.scores), self._show)
 
@@ -45,9 +44,8 @@ class DiagnosisPanel(Panel):
         self.advice = advice
         self.line.setVisible(advice is not None)
         if advice:
-            self.line.setText(
-                f'{escape(advice.text)} <a href="fix">{escape(advice.fix_label).replace(" ", "&nbsp;")}</a>'
-            )
+            link_text = escape(advice.fix_label).replace(" ", "&nbsp;")
+            self.line.setText(f'{escape(advice.text)} <a href="fix">{link_text}</a>')
         self.session.set_view(flagged=advice.neurons if advice else ())
 
     def _apply_fix(self) -> None:

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QFormLayout
 
+from neuralplay.core.initializers import INITIALIZERS
 from neuralplay.core.losses import LOSSES
 from neuralplay.core.optimizers import OPTIMIZERS
+from neuralplay.core.penalties import PENALTIES
 from neuralplay.experiment.edits.settings import set_learning, set_stop
 from neuralplay.experiment.edits.weights import new_weights
 from neuralplay.experiment.project import Project
@@ -22,100 +24,170 @@ from neuralplay.text.translation import _, ngettext
 
 
 class SettingField(NamedTuple):
-    name: str
+    """One drop-down list of the panel."""
+
+    name: str  # of the setting, and so the keyword that `change` takes
     label: str
     explanation: str
-    options: Mapping[Any, str]
+    options: Mapping[Any, str]  # the text of each value
     read: Callable[[str], object] | None = None  # for a value that may be typed
     change: Callable[..., Project] = set_learning
 
 
-def _main_fields() -> list[SettingField]:
+def _learning_fields() -> list[SettingField]:
     return [
-        SettingField("loss", _("Loss"), _("How an error is measured. Training makes this number smaller."),
-              {name: _(loss.label) for name, loss in LOSSES.items()}),
-        SettingField("optimizer", _("Optimiser"),
-              _("SGD steps straight downhill. Momentum keeps rolling. Adam sizes each weight's step."),
-              {name: _(each.label) for name, each in OPTIMIZERS.items()}),
-        SettingField("rate", _("Learning rate"),
-              _("The size of each step. Too small is slow, and too large overshoots. Type any value."),
-              _numbers(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5, 1, 3), read_number),
-        SettingField("batch", _("Batch"), _("How many rows are seen before the weights change. Type any number."),
-              {size: _batch_text(size) for size in (1, 2, 4, 10, 20, 32, 64, None)}, read_count),
-        SettingField("penalty", _("Penalty"),
-              _("A cost on large weights, against overfitting. L1 drives some to 0; L2 shrinks them all."),
-              {"none": _("None"), "l1": "L1", "l2": "L2"}),
-        SettingField("strength", _("Strength λ"), _("How hard the penalty pulls the weights toward 0."),
-              _numbers(0.0001, 0.001, 0.003, 0.01, 0.03, 0.1), read_number),
-        SettingField("when", _("Stop"),
-              _("Training can stop by itself: at an epoch, at a training loss, or when every training row is right."),
-              {"never": _("Never"), "epoch": _("At an epoch"), "loss": _("At a loss"), "accuracy": _("At 100% right")},
-              None, set_stop),
-        SettingField("epoch", _("At epoch"), _("The epoch at which to stop. Type any number."),
-              {epoch: f"{epoch:,}" for epoch in (10, 100, 1000, 10000)}, read_count, set_stop),
-        SettingField("loss", _("At loss"), _("Stop when the training loss is this low. Type any value."),
-              _numbers(0.1, 0.01, 0.001, 0.0001), read_number, set_stop),
-    ]  # fmt: skip
+        SettingField(
+            "loss",
+            _("Loss"),
+            _("How an error is measured. Training makes this number smaller."),
+            {name: _(loss.label) for name, loss in LOSSES.items()},
+        ),
+        SettingField(
+            "optimizer",
+            _("Optimiser"),
+            _("SGD steps straight downhill. Momentum keeps rolling. Adam sizes each weight's step."),
+            {name: _(optimizer.label) for name, optimizer in OPTIMIZERS.items()},
+        ),
+        SettingField(
+            "rate",
+            _("Learning rate"),
+            _("The size of each step. Too small is slow, and too large overshoots. Type any value."),
+            _numbers(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5, 1, 3),
+            read=read_number,
+        ),
+        SettingField(
+            "batch",
+            _("Batch"),
+            _("How many rows are seen before the weights change. Type any number."),
+            {size: _batch_text(size) for size in (1, 2, 4, 10, 20, 32, 64, None)},
+            read=read_count,
+        ),
+    ]
+
+
+def _penalty_fields() -> list[SettingField]:
+    return [
+        SettingField(
+            "penalty",
+            _("Penalty"),
+            _("A cost on large weights, against overfitting. L1 drives some to 0; L2 shrinks them all."),
+            {"none": _("None"), "l1": "L1", "l2": "L2"},
+        ),
+        SettingField(
+            "strength",
+            _("Strength λ"),
+            _("How hard the penalty pulls the weights toward 0."),
+            _numbers(0.0001, 0.001, 0.003, 0.01, 0.03, 0.1),
+            read=read_number,
+        ),
+    ]
+
+
+def _stop_fields() -> list[SettingField]:
+    return [
+        SettingField(
+            "when",
+            _("Stop"),
+            _("Training can stop by itself: at an epoch, at a training loss, or when every training row is right."),
+            {"never": _("Never"), "epoch": _("At an epoch"), "loss": _("At a loss"), "accuracy": _("At 100% right")},
+            change=set_stop,
+        ),
+        SettingField(
+            "epoch",
+            _("At epoch"),
+            _("The epoch at which to stop. Type any number."),
+            {epoch: f"{epoch:,}" for epoch in (10, 100, 1000, 10000)},
+            read=read_count,
+            change=set_stop,
+        ),
+        SettingField(
+            "loss",
+            _("At loss"),
+            _("Stop when the training loss is this low. Type any value."),
+            _numbers(0.1, 0.01, 0.001, 0.0001),
+            read=read_number,
+            change=set_stop,
+        ),
+    ]
 
 
 def _further_fields() -> list[SettingField]:
     return [
-        SettingField("start", _("Start from"),
-              _("How the first weights are drawn. Xavier suits tanh, and He suits ReLU. This starts a new run."),
-              {"uniform": _("Uniform ±0.5"), "xavier": _("Xavier"), "he": _("He"), "zero": _("All zero")},
-              None, new_weights),
-        SettingField("seed", _("Seed"), _("The same seed gives the same weights and order of rows. This starts a new run."),
-              _numbers(*range(5)), read_count, new_weights),
-        SettingField("reduction", _("Gradient"), _("A batch's corrections can be averaged or added up."),
-              {"mean": _("Mean"), "sum": _("Sum")}),
-        SettingField("shuffle", _("Row order"),
-              _("Shuffling each epoch helps. The order as listed is easier to check by hand."),
-              {True: _("Shuffled"), False: _("As listed")}),
-    ]  # fmt: skip
+        SettingField(
+            "start",
+            _("Start from"),
+            _("How the first weights are drawn. Xavier suits tanh, and He suits ReLU. This starts a new run."),
+            {name: _(initializer.label) for name, initializer in INITIALIZERS.items()},
+            change=new_weights,
+        ),
+        SettingField(
+            "seed",
+            _("Seed"),
+            _("The same seed gives the same weights and order of rows. This starts a new run."),
+            _numbers(0, 1, 2, 3, 4),
+            read=read_count,
+            change=new_weights,
+        ),
+        SettingField(
+            "reduction",
+            _("Gradient"),
+            _("A batch's corrections can be averaged or added up."),
+            {"mean": _("Mean"), "sum": _("Sum")},
+        ),
+        SettingField(
+            "shuffle",
+            _("Row order"),
+            _("Shuffling each epoch helps. The order as listed is easier to check by hand."),
+            {True: _("Shuffled"), False: _("As listed")},
+        ),
+    ]
 
 
 class LearningPanel(ControlPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.settings: dict[str, Choice] = {}
-        self.stops: dict[str, Choice] = {}
-        main, further = self._form(_main_fields()), holding(self._form(_further_fields()))
+        self.settings: dict[str, Choice] = {}  # by the names of the fields of Learning
+        self.stops: dict[str, Choice] = {}  # by those of the project's stop
+        main = self._form([*_learning_fields(), *_penalty_fields(), *_stop_fields()])
+        further = holding(self._form(_further_fields()))
         self.more = disclosure(_("Starting weights and more"), _("Settings that seldom need changing."), further)
-        column(main, more := holding(column(self.more, further, spacing=4)), spacing=4, parent=self)
-        self.controls = {
-            name: [self.settings[name]] for name in ("loss", "optimizer", "rate", "batch", "penalty", "strength")
-        }
-        self.controls |= {"stop": [self.stops["when"]], "more": [more]}
-        self.controls |= {f"stop_{name}": [self.stops[name]] for name in ("epoch", "loss")}
+        more_group = holding(column(self.more, further, spacing=4))
+        column(main, more_group, spacing=4, parent=self)
+
+        for name in "loss", "optimizer", "rate", "batch", "penalty", "strength":
+            self.controls[name] = [self.settings[name]]
+        self.controls["stop"] = [self.stops["when"]]
+        self.controls["more"] = [more_group]
+        self.controls["stop_epoch"] = [self.stops["epoch"]]
+        self.controls["stop_loss"] = [self.stops["loss"]]
 
     def idle_controls(self, frame: Frame) -> set[str]:
-        idle = {
-            f"stop_{name}"
-            for name in ("epoch", "loss")
-            if name != frame.project.stop.when or "stop" in frame.hidden_controls
+        when = frame.project.stop.when
+        is_stop_hidden = "stop" in frame.hidden_controls
+        is_idle = {
+            "stop_epoch": is_stop_hidden or when != "epoch",
+            "stop_loss": is_stop_hidden or when != "loss",
+            "strength": not PENALTIES[frame.now.learning.penalty].has_effect,
         }
-        return idle | {"strength"} if frame.now.learning.penalty == "none" else idle
+        return {name for name in is_idle if is_idle[name]}
 
     def display(self, frame: Frame) -> None:
-        learning, stop = frame.now.learning, frame.project.stop
-        # A refused value must be replaced too, and a refusal brings new advice.
+        learning = frame.now.learning
+        stop = frame.project.stop
+        # After a refusal, the box that was typed in must show the true value again.
         if self.changed("settings", learning, stop, frame.refusals):
-            for choices, values in (self.settings, learning), (self.stops, stop):
-                for name, choice in choices.items():
-                    value = getattr(values, name)
-                    write = _batch_text if name == "batch" else partial(format_brief, digits=10)
-                    choice.show_value(value, write(value) if choice.isEditable() else "")
+            _show_values(self.settings, learning)
+            _show_values(self.stops, stop)
 
     def _form(self, fields: list[SettingField]) -> QFormLayout:
         rows = []
         for field in fields:
-            choice = Choice(
-                field.explanation,
-                field.options,
-                partial(self._chosen, field),
-                field.read and partial(self._typed, field),
-            )
-            (self.stops if field.change is set_stop else self.settings)[field.name] = choice
+            typed = partial(self._typed, field) if field.read else None
+            choice = Choice(field.explanation, field.options, partial(self._chosen, field), typed)
+            if field.change is set_stop:
+                self.stops[field.name] = choice
+            else:
+                self.settings[field.name] = choice
             rows.append((field.label, choice))
         return form(*rows)
 
@@ -123,12 +195,31 @@ class LearningPanel(ControlPanel):
         self.session.edit(lambda project: field.change(project, **{field.name: value}))
 
     def _typed(self, field: SettingField, text: str) -> None:
-        listed = [value for value, shown in field.options.items() if shown.casefold() == text.strip().casefold()]
-        self.session.edit(
-            lambda project: field.change(
-                project, **{field.name: listed[0] if listed or not field.read else field.read(text)}
-            )
-        )
+        def change(project: Project) -> Project:
+            value = _read(field, text)  # within the edit, so that the session reports a bad value
+            return field.change(project, **{field.name: value})
+
+        self.session.edit(change)
+
+
+def _show_values(choices: dict[str, Choice], settings: object) -> None:
+    for name, choice in choices.items():
+        value = getattr(settings, name)
+        if not choice.isEditable():
+            choice.show_value(value)
+        elif name == "batch":
+            choice.show_value(value, _batch_text(value))
+        else:
+            choice.show_value(value, format_brief(value, digits=10))
+
+
+def _read(field: SettingField, text: str) -> object:
+    """What is typed may be an option's own text, such as "All rows"."""
+    for value, option_text in field.options.items():
+        if option_text.casefold() == text.strip().casefold():
+            return value
+    assert field.read
+    return field.read(text)
 
 
 def _numbers(*values: float) -> dict[float, str]:
@@ -136,4 +227,6 @@ def _numbers(*values: float) -> dict[float, str]:
 
 
 def _batch_text(size: int | None) -> str:
-    return _("All rows") if size is None else ngettext("{count} sample", "{count} samples", size).format(count=size)
+    if size is None:
+        return _("All rows")
+    return ngettext("{count} sample", "{count} samples", size).format(count=size)

@@ -13,6 +13,27 @@ from neuralplay.text.numbers import format_brief, format_fixed, format_percent
 from neuralplay.text.translation import _
 
 
+class ScoreRow:
+    """The widgets that show the scores of one split, training or test."""
+
+    def __init__(self, name: str, color: str) -> None:
+        self.loss = Readout(color=color, bold=True, size=12)
+        self.accuracy = Readout(color=color, bold=True, size=12)
+        self._loss_cells = [Readout(f"— {name}", color, fitted=True), label(_("loss"), muted=True), self.loss]
+        self._accuracy_cells = [label(_("accuracy"), muted=True), self.accuracy]
+        self.cells = [*self._loss_cells, *self._accuracy_cells]
+
+    def show_scores(self, loss: float, accuracy: float) -> None:
+        self.loss.setText(_format_loss(loss))
+        self.accuracy.setText("–" if isnan(accuracy) else format_percent(accuracy))
+
+    def set_shown(self, has_rows: bool, has_accuracy: bool) -> None:
+        for cell in self._loss_cells:
+            cell.setVisible(has_rows)
+        for cell in self._accuracy_cells:
+            cell.setVisible(has_rows and has_accuracy)
+
+
 class ScoresPanel(Panel):
     name = "scores"
 
@@ -21,34 +42,30 @@ class ScoresPanel(Panel):
         self.setToolTip(
             tip(_("Training rows teach the network. Test rows are held out, to show how it does on new data."))
         )
+        self.train = ScoreRow(_("train"), theme.colors.ink)
+        self.test = ScoreRow(_("test"), theme.colors.muted)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(1)
-        self.losses, self.accuracies, self._rows, self._accuracy_labels = [], [], [], []
-        for index, (name, color) in enumerate([(_("train"), theme.colors.ink), (_("test"), theme.colors.muted)]):
-            self.losses.append(Readout(color=color, bold=True, size=12))
-            self.accuracies.append(Readout(color=color, bold=True, size=12))
-            self._accuracy_labels.append(label(_("accuracy"), muted=True))
-            cells = [
-                Readout(f"— {name}", color, fitted=True),
-                label(_("loss"), muted=True),
-                self.losses[-1],
-                self._accuracy_labels[-1],
-                self.accuracies[-1],
-            ]
-            self._rows.append(cells)
-            for place, cell in enumerate(cells):
-                grid.addWidget(cell, index, place)
-        grid.setColumnStretch(2, 3)
-        grid.setColumnStretch(4, 2)
+        for row, scores in enumerate([self.train, self.test]):
+            for column, cell in enumerate(scores.cells):
+                grid.addWidget(cell, row, column)
+        grid.setColumnStretch(self.train.cells.index(self.train.loss), 3)
+        grid.setColumnStretch(self.train.cells.index(self.train.accuracy), 2)
 
     def display(self, frame: Frame) -> None:
-        for index, (loss, accuracy) in enumerate(zip(frame.scores[:2], frame.scores[2:], strict=True)):
-            self.losses[index].setText(
-                format_brief(loss, 2) if 0 < loss < 0.001 else format_fixed(loss, 4 if loss < 10 else 1)
-            )
-            self.accuracies[index].setText("–" if isnan(accuracy) else format_percent(accuracy))
-        if self.changed("data", frame.data):
-            for cells, part in zip(self._rows, frame.data.splits, strict=True):
-                for place, cell in enumerate(cells):
-                    cell.setVisible(len(part.rows) > 0 and (place < 3 or not frame.data.table.is_regression))
+        scores = frame.scores
+        self.train.show_scores(scores.train_loss, scores.train_accuracy)
+        self.test.show_scores(scores.test_loss, scores.test_accuracy)
+        data = frame.data
+        if self.changed("data", data):
+            has_accuracy = not data.table.is_regression
+            self.train.set_shown(len(data.train.rows) > 0, has_accuracy)
+            self.test.set_shown(len(data.test.rows) > 0, has_accuracy)
+
+
+def _format_loss(loss: float) -> str:
+    if 0 < loss < 0.001:
+        return format_brief(loss, 2)
+    decimals = 4 if loss < 10 else 1
+    return format_fixed(loss, decimals)

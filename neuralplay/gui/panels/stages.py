@@ -11,13 +11,16 @@ from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import RIGHT, Readout
 from neuralplay.text.translation import _
 
+MOST_NEIGHBOURS = 3  # stages that are named on each side of the present one
+
 
 class StagesPanel(Panel):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
         colors = theme.colors
         self.sample = Readout(fitted=True)
-        self._before, self._after = Readout(color=colors.muted, align=RIGHT), Readout(color=colors.muted)
+        self._before = Readout(color=colors.muted, align=RIGHT)
+        self._after = Readout(color=colors.muted)
         self.stage = Readout(color=colors.gradient, bold=True, size=12, fitted=True)
         self.copy = tool(
             _("Copy working"),
@@ -32,15 +35,25 @@ class StagesPanel(Panel):
         return frame.view.cursor is not None
 
     def display(self, frame: Frame) -> None:
-        if cursor := frame.view.cursor:
-            count = len(cursor.batch.rows)
-            text = _("Batch of {count}") if cursor.updated else _("Sample {sample} of {count}")
-            self.sample.setText(text.format(sample=cursor.sample + 1, count=count))
-            stages = [*cursor.batch.stages, Stage("update", 0)]
-            labels, here = [stage.label for stage in stages], stages.index(cursor.stage)
-            if cursor.sample < count - 1:
-                labels[-1] = _("Next sample")
-            before, after = labels[:here], labels[here + 1 :]
-            self._before.setText("".join(f"{text} › " for text in ["…"] * (len(before) > 3) + before[-3:]))
-            self.stage.setText(labels[here])
-            self._after.setText("".join(f" › {text}" for text in after[:3] + ["…"] * (len(after) > 3)))
+        cursor = frame.view.cursor
+        if cursor is None:
+            return
+        count = len(cursor.batch.rows)
+        text = _("Batch of {count}") if cursor.updated else _("Sample {sample} of {count}")
+        self.sample.setText(text.format(sample=cursor.sample + 1, count=count))
+
+        stages = [*cursor.batch.stages, Stage("update", 0)]
+        labels = [stage.label for stage in stages]
+        if cursor.sample < count - 1:  # the update waits for the batch's last sample
+            labels[-1] = _("Next sample")
+        here = stages.index(cursor.stage)
+        before = labels[:here]
+        if len(before) > MOST_NEIGHBOURS:
+            before = ["…", *before[-MOST_NEIGHBOURS:]]
+        after = labels[here + 1 :]
+        if len(after) > MOST_NEIGHBOURS:
+            after = [*after[:MOST_NEIGHBOURS], "…"]
+
+        self._before.setText("".join(f"{label} › " for label in before))
+        self.stage.setText(labels[here])
+        self._after.setText("".join(f" › {label}" for label in after))

@@ -24,9 +24,10 @@ def label(text: str = "", muted: bool = False, wraps: bool = False) -> QLabel:
     return made
 
 
-def tip(text: str) -> str:
+def tip(*lines: str) -> str:
     """A tooltip that wraps, and shows its text as it is."""
-    return f"<qt>{escape(text)}</qt>" if text else ""
+    html = "<br>".join(escape(line) for line in lines)
+    return f"<qt>{html}</qt>" if html else ""
 
 
 def colored(html: str, color: str) -> str:

@@ -1,4 +1,4 @@
-"""The slider over a run's epochs, with a mark at each edit."""
+"""The slider over a run's epochs, with a tick at each edit."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
@@ -16,6 +16,8 @@ from neuralplay.gui.widgets.text import tip
 from neuralplay.text.translation import _
 
 LARGEST = 2**31 - 1  # that a slider can hold
+NEAR = 5  # pixels, within which the mouse is on an edit's tick
+MOST_EXPLAINED = 6  # edits in one tooltip
 
 
 class Timeline(Slider):
@@ -28,13 +30,15 @@ class Timeline(Slider):
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
-        self.edits: list[tuple[ExperimentState, ExperimentState]] = []
-        self.gaps: list[tuple[float, float]] = []
+        self.edits: list[tuple[ExperimentState, ExperimentState]] = []  # the states before and after each
+        self.gaps: list[tuple[float, float]] = []  # the epochs between which the run was not kept
         self._history: History | None = None
 
     def display(self, frame: Frame) -> None:
-        if (history := frame.project.history) is not self._history:
-            self._history, self.edits = history, history.edits()
+        history = frame.project.history
+        if history is not self._history:
+            self._history = history
+            self.edits = history.edits()
             self.gaps = gaps(history)
             self.setRange(0, min(history.end.epoch, LARGEST))
             self.setEnabled(history.end.epoch > 0)
@@ -42,16 +46,20 @@ class Timeline(Slider):
         self.show_value(min(frame.now.position.epoch, LARGEST))
 
     def explain(self, x: float) -> str:
+        """The tooltip at a pixel: about the gap or the edits there, if there are any."""
         for start, end in self.gaps:
-            if self.x_of(start) < x < self.x_of(end) - 5:
+            if self.x_of(start) < x < self.x_of(end) - NEAR:
                 text = _("Between epochs {start:,} and {end:,}, the run was not kept, to stay within the memory.")
                 return tip(text.format(start=int(start), end=int(end)))
-        near = [(before, after) for before, after in self.edits if abs(self.x_of(after.epoch) - x) < 5]
-        lines = (
-            _("Epoch {epoch:,}: {change}").format(epoch=after.position.epoch, change=difference(after, before))
-            for before, after in near[:6]
-        )
-        return "".join(map(tip, lines)).replace("</qt><qt>", "<br>") or self.toolTip()
+
+        near = [(before, after) for before, after in self.edits if abs(self.x_of(after.epoch) - x) < NEAR]
+        if not near:
+            return self.toolTip()
+        lines = []
+        for before, after in near[:MOST_EXPLAINED]:
+            text = _("Epoch {epoch:,}: {change}")
+            lines.append(text.format(epoch=after.position.epoch, change=difference(after, before)))
+        return tip(*lines)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -60,8 +68,9 @@ class Timeline(Slider):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        ticks = {round(self.x_of(after.epoch)) for _before, after in self.edits}
         with QPainter(self) as painter:
-            for x in {round(self.x_of(after.epoch)) for _before, after in self.edits}:
+            for x in ticks:
                 painter.fillRect(QRectF(x - 1, self.height() / 2 - 9, 2, 18), QColor(theme.colors.negative))
         super().paintEvent(event)
 
@@ -70,7 +79,8 @@ class Timeline(Slider):
         super().paint_track(painter)
         y = self.height() / 2
         for start, end in self.gaps:
-            left, right = self.x_of(start) + 2, max(self.x_of(end), self.x_of(start) + 8)
+            left = self.x_of(start) + 2
+            right = max(self.x_of(end), self.x_of(start) + 8)  # so that even a short gap shows
             painter.fillRect(QRectF(left, y - 2, right - left, 4), QColor(theme.colors.card))
             painter.setPen(QPen(QColor(theme.colors.muted), 2, Qt.PenStyle.DotLine))
             painter.drawLine(QPointF(left, y), QPointF(right, y))
