@@ -20,7 +20,7 @@ NOTHING = ""  # in place of a setting's name
 MOST_VARIED = 2  # settings in one comparison
 
 
-class Plan(NamedTuple):
+class FormValues(NamedTuple):
     """What the form asks for."""
 
     vary: dict[str, list[str]]  # the values to try, by the setting's name
@@ -85,13 +85,13 @@ class CompareForm(QWidget):
             box.setText(typed.text())
             box.setEnabled(typed.isEnabled())
 
-    def read(self) -> Plan:
+    def read(self) -> FormValues:
         vary = {}
         for choice, box in zip(self.settings, self.values, strict=True):
             name = self._names[choice.currentIndex()]
             if name != NOTHING:
                 vary[name] = split_values(box.text())
-        return Plan(vary, read_count(self.runs.text()), read_count(self.epochs.text()))
+        return FormValues(vary, read_count(self.runs.text()), read_count(self.epochs.text()))
 
     def _make_questions(self, ask: Callable[[Question | None], None]) -> None:
         self.questions = MenuButton(_("Ready questions"), _("Comparisons that are set up already."))

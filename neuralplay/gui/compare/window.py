@@ -181,7 +181,7 @@ class CompareWindow(QDialog):
         self._session.pause()
         self.worker.discard()
         try:
-            plan = self.form.read()
+            asked = self.form.read()
         except InputError as error:
             self._show_error(error)
             return
@@ -194,7 +194,7 @@ class CompareWindow(QDialog):
             title = _(self._question.title)
 
         def prepare() -> Reporter:
-            return Reporter(Comparison(project, plan.vary, plan.runs, plan.epochs))
+            return Reporter(Comparison(project, asked.vary, asked.runs, asked.epochs))
 
         self._set_running(True)
         self.worker.start(prepare, partial(self._started, title))

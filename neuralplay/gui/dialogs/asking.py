@@ -16,17 +16,14 @@ def choose_file(
     saving: bool = False,
 ) -> None:
     """Each kind reads like "Pictures (*.png)". A name typed without an ending gets its kind's."""
-    dialog = QFileDialog(parent, title, str(near.parent) if near else "")
+    folder = str(near.parent) if near else ""
+    dialog = QFileDialog(parent, title, folder)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(kinds)
     if saving:
-
-        def set_ending(kind: str) -> None:
-            dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")"))
-
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.filterSelected.connect(set_ending)
-        set_ending(kinds[0])
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_ending(kind)))
+        dialog.setDefaultSuffix(_ending(kinds[0]))
         dialog.selectFile(near.name if near else "")
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -34,9 +31,16 @@ def choose_file(
     dialog.open()
 
 
+def _ending(kind: str) -> str:
+    """Of "Pictures (*.png)", it is "png"."""
+    return kind.split("*.")[-1].rstrip(")")
+
+
 def confirm(parent: QWidget, question: str, answer: str, agreed: Callable[[], object]) -> None:
+    """A warning with two buttons: Cancel, and `answer`, which calls `agreed`."""
     box = QMessageBox(QMessageBox.Icon.Warning, "neuralplay", question, QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.addButton(answer, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: agreed())
+    button = box.addButton(answer, QMessageBox.ButtonRole.DestructiveRole)
+    button.clicked.connect(lambda: agreed())
     box.open()

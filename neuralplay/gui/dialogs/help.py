@@ -3,6 +3,7 @@
 import re
 from html import escape
 from importlib.metadata import version
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -13,42 +14,63 @@ from neuralplay.gui.widgets.layout import column
 from neuralplay.text.translation import _
 
 
+class Shortcut(NamedTuple):
+    keys: str
+    effect: str
+
+
 def show_shortcuts(window: QMainWindow) -> None:
-    menus = [
-        (action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), re.sub(r"\(&.\)|&|…", "", action.text()))
-        for action in window.menuBar().findChildren(QAction)
-        if not action.shortcut().isEmpty()
-    ]
-    sections = {
-        _("Anywhere"): [("Tab, Shift+Tab", _("Go to the next or the previous control")), *menus],
-        _("In the diagram"): [
-            ("← ↑ → ↓", _("Select a neuron")),
-            ("Shift+↑ ↓", _("Select one of its weights")),
-            ("+ −", _("Change the selected weight, or the bias")),
-            ("Delete", _("Cut the selected weight, or remove the neuron")),
-        ],
-        _("In a plot"): [
-            ("← ↑ → ↓", _("Move the cursor")),
-            ("Enter", _("Click at the cursor")),
-            ("Shift+← ↑ → ↓", _("Drag or draw from the cursor")),
-            ("+ −", _("Zoom the output at the cursor")),
-        ],
-    }
-    dialog, page = QDialog(window), QTextBrowser()
+    dialog = QDialog(window)
     dialog.setWindowTitle(_("Keyboard shortcuts"))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    page = QTextBrowser()
     page.setAccessibleName(dialog.windowTitle())
-    rows = (
-        f'<tr><td colspan="2"><h3>{escape(title)}</h3></td></tr>'
-        + "".join(f"<tr><td><b>{escape(keys)}</b></td><td>{escape(text)}</td></tr>" for keys, text in entries)
-        for title, entries in sections.items()
-    )
-    page.setHtml(f'<table cellpadding="3">{"".join(rows)}</table>')
+    page.setHtml(_html_table(_sections(window)))
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
     column(page, buttons, margin=12, parent=dialog)
     dialog.resize(theme.px(520), round(0.85 * window.height()))
     dialog.show()
+
+
+def _sections(window: QMainWindow) -> dict[str, list[Shortcut]]:
+    return {
+        _("Anywhere"): [
+            Shortcut("Tab, Shift+Tab", _("Go to the next or the previous control")),
+            *_menu_shortcuts(window),
+        ],
+        _("In the diagram"): [
+            Shortcut("← ↑ → ↓", _("Select a neuron")),
+            Shortcut("Shift+↑ ↓", _("Select one of its weights")),
+            Shortcut("+ −", _("Change the selected weight, or the bias")),
+            Shortcut("Delete", _("Cut the selected weight, or remove the neuron")),
+        ],
+        _("In a plot"): [
+            Shortcut("← ↑ → ↓", _("Move the cursor")),
+            Shortcut("Enter", _("Click at the cursor")),
+            Shortcut("Shift+← ↑ → ↓", _("Drag or draw from the cursor")),
+            Shortcut("+ −", _("Zoom the output at the cursor")),
+        ],
+    }
+
+
+def _menu_shortcuts(window: QMainWindow) -> list[Shortcut]:
+    shortcuts = []
+    for action in window.menuBar().findChildren(QAction):
+        if not action.shortcut().isEmpty():
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            plain_text = re.sub(r"\(&.\)|&|…", "", action.text())  # "&Open…", or in Korean "열기(&O)…"
+            shortcuts.append(Shortcut(keys, plain_text))
+    return shortcuts
+
+
+def _html_table(sections: dict[str, list[Shortcut]]) -> str:
+    rows = ""
+    for title, shortcuts in sections.items():
+        rows += f'<tr><td colspan="2"><h3>{escape(title)}</h3></td></tr>'
+        for keys, effect in shortcuts:
+            rows += f"<tr><td><b>{escape(keys)}</b></td><td>{escape(effect)}</td></tr>"
+    return f'<table cellpadding="3">{rows}</table>'
 
 
 def show_about(window: QMainWindow) -> None:

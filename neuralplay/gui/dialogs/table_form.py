@@ -21,6 +21,8 @@ ENCODINGS = ["utf-8", "utf-16", "cp949", "cp1252", "cp1251", "shift_jis", "gb180
 
 
 class ReadingForm(QWidget):
+    """A change to how the file is read goes to `read_again`, and one to what its columns are for to `decide_again`."""
+
     def __init__(
         self, read_again: Callable[[TableOptions], None], decide_again: Callable[[TableOptions], None]
     ) -> None:
@@ -28,19 +30,35 @@ class ReadingForm(QWidget):
         self._read_again = read_again
         self._decide_again = decide_again
         self._options = TableOptions()
-        self._names: list[str] = []
+        self._names: list[str] = []  # of the columns
         self._targets: list[str] = []
 
+        self._make_file_controls()
+        self._make_column_controls()
+        self.roles = self._roles_list()
+        fields = form(
+            (_("Sheet"), self.sheet),
+            (_("Encoding"), self.encoding),
+            (_("Target"), self.target),
+            (_("Learn it as"), self.kind),
+        )
+        column(fields, self.has_names, self.pixels, self.roles, parent=self)
+        set_shown(self.sheet, False)
+        self.pixels.hide()
+
+    def _make_file_controls(self) -> None:
         self.sheet = Choice(_("The sheet, or the file in the zip, to read."), {}, self._set_sheet)
         self.encoding = Choice(
             _("How the file's bytes stand for letters. Change it if the names look wrong."),
             {name: name for name in ENCODINGS},
-            self._set_encoding,
-            self._set_encoding,
+            chosen=self._set_encoding,
+            typed=self._set_encoding,
         )
         self.has_names = check(
             _("The first row has names"), _("Untick this if the first row is data like the others."), self._set_header
         )
+
+    def _make_column_controls(self) -> None:
         self.target = Choice(_("The column that the network learns to predict."), {}, self._set_target)
         self.kind = Choice(
             _("Classes are names to choose among. Regression predicts an amount."),
@@ -52,27 +70,21 @@ class ReadingForm(QWidget):
             _("Pixels make a square picture, and share one scale."),
             lambda pixels: self._change(pixels=pixels),
         )
-        self.roles = QTreeWidget()
-        self.roles.setRootIsDecorated(False)
-        self.roles.setUniformRowHeights(True)
-        self.roles.setHeaderLabels([_("Column"), _("Input"), _("Target")])
-        self.roles.setAccessibleName(_("What each column is for"))
-        self.roles.setToolTip(tip(_("A column with no tick is left out. Several targets must all be amounts.")))
-        self.roles.setSelectionBehavior(QTreeWidget.SelectionBehavior.SelectItems)
-        self.roles.itemChanged.connect(self._set_role)
-        header = self.roles.header()
+
+    def _roles_list(self) -> QTreeWidget:
+        roles = QTreeWidget()
+        roles.setRootIsDecorated(False)
+        roles.setUniformRowHeights(True)
+        roles.setHeaderLabels([_("Column"), _("Input"), _("Target")])
+        roles.setAccessibleName(_("What each column is for"))
+        roles.setToolTip(tip(_("A column with no tick is left out. Several targets must all be amounts.")))
+        roles.setSelectionBehavior(QTreeWidget.SelectionBehavior.SelectItems)
+        roles.itemChanged.connect(self._set_role)
+        header = roles.header()
         header.setStretchLastSection(False)
         header.setDefaultSectionSize(theme.px(56))
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        fields = form(
-            (_("Sheet"), self.sheet),
-            (_("Encoding"), self.encoding),
-            (_("Target"), self.target),
-            (_("Learn it as"), self.kind),
-        )
-        column(fields, self.has_names, self.pixels, self.roles, parent=self)
-        set_shown(self.sheet, False)
-        self.pixels.hide()
+        return roles
 
     def wait_for_sheet(self) -> None:
         """Only what decides how the file is read stays live, so that a refusal can be mended."""
@@ -98,7 +110,8 @@ class ReadingForm(QWidget):
         self.kind.show_value(reading.classes)
         inputs = len(reading.places("input"))
         self.pixels.setChecked(reading.pixels)
-        self.pixels.setVisible(reading.pixels or (inputs > 4 and isqrt(inputs) ** 2 == inputs))
+        could_be_a_picture = inputs > 4 and isqrt(inputs) ** 2 == inputs
+        self.pixels.setVisible(reading.pixels or could_be_a_picture)
         with QSignalBlocker(self.roles):
             for place, role in enumerate(reading.roles):
                 if item := self.roles.topLevelItem(place):
@@ -128,9 +141,12 @@ class ReadingForm(QWidget):
 
     def _set_role(self, item: QTreeWidgetItem, tick: int) -> None:
         name = self._names[self.roles.indexOfTopLevelItem(item)]
-        option = "ignore"
-        if item.checkState(tick) == Qt.CheckState.Checked:
-            option = "use" if tick == INPUT else "target"
+        if item.checkState(tick) != Qt.CheckState.Checked:
+            option = "ignore"
+        elif tick == INPUT:
+            option = "use"
+        else:
+            option = "target"
         self._assign(name, option, [target for target in self._targets if target != name])
 
     def _assign(self, name: str, option: str, other_targets: list[str]) -> None:
@@ -141,7 +157,8 @@ class ReadingForm(QWidget):
             "use": [each for each in self._options.use if each != name],
         }
         lists[option].append(name)
-        classes = self._options.classes if lists["target"] == self._targets else None
+        has_same_targets = lists["target"] == self._targets
+        classes = self._options.classes if has_same_targets else None  # None leaves it to be guessed
         self._change(classes=classes, pixels=None, **lists)
 
     def _change(self, **changes: object) -> None:

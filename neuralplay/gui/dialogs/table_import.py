@@ -24,13 +24,14 @@ from neuralplay.gui.widgets.text import label
 from neuralplay.text.names import listed
 from neuralplay.text.translation import _
 
-Progress = Callable[[float], None]
+Progress = Callable[[float], None]  # is told what fraction of a job is done
 Read = Callable[[TableOptions, Progress], RawTable]
 Buttons = QDialogButtonBox.StandardButton
+MANY_COLUMNS = 40  # too many to fit each to its contents quickly
 
 
 class Cancelled(InputError):
-    pass
+    """Raised on the worker, to end a job that is no longer wanted."""
 
 
 class TableDialog(QDialog):
@@ -46,8 +47,8 @@ class TableDialog(QDialog):
         self._use = use
         self._sheet: Sheet | None = None
         self._table: Table | None = None
-        self._share = 0.0  # of the job that is done
-        self._job: object = None
+        self._fraction_done = 0.0
+        self._job: object = None  # a token that stands for the latest job
 
         self.form = ReadingForm(self._load, self._decide)
         self.form.setFixedWidth(theme.px(290))
@@ -67,7 +68,7 @@ class TableDialog(QDialog):
         column(top, self.summary, self.notices, self.bar, self.buttons, margin=12, parent=self)
         self.resize(theme.px(960), theme.px(600))
         self._timer = QTimer(self, interval=50)
-        self._timer.timeout.connect(lambda: self.bar.setValue(round(100 * self._share)))
+        self._timer.timeout.connect(lambda: self.bar.setValue(round(100 * self._fraction_done)))
         self._load(TableOptions())
 
     def done(self, result: int) -> None:
@@ -76,13 +77,14 @@ class TableDialog(QDialog):
         self.deleteLater()
 
     def _run(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
-        """Only the latest job counts."""
-        self._job = job = object()
+        """Do `work` on the worker, and give its result to `done`, unless a later job has begun by then."""
+        job = object()
+        self._job = job
 
-        def report(share: float) -> None:
+        def report(fraction: float) -> None:
             if self._job is not job:
                 raise Cancelled
-            self._share = share
+            self._fraction_done = fraction
 
         def attempt() -> object:
             try:
@@ -97,7 +99,7 @@ class TableDialog(QDialog):
             self._timer.stop()
             self.bar.hide()
             if isinstance(result, InputError):
-                self._refuse(result)
+                self._show_error(result)
             else:
                 done(result)
 
@@ -106,7 +108,7 @@ class TableDialog(QDialog):
         self._timer.start()
         self._worker.start(attempt, deliver)
 
-    def _refuse(self, error: InputError) -> None:
+    def _show_error(self, error: InputError) -> None:
         self.summary.setText(str(error))
         self.summary.setStyleSheet(f"color: {theme.colors.bad}")
         self.notices.clear()
@@ -118,7 +120,7 @@ class TableDialog(QDialog):
             self._sheet = sheet
             self._model = PreviewModel(sheet)
             self.preview.setModel(self._model)
-            if len(sheet.columns) < 40:
+            if len(sheet.columns) < MANY_COLUMNS:
                 self.preview.horizontalHeader().setResizeContentsPrecision(20)
                 self.preview.resizeColumnsToContents()
             self.form.show_sheet(sheet)
@@ -132,16 +134,17 @@ class TableDialog(QDialog):
     def _decide(self, options: TableOptions) -> None:
         """Settle what the columns are for, and make the table."""
         sheet = self._sheet
+        if sheet is None:
+            return
 
         def decided(reading: Reading) -> None:
-            assert sheet and self._model
+            assert self._model
             self.form.show_reading(reading)
             self._model.roles = reading.roles
             self.preview.viewport().update()
             self._run(lambda _report: build(sheet, reading), lambda built: self._show_table(*built))
 
-        if sheet:
-            self._run(lambda _report: decide(sheet, options), decided)
+        self._run(lambda _report: decide(sheet, options), decided)
 
     def _show_table(self, table: Table, notices: list[Notice]) -> None:
         is_first = self._table is None
@@ -160,10 +163,11 @@ class TableDialog(QDialog):
         lines = [notice.text for notice in notices]
         lines.append(_("A fifth of the rows is held out for testing. Numbers are scaled by the training rows alone."))
         self.notices.setPlainText("\n".join(f"• {line}" for line in lines))
-        self.buttons.button(Buttons.Ok).setEnabled(True)
-        self.buttons.button(Buttons.Ok).setDefault(True)
+        ok = self.buttons.button(Buttons.Ok)
+        ok.setEnabled(True)
+        ok.setDefault(True)
         if is_first:
-            self.buttons.button(Buttons.Ok).setFocus()
+            ok.setFocus()
 
     def _finish(self) -> None:
         def use(project: Project) -> None:

@@ -13,10 +13,11 @@ from neuralplay.gui.style import theme
 Index = QModelIndex | QPersistentModelIndex
 DataRole = Qt.ItemDataRole
 MOST_ROWS = 100_000
+MOST_CHARACTERS = 80  # in a cell
 
 
 class PreviewModel(QAbstractTableModel):
-    """Targets are highlighted, columns that are left out are faint, and missing numbers are marked."""
+    """Targets are highlighted, columns that are left out are faint, and missing numbers are tinted."""
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__()
@@ -32,12 +33,15 @@ class PreviewModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DataRole.DisplayRole) -> Any:
         if role != DataRole.DisplayRole:
             return None
-        return self._columns[section].name if orientation == Qt.Orientation.Horizontal else section + 1
+        if orientation == Qt.Orientation.Horizontal:
+            return self._columns[section].name
+        return section + 1
 
     def data(self, index: Index, role: int = DataRole.DisplayRole) -> Any:
-        column, column_role = self._columns[index.column()], self.roles[index.column()]
+        column = self._columns[index.column()]
+        column_role = self.roles[index.column()]
         if role == DataRole.DisplayRole:
-            return _text(column, index.row())[:80]
+            return _text(column, index.row())[:MOST_CHARACTERS]
         if role == DataRole.BackgroundRole and np.isnan(column.values[index.row()]):
             return QColor(theme.colors.notice)
         if role == DataRole.BackgroundRole and column_role == "target":
@@ -54,4 +58,7 @@ def _text(column: Column, row: int) -> str:
     if np.isnan(value):
         return ""
     written = column.raw.text(row).strip()
-    return written if written.replace(".", "", 1).isdecimal() and float(written) == value else f"{value:z.15g}"
+    is_plain_number = written.replace(".", "", 1).isdecimal()
+    if is_plain_number and float(written) == value:
+        return written  # with its own zeros, as in "5.10"
+    return f"{value:z.15g}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from msgspec import structs
 from PySide6.QtCore import QObject
@@ -30,7 +31,20 @@ from neuralplay.text.translation import _, ngettext
 FIRST_TABS = ("lesson", "activation_plot", "diagram", "output", "pad", "table", "loss_plot")  # opened in this order
 
 
+class StepKey(NamedTuple):
+    """One step of one sitting of a lesson."""
+
+    lesson: str
+    sitting: str
+    step: int
+
+    def belongs_to(self, work: Coursework) -> bool:
+        return self.lesson == work.lesson and self.sitting == work.sitting
+
+
 class LessonController(QObject):
+    """A `lesson` here is the name of one of the course's, or the text of a teacher's. A goal goes by its `number`."""
+
     def __init__(self, session: Session, files: ProjectFiles) -> None:
         super().__init__(session)
         self._session = session
@@ -38,7 +52,7 @@ class LessonController(QObject):
         self._progress = Progress(files.worker)
         self._judge = Judge(session)
         self._free_play: Project | None = None
-        self._left: dict[tuple[str, str, int], Project] = {}  # each step as it was left, by lesson, sitting and index
+        self._as_left: dict[StepKey, Project] = {}  # each step as the learner left it
         session.changed.connect(self._follow)
         files.opened.connect(self.resume)
         self.resume()
@@ -49,24 +63,25 @@ class LessonController(QObject):
         work = self._session.project.work
         return scene_of(work.lesson, work.step) if work else None
 
-    def start(self, kept: str) -> None:
+    def start(self, lesson: str) -> None:
         """Open one of the course's lessons where it was left. A teacher's begins afresh, as it may be another's turn."""
-        sittings = self._progress.sittings(kept)
+        sittings = self._progress.sittings(lesson)
         has_answers = any(answer_count(sitting.work) for sitting in sittings)
-        if kept not in course():
+        if lesson not in course():
             note = _(
                 "There is earlier work on this lesson here. If it is yours, choose it under Course ▸ Earlier work."
             )
-            self._begin(Coursework.begun(kept), note if has_answers else "")
+            self._begin(Coursework.begun(lesson), note if has_answers else "")
         elif not sittings:
-            self._begin(Coursework.begun(kept))
+            self._begin(Coursework.begun(lesson))
         else:
             work = sittings[0].work
-            is_from_this_window = any(key[:2] == (kept, work.sitting) for key in self._left)
+            is_from_this_window = any(key.belongs_to(work) for key in self._as_left)
             note = _(
                 "Goals that were met earlier are ticked. If that work is not yours, choose Course ▸ Begin as a new student."
             )
-            self._enter(work, work.step, note=note if has_answers and not is_from_this_window else "")
+            may_be_anothers = has_answers and not is_from_this_window
+            self._enter(work, work.step, note=note if may_be_anothers else "")
 
     def earlier_work(self) -> Iterator[tuple[str, Callable[[], object]]]:
         """The other sittings of the lesson that is open."""
@@ -81,12 +96,13 @@ class LessonController(QObject):
 
     def resume(self) -> None:
         """For a project that comes back from a file: arrange the window as its step wants it."""
-        work, scene = self._session.project.work, self._scene
+        work = self._session.project.work
+        scene = self._scene
         if work and scene:
             self._forget_steps(work)
             self._judge.is_solution_on_show = False
             self._session.navigate(
-                lambda project, _cursor: scene.resumed(project), then=partial(self._set_stage, scene)
+                lambda project, _cursor: scene.resumed(project), then=partial(self._prepare_window, scene)
             )
 
     def start_again(self) -> None:
@@ -99,7 +115,8 @@ class LessonController(QObject):
 
     def turn(self, by: int) -> None:
         """To another step, or past the last to the next lesson."""
-        work, scene = self._session.project.work, self._scene
+        work = self._session.project.work
+        scene = self._scene
         if not (work and scene):
             return
         if 0 <= scene.index + by < len(scene.lesson.steps):
@@ -127,7 +144,8 @@ class LessonController(QObject):
             return
         goal = scene.goals[number]
         if isinstance(goal, Calculate):
-            self._judge.record(number, Evidence(answer=format_brief(scene.secrets(goal)[0], 4), helped=True))
+            answer = format_brief(scene.secrets(goal)[0], 4)
+            self._judge.record(number, Evidence(answer=answer, helped=True))
         elif isinstance(goal, Choose):
             self._judge.record(number, Evidence(answer=str(goal.answer), helped=True))
         elif goal.solution:
@@ -136,9 +154,10 @@ class LessonController(QObject):
             self._session.navigate(partial(_solved, scene, number), then=partial(self._arrange, goal.solution))
 
     def _follow(self) -> None:
+        """After any change: remember the project, store the progress, and judge the goals."""
         project = self._session.project
         if work := project.work:
-            self._left[work.lesson, work.sitting, work.step] = project
+            self._as_left[StepKey(work.lesson, work.sitting, work.step)] = project
             self._progress.add(work)
         else:
             self._free_play = project
@@ -149,16 +168,19 @@ class LessonController(QObject):
         self._enter(work, 0, afresh=True, note=note)
 
     def _forget_steps(self, work: Coursework) -> None:
-        self._left = {key: left for key, left in self._left.items() if key[:2] != (work.lesson, work.sitting)}
+        self._as_left = {key: left for key, left in self._as_left.items() if not key.belongs_to(work)}
 
     def _enter(self, work: Coursework, index: int, afresh: bool = False, note: str = "") -> None:
+        """Go to a step: as it was left in this window, or else as it opens."""
         scene = scene_of(work.lesson, index)
-        left = None if afresh else self._left.get((work.lesson, work.sitting, index))
+        left = None if afresh else self._as_left.get(StepKey(work.lesson, work.sitting, index))
 
         def arrive(project: Project, _cursor: StepCursor | None) -> Stepped:
             # One sitting of a lesson is one piece of work, and so has one file.
             goes_on = not afresh and work.is_same_sitting(project.work)
-            latest = work.with_evidence(project.work.evidence) if goes_on and project.work else work
+            latest = work
+            if goes_on and project.work:
+                latest = work.with_evidence(project.work.evidence)
             if left:
                 opened = scene.resumed(replace(left, work=structs.replace(latest, step=index)))
             else:
@@ -170,14 +192,15 @@ class LessonController(QObject):
             if afresh:
                 self._forget_steps(work)
             self._judge.is_solution_on_show = False
-            self._set_stage(scene)
+            self._prepare_window(scene)
             if note:
                 self._session.show_message(Advice(note))
 
         self._session.pause()
         self._session.navigate(arrive, then=arrived)
 
-    def _set_stage(self, scene: Scene) -> None:
+    def _prepare_window(self, scene: Scene) -> None:
+        """Put the view, the speed and the tabs back to their defaults, and then as the step says."""
         session = self._session
         session.change_view(lambda view: ViewState.first(session.project.now).at_cursor(view.cursor))
         session.set_pacing(**Pacing()._asdict())
@@ -189,9 +212,10 @@ class LessonController(QObject):
     def _arrange(self, move: Move) -> None:
         """Do to the window what a move says."""
         session = self._session
-        view = {name: getattr(move, name) for name in ("threshold", "overlays", "decimals")}
+        view: dict[str, object] = {"threshold": move.threshold, "overlays": move.overlays, "decimals": move.decimals}
         if move.select:
-            view["selected"] = Node(move.select[0] - 1, move.select[1] - 1)
+            layer, neuron = move.select  # a lesson counts them from 1
+            view["selected"] = Node(layer - 1, neuron - 1)
         is_probe_set_by_cursor = session.cursor and move.step
         if move.probe and len(move.probe) == len(session.view.probe) and not is_probe_set_by_cursor:
             view["probe"] = move.probe
@@ -199,7 +223,7 @@ class LessonController(QObject):
         if move.unit:
             session.set_pacing(unit=move.unit)
         if move.speed is not None:
-            session.set_pacing(speed=move.speed or None)
+            session.set_pacing(speed=move.speed or None)  # a lesson writes 0 for flat out
         if move.tab:
             session.reveal(move.tab)
 

@@ -6,6 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from neuralplay.gui.style import theme
 
+GAP = 4  # from the control to the ring's outer edge
+BORDER = 5  # the width of the band in which the ring is painted
+
 
 class Highlight(QWidget):
     def __init__(self, parent: QWidget) -> None:
@@ -14,15 +17,18 @@ class Highlight(QWidget):
         self.hide()
 
     def point_at(self, widgets: list[QWidget]) -> None:
-        ring, parent = QRect(), self.parentWidget()
+        """Ring those that are visible. With none, the ring goes away."""
+        parent = self.parentWidget()
+        ring = QRect()
         for widget in widgets:
             if parent and widget.isVisible():
-                ring |= QRect(widget.mapTo(parent, QPoint()), widget.size()).adjusted(-4, -4, 4, 4)
+                box = QRect(widget.mapTo(parent, QPoint()), widget.size())
+                ring = ring.united(box.adjusted(-GAP, -GAP, GAP, GAP))
         if ring != self.geometry() and not ring.isEmpty():
             self.setGeometry(ring)
-            self.setMask(
-                QRegion(self.rect()) - QRegion(self.rect().adjusted(5, 5, -5, -5))
-            )  # or it would repaint with them
+            # The inside is cut out, or the ring would be repainted whenever the controls are.
+            inside = self.rect().adjusted(BORDER, BORDER, -BORDER, -BORDER)
+            self.setMask(QRegion(self.rect()) - QRegion(inside))
             self.raise_()
         self.setVisible(not ring.isEmpty())
 

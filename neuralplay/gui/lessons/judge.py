@@ -87,7 +87,10 @@ class Judge:
 def _status(scene: Scene, met: set[str]) -> LessonStatus:
     """What the window must show, and what it must keep back so as not to give an answer away."""
     open_goals = [goal for number, goal in scene.goals.items() if number not in met]
-    secrets = [secret for goal in open_goals if isinstance(goal, Calculate) for secret in scene.secrets(goal)]
+    secrets: list[float] = []
+    for goal in open_goals:
+        if isinstance(goal, Calculate):
+            secrets += scene.secrets(goal)
     awaits_prediction = any(isinstance(goal, Predict) for goal in open_goals)
     return LessonStatus(
         met=frozenset(met),

@@ -38,7 +38,7 @@ class Opener:
             ),
             _("All files (*)"),
         ]
-        choose_file(self._window, _("Open"), kinds, self.open, self._files.home.path)
+        choose_file(self._window, _("Open"), kinds, self.open, self._files.record.path)
 
     def open(self, path: Path) -> None:
         if is_project(str(path)):

@@ -20,16 +20,19 @@ S = TypeVar("S", bound=Settings)
 
 
 class Preferences(Settings, frozen=True, forbid_unknown_fields=False):
+    """`layout` has the sizes of the parts of each splitter in the workspace."""
+
     recent: tuple[str, ...] = ()
     welcomed: bool = False  # whether the app has been opened before
     language: Literal["system", "en", "ko"] = "system"
     theme: Literal["system", "light", "dark"] = "system"
     text_size: TextSize = 100
     layout: list[list[Pixels]] = []  # noqa: RUF012
-    size: tuple[Pixels, Pixels] | None = None
+    size: tuple[Pixels, Pixels] | None = None  # of the window
 
 
 def home() -> Path:
+    """The folder in which the app keeps its own files."""
     default = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     return Path(os.environ.get("NEURALPLAY_HOME") or default)
 

@@ -20,29 +20,33 @@ from neuralplay.gui.storage import preferences
 
 
 class Sitting(NamedTuple):
+    """One learner's go at a lesson, as it is on the disk."""
+
     work: Coursework
     saved_at: float
 
 
-def stored_sittings(kept: str) -> list[Sitting]:
+def stored_sittings(lesson: str) -> list[Sitting]:
     """The newest first."""
+    any_sitting = "" if lesson in course() else "*"
     found = []
-    for path in _folder().glob(f"{_stem(kept)}.json" if kept in course() else f"{_stem(kept)}*.json"):
+    for path in _folder().glob(f"{_stem(lesson)}{any_sitting}.json"):
         work = preferences.read(path, Coursework)
         with suppress(OSError):
-            if work.lesson == kept:
+            if work.lesson == lesson:
                 found.append(Sitting(work, path.stat().st_mtime))
-    return sorted(found, key=lambda sitting: -sitting.saved_at)
+    return sorted(found, key=lambda sitting: sitting.saved_at, reverse=True)
 
 
-def is_finished(kept: str) -> bool:
-    """Whether something is on record for every goal. Only marking judges it again."""
-    goals = sum(len(step.goals) for step in lesson_from(kept).steps)
-    return any(0 < goals <= answer_count(sitting.work) for sitting in stored_sittings(kept))
+def is_finished(lesson: str) -> bool:
+    """Whether something is on record for every goal. Only grading judges it again."""
+    goals = sum(len(step.goals) for step in lesson_from(lesson).steps)
+    return any(0 < goals <= answer_count(sitting.work) for sitting in stored_sittings(lesson))
 
 
 def answer_count(work: Coursework) -> int:
-    return sum(not evidence.is_blank for evidence in work.evidence.values())
+    answers = [evidence for evidence in work.evidence.values() if not evidence.is_blank]
+    return len(answers)
 
 
 class Progress:
@@ -52,12 +56,12 @@ class Progress:
         self._worker = worker
         self._last_added: Coursework | None = None
 
-    def sittings(self, kept: str) -> list[Sitting]:
+    def sittings(self, lesson: str) -> list[Sitting]:
         self._worker.finish()  # some may still be on their way to the disk
-        return stored_sittings(kept)
+        return stored_sittings(lesson)
 
     def begin(self, work: Coursework) -> None:
-        """In place of what is on record."""
+        """Write this work in place of what is on record."""
         self._worker.start(partial(_write, work), lambda _none: None)
 
     def add(self, work: Coursework) -> None:
@@ -84,8 +88,11 @@ def _folder() -> Path:
     return preferences.home() / "progress"
 
 
-def _stem(kept: str) -> str:
-    return kept if kept in course() else sha256(kept.encode()).hexdigest()[:16]
+def _stem(lesson: str) -> str:
+    """How the names of a lesson's records begin. One of the course has a name, and a teacher's only its text."""
+    if lesson in course():
+        return lesson
+    return sha256(lesson.encode()).hexdigest()[:16]
 
 
 def _path(work: Coursework) -> Path:

@@ -21,38 +21,42 @@ from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage.autosave import Autosaver
 from neuralplay.gui.storage.preferences import prefer, preferences
-from neuralplay.gui.storage.slots import Slot, Standing, remove_litter, remove_old_slots, unused_slots
+from neuralplay.gui.storage.slots import Slot, WindowState, remove_drafts, remove_old_slots, unused_slots
 from neuralplay.gui.widgets.text import date_and_time
 from neuralplay.sources import load_project
 from neuralplay.text.translation import _
 
-Entries = Iterator[tuple[str, Callable[[], object]]]
+Entries = Iterator[tuple[str, Callable[[], object]]]  # of a menu: each a text, and what choosing it does
+MOST_RECENT = 10  # files in the Open recent menu
 
 
-class Home(NamedTuple):
-    """Where a project came from, or last went."""
+class FileRecord(NamedTuple):
+    """The file that a project was last read from or written to."""
 
     path: Path | None = None
     project: Callable[[], Project | None] = lambda: None  # as it was then, if undo still holds it
-    stamp: int = 0
+    stamp: int = 0  # the file's modification time then
 
 
 class ProjectFiles(QObject):
+    """With `restore`, it begins by bringing back the newest autosave."""
+
     opened = Signal()
 
     def __init__(self, window: QMainWindow, session: Session, path: Path | None, restore: bool) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
+        self._window = window
+        self._session = session
         # By identity, so that after undoing an Open, Save goes to the earlier project's file.
-        self._homes: dict[object, Home] = {}
+        self._records: dict[object, FileRecord] = {}
         self._is_closed = False
         self.restored = False
         self.worker = Worker(self)
         self.worker.refused.connect(session.show_error)
-        self.autosaver = Autosaver(session, self.worker, self._standing)
+        self.autosaver = Autosaver(session, self.worker, self._window_state)
         if path:
-            self._settle(path.resolve(), session.project)
-        remove_litter()
+            self._remember_file(path.resolve(), session.project)
+        remove_drafts()
         slots = unused_slots()
         if restore and slots and slots[0].claim():
             self._restore(slots.pop(0))
@@ -60,8 +64,8 @@ class ProjectFiles(QObject):
         session.drawn.connect(self._show_title)
 
     @property
-    def home(self) -> Home:
-        return self._homes.get(self._session.project.identity, Home())
+    def record(self) -> FileRecord:
+        return self._records.get(self._session.project.identity, FileRecord())
 
     def open(self, path: Path) -> None:
         self._session.show_message(Advice(_("Opening “{name}”…").format(name=path.name)))
@@ -69,24 +73,26 @@ class ProjectFiles(QObject):
 
     def save(self) -> None:
         self.worker.finish()  # an earlier save of ours is no stranger's change
-        path, _project, stamp = self.home
+        path = self.record.path
         if path is None:
             self.save_as()
-        elif _stamp(path) in (stamp, 0):
+        elif _stamp(path) in (self.record.stamp, 0):  # it is unchanged, or gone
             self.save_to(path)
         else:
             question = _("“{name}” has changed since this window read it, perhaps in another window. Replace it?")
             confirm(self._window, question.format(name=path.name), _("Replace"), partial(self.save_to, path))
 
     def save_as(self) -> None:
-        suggestion = self.home.path or Path(self._session.project.now.data.settings.name + nplay.SUFFIX)
+        suggestion = self.record.path or Path(self._session.project.now.data.settings.name + nplay.SUFFIX)
         choose_file(
             self._window, _("Save as"), [_("neuralplay projects (*.nplay)")], self.save_to, suggestion, saving=True
         )
 
     def save_to(self, path: Path) -> None:
         project = self._session.project
-        self.worker.start(partial(nplay.save, project, path), lambda _none: self._settle(path.resolve(), project))
+        self.worker.start(
+            partial(nplay.save, project, path), lambda _none: self._remember_file(path.resolve(), project)
+        )
 
     def recent(self) -> Entries:
         for path in map(Path, preferences().recent):
@@ -96,7 +102,7 @@ class ProjectFiles(QObject):
         """Unsaved work that was replaced, and that of closed windows. Only the latest comes back by itself."""
         for slot in unused_slots():
             when = date_and_time(slot.saved_at)
-            yield f"{slot.standing.title}  ({when})", partial(self.worker.start, slot.load, self._recovered)
+            yield f"{slot.window_state.title}  ({when})", partial(self.worker.start, slot.load, self._recovered)
 
     def close(self) -> bool:
         """Autosave once more. If that fails and work would be lost, ask, and say not to close yet."""
@@ -104,16 +110,16 @@ class ProjectFiles(QObject):
             return True
         if error := self.autosaver.save_now():
             question = _("Your work could not be autosaved. {reason} Quit, and lose it?").format(reason=error)
-            confirm(self._window, question, _("Quit"), self._abandon)
+            confirm(self._window, question, _("Quit"), self._quit_without_saving)
             return False
-        self._shut()
+        self._close_workers()
         return True
 
-    def _abandon(self) -> None:
-        self._shut()
+    def _quit_without_saving(self) -> None:
+        self._close_workers()
         self._window.close()
 
-    def _shut(self) -> None:
+    def _close_workers(self) -> None:
         self._is_closed = True
         self.worker.close()
         self.autosaver.close()
@@ -122,46 +128,52 @@ class ProjectFiles(QObject):
         self._session.open(project, then=self.opened.emit)
 
     def _opened(self, path: Path, project: Project) -> None:
-        self._settle(path, project)
+        self._remember_file(path, project)
         self._session.open(project, then=self.opened.emit)
 
-    def _settle(self, path: Path, project: Project) -> None:
-        self._homes[project.identity] = Home(path, ref(project), _stamp(path))
-        prefer(recent=list(dict.fromkeys([str(path), *preferences().recent]))[:10])
+    def _remember_file(self, path: Path, project: Project) -> None:
+        self._records[project.identity] = FileRecord(path, ref(project), _stamp(path))
+        recent = list(dict.fromkeys([str(path), *preferences().recent]))  # without repeats
+        prefer(recent=recent[:MOST_RECENT])
         self._session.redraw()
 
     def _restore(self, slot: Slot) -> None:
         try:
-            project, standing = slot.load(), slot.standing
+            project = slot.load()
         except InputError as error:
             with suppress(OSError):
                 slot.file.replace(slot.file.with_suffix(".damaged"))
             slot.release()
-            self._session.show_error(
-                InputError(_("Your last work could not be restored. {reason}").format(reason=error))
-            )
+            message = _("Your last work could not be restored. {reason}")
+            self._session.show_error(InputError(message.format(reason=error)))
             return
-        if standing.path:
-            home = Home(Path(standing.path), stamp=standing.stamp)
-            self._homes[project.identity] = home if standing.modified else home._replace(project=ref(project))
+
+        saved = slot.window_state
+        if saved.path:
+            record = FileRecord(Path(saved.path), stamp=saved.stamp)
+            if not saved.modified:
+                record = record._replace(project=ref(project))
+            self._records[project.identity] = record
         self._session.open(project)
         self._session.forget_undo()
-        self._session.set_view(
-            selected=Node(*standing.selected), decimals=standing.decimals, threshold=standing.threshold
-        )
-        if len(standing.probe) == len(project.now.data.table.columns):
-            self._session.set_view(probe=standing.probe)
-        self.autosaver.adopt(slot, standing)
+        self._session.set_view(selected=Node(*saved.selected), decimals=saved.decimals, threshold=saved.threshold)
+        if len(saved.probe) == len(project.now.data.table.columns):
+            self._session.set_view(probe=saved.probe)
+        self.autosaver.adopt(slot, saved)
         self.restored = True
 
-    def _standing(self, project: Project) -> Standing:
-        home = self._homes.get(project.identity, Home())
+    def _window_state(self, project: Project) -> WindowState:
+        record = self._records.get(project.identity, FileRecord())
+        if record.path:
+            modified = project is not record.project()
+        else:
+            modified = not self.autosaver.is_untouched(project)
         view = self._session.view
-        return Standing(
-            title=_title(project, home.path),
-            path=str(home.path or ""),
-            stamp=home.stamp,
-            modified=project is not home.project() if home.path else not self.autosaver.is_untouched(project),
+        return WindowState(
+            title=_title(project, record.path),
+            path=str(record.path or ""),
+            stamp=record.stamp,
+            modified=modified,
             selected=(view.selected.layer, view.selected.neuron),
             probe=view.probe,
             decimals=view.decimals,
@@ -170,8 +182,8 @@ class ProjectFiles(QObject):
 
     def _show_title(self) -> None:
         title = "neuralplay"
-        if path := self.home.path:
-            dot = "" if self._session.project is self.home.project() else " •"
+        if path := self.record.path:
+            dot = "" if self._session.project is self.record.project() else " •"
             title = f"{path.name}{dot} — neuralplay"
         if title != self._window.windowTitle():
             self._window.setWindowTitle(title)
@@ -183,12 +195,14 @@ def _title(project: Project, path: Path | None) -> str:
     if path:
         name = path.name
     elif work := project.work:
-        name = _("{lesson}, step {step}").format(lesson=_(lesson_from(work.lesson).title), step=work.step + 1)
+        lesson = lesson_from(work.lesson)
+        name = _("{lesson}, step {step}").format(lesson=_(lesson.title), step=work.step + 1)
     shape = "–".join(map(str, project.network.sizes))
     return _("{name}: {shape}, epoch {epoch:,}").format(name=name, shape=shape, epoch=project.history.end.epoch)
 
 
 def _stamp(path: Path) -> int:
+    """When a file was last modified, or 0 if it is not there."""
     with suppress(OSError):
         return path.stat().st_mtime_ns
     return 0

@@ -16,20 +16,20 @@ from neuralplay.gui.storage import preferences
 from neuralplay.sources import load_project
 from neuralplay.validation import Settings
 
-Place = Annotated[int, Meta(ge=0, le=4096)]
+NodeIndex = Annotated[int, Meta(ge=0, le=4096)]
 MOST_KEPT = 100  # unsaved projects that can be recovered
 ALWAYS_KEPT = 30  # of those, however large they are
 MOST_BYTES = 2 * 2**30
 
 
-class Standing(Settings, frozen=True, forbid_unknown_fields=False):
-    """How the window stood, beside its project."""
+class WindowState(Settings, frozen=True, forbid_unknown_fields=False):
+    """What is autosaved beside a project: its file, and what the user was looking at."""
 
     title: str = ""
     path: str = ""
-    stamp: int = 0  # of the file at `path`, when this window last read or wrote it
+    stamp: int = 0  # the modification time of the file at `path`, when this window last read or wrote it
     modified: bool = True  # whether the project holds work that is in no file of the user's
-    selected: tuple[Place, Place] = (0, 0)
+    selected: tuple[NodeIndex, NodeIndex] = (0, 0)  # a layer and a neuron
     probe: tuple[Annotated[float, Meta(ge=-1e101, le=1e101)], ...] = ()
     decimals: Annotated[int, Meta(ge=1, le=8)] = 3
     threshold: bool = False
@@ -40,6 +40,8 @@ class Standing(Settings, frozen=True, forbid_unknown_fields=False):
 
 
 class Slot:
+    """The folder of one autosaved project. Without a `folder`, it is a new one."""
+
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or preferences.home() / "autosave" / uuid4().hex
         self.file = self.folder / f"work{nplay.SUFFIX}"
@@ -47,8 +49,8 @@ class Slot:
         self._lock.setStaleLockTime(0)  # a lock is stale only when its process has gone
 
     @property
-    def standing(self) -> Standing:
-        return preferences.read(self.folder / "window.json", Standing)
+    def window_state(self) -> WindowState:
+        return preferences.read(self.folder / "window.json", WindowState)
 
     @property
     def saved_at(self) -> float:
@@ -72,12 +74,13 @@ class Slot:
         return is_stale
 
     def claim(self) -> bool:
+        """Take its lock. Returns False if another window has it."""
         return self._lock.isLocked() or self._lock.tryLock(0)
 
     def release(self) -> None:
         self._lock.unlock()
 
-    def save(self, project: Project, standing: Standing, beside: "Slot") -> None:
+    def save(self, project: Project, window_state: WindowState, beside: "Slot") -> None:
         """Large tables that the slot `beside` has already are linked, and not written again."""
         with reading(self.folder.parent):
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -86,7 +89,7 @@ class Slot:
             with suppress(OSError):  # it is here already, or this disk has no links
                 (self.folder / table.name).hardlink_to(table)
         nplay.save(project, self.file, shelf=self.folder)
-        preferences.write(self.folder / "window.json", standing)
+        preferences.write(self.folder / "window.json", window_state)
 
     def load(self) -> Project:
         return load_project(self.file, shelf=self.folder)
@@ -99,22 +102,24 @@ class Slot:
 def unused_slots() -> list[Slot]:
     """Those that no open window holds, the newest first."""
     slots = [Slot(file.parent) for file in preferences.home().glob(f"autosave/*/work{nplay.SUFFIX}")]
-    return sorted((slot for slot in slots if slot.is_free), key=lambda slot: -slot.saved_at)
+    free = [slot for slot in slots if slot.is_free]
+    return sorted(free, key=lambda slot: slot.saved_at, reverse=True)
 
 
 def remove_old_slots(slots: list[Slot]) -> None:
-    """Of these, the newest first: those that hold no unsaved work, and those past the limits."""
-    kept = nbytes = 0
+    """Remove those that hold no unsaved work, and those past the limits. `slots` has the newest first."""
+    kept = 0
+    nbytes = 0
     for slot in slots:
         has_room = kept < ALWAYS_KEPT or (kept < MOST_KEPT and nbytes < MOST_BYTES)
-        if has_room and slot.standing.modified:
+        if has_room and slot.window_state.modified:
             kept += 1
             nbytes += slot.nbytes
         elif slot.claim():
             slot.remove()
 
 
-def remove_litter() -> None:
+def remove_drafts() -> None:
     """A window that is killed while it writes leaves a draft, perhaps in a slot that holds nothing else."""
     for draft in list(preferences.home().glob("autosave/*/.*.part")):
         slot = Slot(draft.parent)

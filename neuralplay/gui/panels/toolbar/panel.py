@@ -24,7 +24,7 @@ WIDTH_FOR_BUTTON_TEXTS = 1340
 WIDTH_FOR_MENUS = 1220
 WIDTH_FOR_SPEED_TEXT = 1040
 SHOW_ALL_WIDTH = 120  # needed as well, while any control is hidden
-LESSON_SAVING = 330  # needed less, in the set-ups that hide Compare
+FREED_WIDTH = 330  # not needed in the set-ups that hide Compare, which hide other buttons too
 
 
 class Toolbar(Panel):
@@ -153,7 +153,7 @@ class Toolbar(Panel):
         if frame.hidden_controls:
             needed += SHOW_ALL_WIDTH
         if "compare" in frame.hidden_controls:
-            needed -= LESSON_SAVING
+            needed -= FREED_WIDTH
         return self.width() >= theme.px(needed)
 
     def _set_speed(self, index: int, gesture: object) -> None:
