@@ -30,7 +30,7 @@ Entries = Iterator[tuple[str, Callable[[], object]]]  # of a menu: each a text, 
 MOST_RECENT = 10  # files in the Open recent menu
 
 
-class FileRecord(NamedTuple):
+class OpenFile(NamedTuple):
     """The file that a project was last read from or written to."""
 
     path: Path | None = None
@@ -48,7 +48,7 @@ class ProjectFiles(QObject):
         self._window = window
         self._session = session
         # By identity, so that after undoing an Open, Save goes to the earlier project's file.
-        self._records: dict[object, FileRecord] = {}
+        self._records: dict[object, OpenFile] = {}
         self._is_closed = False
         self.restored = False
         self.worker = Worker(self)
@@ -64,8 +64,8 @@ class ProjectFiles(QObject):
         session.drawn.connect(self._show_title)
 
     @property
-    def record(self) -> FileRecord:
-        return self._records.get(self._session.project.identity, FileRecord())
+    def record(self) -> OpenFile:
+        return self._records.get(self._session.project.identity, OpenFile())
 
     def open(self, path: Path) -> None:
         self._session.show_message(Advice(_("Opening “{name}”…").format(name=path.name)))
@@ -132,7 +132,7 @@ class ProjectFiles(QObject):
         self._session.open(project, then=self.opened.emit)
 
     def _remember_file(self, path: Path, project: Project) -> None:
-        self._records[project.identity] = FileRecord(path, ref(project), _stamp(path))
+        self._records[project.identity] = OpenFile(path, ref(project), _stamp(path))
         recent = list(dict.fromkeys([str(path), *preferences().recent]))  # without repeats
         prefer(recent=recent[:MOST_RECENT])
         self._session.redraw()
@@ -150,7 +150,7 @@ class ProjectFiles(QObject):
 
         saved = slot.window_state
         if saved.path:
-            record = FileRecord(Path(saved.path), stamp=saved.stamp)
+            record = OpenFile(Path(saved.path), stamp=saved.stamp)
             if not saved.modified:
                 record = record._replace(project=ref(project))
             self._records[project.identity] = record
@@ -163,7 +163,7 @@ class ProjectFiles(QObject):
         self.restored = True
 
     def _window_state(self, project: Project) -> WindowState:
-        record = self._records.get(project.identity, FileRecord())
+        record = self._records.get(project.identity, OpenFile())
         if record.path:
             modified = project is not record.project()
         else:
