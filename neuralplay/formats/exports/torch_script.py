@@ -43,7 +43,7 @@ class Leaky(nn.LeakyReLU):
 }
 
 
-class OptimizerCode(NamedTuple):
+class TorchOptimizer(NamedTuple):
     constructor: str
     state: dict[str, str]  # PyTorch's name for each thing that it remembers, and the code for it
     effective_step: str  # by which L1 scales its pull
@@ -53,14 +53,14 @@ def _remembered(name: str) -> str:
     return f'remembered["{name}"][index].mul_(is_free)'
 
 
-OPTIMIZER_CODE: dict[OptimizerName, OptimizerCode] = {
-    "sgd": OptimizerCode("torch.optim.SGD(model.parameters(), lr=rate)", {}, "rate"),
-    "momentum": OptimizerCode(
+OPTIMIZER_CODE: dict[OptimizerName, TorchOptimizer] = {
+    "sgd": TorchOptimizer("torch.optim.SGD(model.parameters(), lr=rate)", {}, "rate"),
+    "momentum": TorchOptimizer(
         "torch.optim.SGD(model.parameters(), lr=rate, momentum=0.9)",
         {"momentum_buffer": _remembered("v")},
         "rate / (1 - 0.9)",
     ),
-    "adam": OptimizerCode(
+    "adam": TorchOptimizer(
         "torch.optim.Adam(model.parameters(), lr=rate)",
         {
             "step": 'torch.tensor(PROGRESS["updates"], dtype=torch.float64)',
@@ -128,7 +128,7 @@ def source(state: ExperimentState) -> str:
     )
 
 
-def _restored_state(optimizer: OptimizerCode) -> str:
+def _restored_state(optimizer: TorchOptimizer) -> str:
     """What stands between the braces of the dict that gives PyTorch's optimiser its state."""
     if not optimizer.state:
         return ""

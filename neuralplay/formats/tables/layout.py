@@ -30,7 +30,7 @@ class Line(NamedTuple):
     cells: list[str]
 
 
-class Layout(NamedTuple):
+class TextLayout(NamedTuple):
     separator: str
     quote: str
     width: int
@@ -52,7 +52,7 @@ class Layout(NamedTuple):
 
 def find_layout(
     lines: list[str], header: bool | None = None, known_names: Collection[str] = (), known_labels: Collection[str] = ()
-) -> Layout:
+) -> TextLayout:
     """`header` overrules the guess at whether there are names. What is known is from training, as keys."""
     quote = _quote(lines)
     separator = _separator(lines, quote, known_names)
@@ -91,7 +91,7 @@ def find_layout(
     if names:
         names, declared = without_orange_prefixes(names)
     first_line = rows[first + name_rows].start
-    return Layout(separator, quote, width, names, first_line, skipped, body[name_rows:], declared, has_row_names)
+    return TextLayout(separator, quote, width, names, first_line, skipped, body[name_rows:], declared, has_row_names)
 
 
 def _check_row_names(rows: Rows, first_line: str, quote: str, name_count: int) -> None:
@@ -186,7 +186,7 @@ def _commented_names(comments: list[Line], width: int) -> list[str] | None:
     return names if len(names) == width and any(map(is_word, names)) else None
 
 
-def _orange_layout(lines: list[str], rows: list[Line], separator: str, quote: str) -> Layout | None:
+def _orange_layout(lines: list[str], rows: list[Line], separator: str, quote: str) -> TextLayout | None:
     by_line = {row.start: row.cells for row in rows}
     names, types, flags = (by_line.get(line, []) for line in range(3))
     data = [row for row in rows if row.start >= 3]
@@ -195,4 +195,4 @@ def _orange_layout(lines: list[str], rows: list[Line], separator: str, quote: st
     if not (names and types and data and is_orange_header(types, flags)):
         return None
     declared = orange_declared(unique_names(names, len(names)), types, flags)
-    return Layout(separator, quote, len(names), names, data[0].start, 0, [row.cells for row in data], declared)
+    return TextLayout(separator, quote, len(names), names, data[0].start, 0, [row.cells for row in data], declared)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from neuralplay.errors import InputError
-from neuralplay.formats.tables.layout import Layout
+from neuralplay.formats.tables.layout import TextLayout
 from neuralplay.formats.tables.raw import RawColumn
 from neuralplay.text.translation import _
 
@@ -21,7 +21,7 @@ END = "end"  # put after the rows, it comes back as a row of its own, unless an 
 
 def parse(
     rows: bytes,
-    layout: Layout,
+    layout: TextLayout,
     names: list[str],
     as_text: Collection[int],
     keep_blank_lines: bool,
@@ -41,7 +41,7 @@ def parse(
 
 
 def _read_chunks(
-    rows: bytes, layout: Layout, as_text: Collection[int], keep_blank_lines: bool, progress: Callable[[int], None]
+    rows: bytes, layout: TextLayout, as_text: Collection[int], keep_blank_lines: bool, progress: Callable[[int], None]
 ) -> list[list[np.ndarray[Any, Any]]]:
     """For each column, an array from each chunk of rows."""
     is_spaced = layout.separator == " "
@@ -84,7 +84,7 @@ def _column(name: str, cells: np.ndarray[Any, Any]) -> RawColumn:
     return RawColumn(name, codes, [str(text) for text in texts])
 
 
-def _mended(rows: bytes, layout: Layout) -> bytes:
+def _mended(rows: bytes, layout: TextLayout) -> bytes:
     """The rows as plain CSV, without comments and surplus empty cells. What cannot be mended is named, with its line."""
     lines = rows.decode().splitlines(keepends=True)
     if layout.separator == " ":
@@ -106,7 +106,7 @@ def _mended(rows: bytes, layout: Layout) -> bytes:
     return mended.getvalue().encode()
 
 
-def _fitted(cells: list[str], layout: Layout, line: int) -> list[str]:
+def _fitted(cells: list[str], layout: TextLayout, line: int) -> list[str]:
     filled = [cell for cell in cells if cell.strip()]
     if layout.separator == " " and 0 < len(cells) < layout.width:
         raise too_few_cells(line - layout.first_line)

@@ -20,7 +20,7 @@ from neuralplay.formats.tables.cells import DecimalSeparator, is_blank, is_numbe
 from neuralplay.formats.tables.containers import MAX_BYTES, limited, unpacked
 from neuralplay.formats.tables.decoding import decoded
 from neuralplay.formats.tables.guesses import TARGET_NAMES
-from neuralplay.formats.tables.layout import Layout, find_layout, split_lines
+from neuralplay.formats.tables.layout import TextLayout, find_layout, split_lines
 from neuralplay.formats.tables.options import Notice, TableOptions
 from neuralplay.formats.tables.parsing import parse, too_few_cells
 from neuralplay.formats.tables.raw import RawColumn, RawTable, unique_names
@@ -79,7 +79,7 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
     if is_arff(text):
         names, rows, declared = read_arff(text)
         sample = [line.cells for line in split_lines(_first_lines(rows, SAMPLED_LINES), ",", '"')]
-        layout = Layout(",", '"', len(names), names, 0, 0, sample, declared)
+        layout = TextLayout(",", '"', len(names), names, 0, 0, sample, declared)
     else:
         lines = _first_lines(text, SAMPLED_LINES)
         layout = find_layout(lines, request.options.header, request.known_names, request.known_labels)
@@ -113,7 +113,7 @@ def _first_lines(text: bytes, count: int) -> list[str]:
     return list(islice(io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline=""), count))
 
 
-def _places_to_spell(layout: Layout, names: list[str], request: Request) -> set[int]:
+def _places_to_spell(layout: TextLayout, names: list[str], request: Request) -> set[int]:
     """The columns to read as text, which is slower: those that may be labels, whose 007 must not become 7."""
     if layout.may_have_decimal_commas:  # 1.234 may not be what pandas would take it for
         return set(range(layout.width))
@@ -130,7 +130,7 @@ def _places_to_spell(layout: Layout, names: list[str], request: Request) -> set[
     return places
 
 
-def _layout_notices(layout: Layout, columns: list[RawColumn], request: Request) -> list[Notice]:
+def _layout_notices(layout: TextLayout, columns: list[RawColumn], request: Request) -> list[Notice]:
     notices = []
     if layout.skipped:
         message = ngettext(
@@ -160,7 +160,7 @@ def _layout_notices(layout: Layout, columns: list[RawColumn], request: Request) 
 
 
 def _without_other_lines(
-    columns: list[RawColumn], layout: Layout, request: Request, notices: list[Notice]
+    columns: list[RawColumn], layout: TextLayout, request: Request, notices: list[Notice]
 ) -> list[RawColumn]:
     is_blank_row = trimming.blank_rows(columns)
     is_kept = ~is_blank_row & ~trimming.name_rows(columns, layout.names or [])
@@ -178,7 +178,7 @@ def _without_other_lines(
     return columns if is_kept.all() else [column.keeping(is_kept) for column in columns]
 
 
-def _without_empty_columns(columns: list[RawColumn], layout: Layout, request: Request) -> list[RawColumn]:
+def _without_empty_columns(columns: list[RawColumn], layout: TextLayout, request: Request) -> list[RawColumn]:
     """Those with no name and no cell. Among rows to answer that go by order, such a column keeps its place."""
     names = [*(layout.names or []), *[""] * layout.width]
     is_used = [

@@ -35,7 +35,7 @@ class Command:
     then: Callable[[], object] = lambda: None
 
 
-class Report(NamedTuple):
+class CommandReport(NamedTuple):
     """What a command, or a spell of training, has done."""
 
     kind: Kind | Literal["training"]
@@ -54,7 +54,7 @@ class Listener(Protocol):
     @property
     def cursor(self) -> StepCursor | None: ...
 
-    def applied(self, report: Report) -> None: ...
+    def applied(self, report: CommandReport) -> None: ...
 
     def show_error(self, error: InputError) -> None: ...
 
@@ -161,7 +161,7 @@ class CommandQueue:
             else:
                 before = self.project
                 self._record(command, result.project)
-                self._listener.applied(Report(command.kind, before, result._replace(project=self.project)))
+                self._listener.applied(CommandReport(command.kind, before, result._replace(project=self.project)))
                 command.then()
         finally:
             self.is_applying = False
@@ -193,7 +193,9 @@ class CommandQueue:
         reached_stop = outcome.ended == "stopped" and self.playback.playing  # a step of one epoch ignores the stop
         if has_arrived or has_diverged or reached_stop:
             self.playback.rest()
-        self._listener.applied(Report("training", before, Stepped(self.project, diverged=has_diverged), reached_stop))
+        self._listener.applied(
+            CommandReport("training", before, Stepped(self.project, diverged=has_diverged), reached_stop)
+        )
         self._listener.command_ended()
         self._apply_quick_commands()
 

@@ -17,7 +17,7 @@ from neuralplay.experiment.metrics import SCORE_COLUMNS, Scores
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stepper import StepCursor, Stepped
-from neuralplay.gui.session.command_queue import Change, Command, CommandQueue, Report
+from neuralplay.gui.session.command_queue import Change, Command, CommandQueue, CommandReport
 from neuralplay.gui.session.frame import Frame, LessonStatus
 from neuralplay.gui.session.frame_loop import FrameLoop
 from neuralplay.gui.session.view_state import ViewState
@@ -234,7 +234,7 @@ class Session(QObject):
 
     # What the queue reports
 
-    def applied(self, report: Report) -> None:
+    def applied(self, report: CommandReport) -> None:
         self._view = self._view.following(report.before.now, self.project.now)
         if report.kind == "navigation":
             self._view = self._view.at_cursor(report.result.cursor).within(self.project.now)
@@ -250,7 +250,7 @@ class Session(QObject):
         if has_moved:
             self._draw()
 
-    def _update_message(self, report: Report) -> None:
+    def _update_message(self, report: CommandReport) -> None:
         project = self.project
         result = report.result
         if result.diverged:
