@@ -5,98 +5,156 @@ from functools import partial
 from math import ceil, floor
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
+from neuralplay.core.arrays import Array, Indices, Span
 from neuralplay.gui.compare.report import Report, Tile
 from neuralplay.gui.plotting import shading
 from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.items import Band, Curve
+from neuralplay.gui.plotting.legend import Entry, Legend
 from neuralplay.gui.plotting.plot import Drawing, Plot
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import LEFT, RIGHT
 from neuralplay.text.numbers import format_percent
 from neuralplay.text.translation import _
 
-NAMES = 1.4  # the width of the variants' names, in tiles
+NAMES_WIDTH = 1.4  # of the column of the variants' names, in tiles
+TILE_GAP = 4  # pixels
+LOWEST_LOSS = 1e-6  # that the axis can show
+HIGHEST_LOSS = 1e6
+MOST_NAMED = 10  # variants in the legend
 
 
 def color_of(variant: int) -> str:
-    return theme.colors.of_class(variant ^ 1 if variant < 2 else variant)  # blue first
+    """The classes' colours, but with blue before orange."""
+    if variant == 0:
+        return theme.colors.positive
+    if variant == 1:
+        return theme.colors.negative
+    return theme.colors.of_class(variant)
 
 
 class Surfaces(Plot):
+    """A row for each variant, with a tile for each of its first runs. On the axes, a tile is 1 by 1."""
+
     def __init__(self, opened: Callable[[int, int], None]) -> None:
+        """`opened` is told the variant and the run of a tile that is clicked."""
         super().__init__(
             _("The first runs of each variant"), _("Click a run to open it in the playground."), axes=False
         )
-        self._layer, self._shape, self._opened = Drawing(self), (0, 0), opened
+        self._tiles = Drawing(self)
+        self._rows = 0
+        self._columns = 0
+        self._opened = opened
         self.on_click(self._open)
 
     def show_report(self, report: Report) -> None:
-        self._shape = rows, columns = len(report.tiles), len(report.tiles[0])
-        self.show_range((-NAMES, columns), (-rows, 0))
-        self.setMinimumHeight(theme.px(34) * rows)
-        self._layer.draw(partial(_paint_grid, report))
+        self._rows = len(report.tiles)
+        self._columns = len(report.tiles[0])
+        self.show_range((-NAMES_WIDTH, self._columns), (-self._rows, 0))
+        self.setMinimumHeight(theme.px(34) * self._rows)
+        self._tiles.draw(partial(_paint_tiles, report))
 
     def _open(self, x: float, y: float) -> None:
-        if 0 <= -y < self._shape[0] and 0 <= x < self._shape[1]:
-            self._opened(int(-y), int(x))
+        down = -y
+        if 0 <= down < self._rows and 0 <= x < self._columns:
+            self._opened(int(down), int(x))
+
+
+class VariantCurve:
+    """The median loss of one variant's runs, in a band from the lower quartile to the upper."""
+
+    def __init__(self, plot: Plot, color: str) -> None:
+        self._band = Band(plot, theme.tint(color, 0.16))
+        self._median = Curve(plot, color, 2)
+
+    def show(self, epochs: Indices, quartiles: Array) -> None:
+        """`quartiles` is (3, epochs), with NaN at the epochs that the runs have not reached."""
+        lower, median, upper = quartiles
+        known = np.isfinite(median)
+        self._band.show_between(epochs[known], lower[known], upper[known])
+        self._band.show()
+        self._median.show_line(epochs[known], median[known])
+
+    def hide(self) -> None:
+        self._band.hide()
+        self._median.hide()
 
 
 class Curves(Plot):
+    """The loss of each variant against the epoch, on a log scale."""
+
     def __init__(self) -> None:
         super().__init__(
             _("Median loss against epoch"), _("The line is the median run. Half of the runs lie within its band.")
         )
-        self.left.powers_of_ten = self.bottom.whole_numbers = True
+        self.left.setLogMode(True)
         self.bottom.describe(_("epoch"))
-        Drawing(self, cached=True).draw(self.paint_grid)
-        self._layer = Drawing(self)
+        self.bottom.whole_numbers = True
+        self.add_grid()
+        self._variants: list[VariantCurve] = []
+        self._legend = Legend(self, right=4, top=theme.px(2), spacing=theme.px(1))
 
     def show_report(self, report: Report, part: int) -> None:
-        heights = np.log10(np.clip([each[part] for each in report.spreads], 1e-6, 1e6))
-        known = heights[np.isfinite(heights)]
-        span = (floor(known.min() - 0.01), ceil(known.max() + 0.01)) if len(known) else (-1, 0)
-        self.show_range((0, float(report.sampled_epochs[-1])), span)
-        self._layer.draw(partial(_paint_curves, report, heights))
+        """`part` is 0 for the training loss, and 1 for the test loss."""
+        losses = np.array([spread[part] for spread in report.spreads])  # (variants, 3, epochs)
+        exponents = np.log10(losses.clip(LOWEST_LOSS, HIGHEST_LOSS))
+        last_epoch = float(report.sampled_epochs[-1])
+        self.show_range((0, last_epoch), _whole_span(exponents))
+
+        for index, quartiles in enumerate(exponents):
+            if index == len(self._variants):
+                self._variants.append(VariantCurve(self, color_of(index)))
+            self._variants[index].show(report.sampled_epochs, quartiles)
+        for unused in self._variants[len(exponents) :]:
+            unused.hide()
+        names = report.names[:MOST_NAMED]
+        self._legend.show_entries([Entry(name, color_of(index)) for index, name in enumerate(names) if name])
 
 
-def _paint_grid(report: Report, canvas: Canvas) -> None:
+def _whole_span(exponents: Array) -> Span:
+    """Whole numbers that hold all the finite exponents between them."""
+    known = exponents[np.isfinite(exponents)]
+    if len(known) == 0:
+        return -1, 0
+    return floor(known.min() - 0.01), ceil(known.max() + 0.01)
+
+
+def _paint_tiles(report: Report, canvas: Canvas) -> None:
     for row, (name, tiles) in enumerate(zip(report.names, report.tiles, strict=True)):
-        canvas.text(canvas.point(-0.08, -row - 0.5), name.replace(", ", "\n"), color_of(row), RIGHT)
+        beside_row = canvas.point(-0.08, -row - 0.5)
+        canvas.text(beside_row, name.replace(", ", "\n"), color_of(row), RIGHT)
         for column, tile in enumerate(tiles):
             cell = canvas.rect(column, -row, column + 1, -row - 1)
-            box = QRectF(0, 0, size := min(cell.width(), cell.height()) - 4, size)
+            side = min(cell.width(), cell.height()) - TILE_GAP
+            box = QRectF(0, 0, side, side)
             box.moveCenter(cell.center())
             _paint_tile(canvas, box, tile)
 
 
 def _paint_tile(canvas: Canvas, box: QRectF, tile: Tile) -> None:
-    colors, painter = theme.colors, canvas.painter
-    painter.fillRect(box, theme.tint(colors.well, 1))
+    colors = theme.colors
+    canvas.painter.fillRect(box, theme.tint(colors.well, 1))
     if tile.pixels is not None:
-        painter.drawImage(box, shading.image(tile.pixels))
+        canvas.painter.drawImage(box, shading.image(tile.pixels))
     elif tile.curve is not None:
-        xs = np.linspace(box.left(), box.right(), len(tile.curve))
-        ys = box.center().y() - 0.4 * box.height() * np.nan_to_num(tile.curve).clip(-1.2, 1.2)
-        painter.setPen(theme.pen(colors.ink))
-        painter.drawPolyline(QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist()))))
+        _paint_tile_curve(canvas, box, tile.curve)
     elif tile.symbol == "✗":
-        canvas.text(box.center(), _("diverged") if box.width() > theme.px(48) else tile.symbol, colors.bad)
+        fits_word = box.width() > theme.px(48)
+        canvas.text(box.center(), _("diverged") if fits_word else tile.symbol, colors.bad)
     elif np.isfinite(tile.accuracy):
         canvas.text(box.center(), format_percent(tile.accuracy), colors.ink)
     if tile.symbol == "✓":
         canvas.text(box.topLeft() + QPointF(2, 7), tile.symbol, colors.ink, LEFT)
 
 
-def _paint_curves(report: Report, heights: np.typing.NDArray[np.float64], canvas: Canvas) -> None:
-    for index, (name, (low, median, high)) in enumerate(zip(report.names, heights, strict=True)):
-        known, color = np.isfinite(median), color_of(index)
-        sampled_epochs = report.sampled_epochs[known]
-        xs, ys = canvas.pixels([*sampled_epochs, *sampled_epochs[::-1]], [*low[known], *high[known][::-1]])
-        canvas.painter.setPen(Qt.PenStyle.NoPen)
-        canvas.painter.setBrush(theme.tint(color, 0.16))
-        canvas.painter.drawPolygon(list(map(QPointF, xs.tolist(), ys.tolist())))
-        canvas.line(sampled_epochs, median[known], color, 2)
-        if name and index < 10:
-            canvas.text(canvas.bounds.topRight() + QPointF(-4, theme.px(9 + 14 * index)), f"{name} —", color, RIGHT)
+def _paint_tile_curve(canvas: Canvas, box: QRectF, curve: Array) -> None:
+    """Heights from −1 to 1 fill most of the tile, and none leaves it."""
+    heights = np.nan_to_num(curve).clip(-1.2, 1.2)
+    xs = np.linspace(box.left(), box.right(), len(curve))
+    ys = box.center().y() - 0.4 * box.height() * heights
+    points = [QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
+    canvas.painter.setPen(theme.pen(theme.colors.ink))
+    canvas.painter.drawPolyline(QPolygonF(points))

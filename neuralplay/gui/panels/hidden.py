@@ -7,10 +7,10 @@ import numpy as np
 from neuralplay.analysis.decision_grid import margins, zero_lines
 from neuralplay.analysis.linear import Plane, hidden_plane
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.core.arrays import Array, Indices, Span
+from neuralplay.core.arrays import Array, Span
 from neuralplay.gui.plotting import markers, shading
 from neuralplay.gui.plotting.axis import round_span
-from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.items import Curve, Heatmap
 from neuralplay.gui.plotting.plot import Drawing, Plot
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
@@ -22,7 +22,8 @@ from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import label
 from neuralplay.text.translation import _
 
-SIDE, MOST_ROWS = 48, 250
+SIDE = 48  # points along each side of the grid of answers
+MOST_ROWS = 250
 
 
 class HiddenPanel(Panel):
@@ -36,66 +37,96 @@ class HiddenPanel(Panel):
         self.layer.setAccessibleName(_("Layer"))
         row(self.layer, parent=self.header)
         self.plot = Plot(_("Hidden view"), _("A hidden layer moves the points until a line can separate them."))
-        self._picture = Drawing(self.plot)
+        self._answers = Heatmap(self.plot)
+        self._boundary = Curve(self.plot, theme.colors.ink)
+        self._markers = Drawing(self.plot)
         self.caption = label(muted=True, wraps=True)
         column(self.plot, self.caption, spacing=2, parent=self).setStretch(0, 1)
-        self._index, self.places = 0, np.empty((0, 2))
+        self._index = 0  # of the layer on show
+        self.places: Array = np.empty((0, 2))  # of the rows on show
 
     def display(self, frame: Frame) -> None:
-        network, hidden = frame.network, len(frame.network.layers) - 1
-        if self.changed("layers", hidden):
-            self._index = hidden - 1
-            self.layer.set_options({i: _("Layer {number}").format(number=i + 1) for i in range(hidden)})
-            self.layer.setVisible(hidden > 1)
-        self.layer.show_value(self._index)
+        hidden_layers = len(frame.network.layers) - 1
+        self._show_choice(hidden_layers)
         if not self.changed("picture", frame.now, self._index):
             return
         train = frame.data.train
-        some = slice(None, None, len(train.rows) // MOST_ROWS + 1)
-        if not hidden:
-            self.caption.setText(
-                _(
-                    "There is no hidden layer, so the output sees the points where they are. Add one, and watch them move."
-                )
-            )
-            self.places, plane = np.pad(train.X[some], ((0, 0), (0, 1)))[:, :2], None
+        stride = len(train.rows) // MOST_ROWS + 1
+        X = np.asarray(train.X[::stride])
+        if hidden_layers == 0:
+            self._show_inputs(X)
         else:
-            plane = hidden_plane(network, self._index)
-            self.places = network.trace(train.X[some]).layers[self._index].a.T @ plane.basis
-            self.caption.setText(_caption(len(plane.basis)))
-        extent = self.places
-        if (
-            plane
-            and len(plane.basis) <= 2
-            and (activation := ACTIVATIONS[network.layers[self._index].activation]).high == 1
-        ):
-            extent = np.array([[activation.low] * 2, [1, 1]])  # a fixed frame, so that it is the points that move
-        across, up = (round_span(each.min(), each.max()) for each in extent.T)
-        self.plot.show_range(across, up)
-        self._picture.draw(partial(_paint, frame, plane, (across, up), train.rows[some], self.places))
+            self._show_layer(frame, X)
+        rows = train.rows[::stride]
+        self._markers.draw(partial(markers.paint_rows, data=frame.data, rows=rows, places=self.places))
 
     def figure(self, frame: Frame) -> Figure:
         return Figure(self.plot.accessibleName(), [FigurePart.of(self.plot)])
+
+    def _show_choice(self, hidden_layers: int) -> None:
+        if self.changed("layers", hidden_layers):
+            self._index = hidden_layers - 1
+            names = {index: _("Layer {number}").format(number=index + 1) for index in range(hidden_layers)}
+            self.layer.set_options(names)
+            self.layer.setVisible(hidden_layers > 1)
+        self.layer.show_value(self._index)
+
+    def _show_inputs(self, X: Array) -> None:
+        self.caption.setText(
+            _("There is no hidden layer, so the output sees the points where they are. Add one, and watch them move.")
+        )
+        with_zeros = np.column_stack([X[:, :2], np.zeros(len(X))])  # a lone input lies along a line at height 0
+        self.places = with_zeros[:, :2]
+        self.plot.show_range(*_spans_around(self.places))
+        self._hide_answers()
+
+    def _show_layer(self, frame: Frame, X: Array) -> None:
+        network = frame.network
+        layer = network.layers[self._index]
+        plane = hidden_plane(network, self._index)
+        outputs = network.trace(X).layers[self._index].a.T  # (rows, neurons)
+        self.places = outputs @ plane.basis
+        self.caption.setText(_caption(layer.neurons))
+
+        activation = ACTIVATIONS[layer.activation]
+        if layer.neurons <= 2 and activation.is_bounded:  # the axes stay still, so that it is the points that move
+            across = up = round_span(activation.low, activation.high)
+        else:
+            across, up = _spans_around(self.places)
+        self.plot.show_range(across, up)
+        self._show_answers(frame, plane, across, up)
+
+    def _show_answers(self, frame: Frame, plane: Plane, across: Span, up: Span) -> None:
+        """What the later layers answer at each place in the plane, if the place alone settles that."""
+        if plane.rest is None:
+            self._hide_answers()
+            return
+        xs = np.linspace(*across, SIDE)
+        ys = np.linspace(*up, SIDE)
+        grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)  # (SIDE², 2)
+        z, a = plane.rest.outputs(grid @ plane.basis.T)
+        z = z.reshape(-1, SIDE, SIDE)
+        a = a.reshape(-1, SIDE, SIDE)
+        self._answers.show_grid(xs, ys, shading.answers(frame.now, z, a))
+        self._boundary.show_lines(zero_lines(xs, ys, margins(frame.now, z, a)))
+
+    def _hide_answers(self) -> None:
+        self._answers.clear()
+        self._boundary.hide()
 
     def _choose(self, index: int) -> None:
         self._index = index
         self.session.redraw()
 
 
+def _spans_around(places: Array) -> tuple[Span, Span]:
+    xs, ys = places.T
+    return round_span(xs.min(), xs.max()), round_span(ys.min(), ys.max())
+
+
 def _caption(neurons: int) -> str:
-    if neurons > 2:
-        return _("The layer's {count} outputs, seen along the next layer's weights.").format(count=neurons)
-    return _("Across is h₁ and up is h₂.") if neurons == 2 else _("Across is h₁, the layer's only output.")
-
-
-def _paint(
-    frame: Frame, plane: Plane | None, spans: tuple[Span, Span], rows: Indices, places: Array, canvas: Canvas
-) -> None:
-    if plane and plane.rest:
-        xs, ys = np.linspace(*spans[0], SIDE), np.linspace(*spans[1], SIDE)
-        grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2) @ plane.basis.T
-        z, a = (each.reshape(-1, SIDE, SIDE) for each in plane.rest.outputs(grid))
-        canvas.image(shading.image(shading.answers(frame.now, z, a)[::-1]), xs[0], ys[0], xs[-1], ys[-1])
-        for line in zero_lines(xs, ys, margins(frame.now, z, a)):
-            canvas.line(line[:, 0], line[:, 1], theme.colors.ink)
-    markers.paint_rows(canvas, frame.data, rows, places)
+    if neurons == 1:
+        return _("Across is h₁, the layer's only output.")
+    if neurons == 2:
+        return _("Across is h₁ and up is h₂.")
+    return _("The layer's {count} outputs, seen along the next layer's weights.").format(count=neurons)

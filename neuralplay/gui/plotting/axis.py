@@ -9,77 +9,131 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QGraphicsItem
 
+from neuralplay.core.arrays import Span
 from neuralplay.gui.style import theme
 from neuralplay.text.numbers import format_brief
 
 FINE_STEPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
+SUFFIXES = {"G": 1e9, "M": 1e6, "k": 1e3}
+TOLERANCE = 1e-9  # so that rounding does not lose a tick at the very end of an axis
+
+# Sizes in pixels
+FONT_SIZE = 11
+TEXT_HEIGHT = 14
+LETTER_WIDTH = 6.5
+NUMBERS_WIDTH = 32
+NUMBERS_HEIGHT = 18
+WIDEST_LABEL = 58
+LABEL_MARGIN = 12
+WIDEST_AXIS = 66
+TICK_GAPS = {"left": 32, "bottom": 44}  # the least distance between two numbers
 
 
 def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
     """The next round number. A range made of these seldom moves, so its axis is seldom redrawn."""
     power = 10.0 ** floor(log10(value))
-    return next((step * power for step in steps if step * power >= value), 10 * power)
+    for step in steps:
+        if step * power >= value:
+            return step * power
+    return 10 * power
 
 
-def round_span(low: float, high: float, room: float = 0.1) -> tuple[float, float]:
-    """Round numbers that hold a range with some room around it."""
-    width = max(high - low, 1e-3 * max(abs(low), abs(high))) or 1
+def round_span(low: float, high: float, room: float = 0.1) -> Span:
+    """Round numbers that hold a range, with a share of its width as room on each side."""
+    magnitude = max(abs(low), abs(high))
+    width = max(high - low, 1e-3 * magnitude)
+    if width == 0:
+        width = 1
     step = round_up(width / 6)
-    return floor((low - room * width) / step) * step, ceil((high + room * width) / step) * step
+    first = floor((low - room * width) / step)
+    last = ceil((high + room * width) / step)
+    return first * step, last * step
 
 
-def epoch_span(last: float) -> tuple[float, float]:
+def epoch_span(last: float) -> Span:
+    """From epoch 0 to a round number a little past the last one, and at least to 10."""
     return 0, round_up(max(10, 1.02 * last), FINE_STEPS)
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
+    """The "left" or "bottom" axis, with a few round numbers. In log mode, the place 2 reads as 100."""
+
     def __init__(self, side: str) -> None:
-        super().__init__(side, pen=theme.pen(theme.tint(theme.colors.line, 0)), textPen=theme.colors.muted)
-        self.setStyle(tickFont=theme.font(11), tickLength=0, maxTextLevel=0, hideOverlappingLabels=False)
+        invisible = theme.pen(theme.tint(theme.colors.line, 0))
+        super().__init__(side, pen=invisible, textPen=theme.colors.muted)
+        self.setStyle(tickFont=theme.font(FONT_SIZE), tickLength=0, maxTextLevel=0, hideOverlappingLabels=False)
         self.setStyle(tickTextOffset=4)
         self.enableAutoSIPrefix(False)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._labels: Sequence[str] = ()
-        self.powers_of_ten = self.whole_numbers = False
-        self.setWidth(theme.px(34)) if side == "left" else self.setHeight(theme.px(18))
+        self.whole_numbers = False
+        if side == "left":
+            self.setWidth(theme.px(NUMBERS_WIDTH + 2))
+        else:
+            self.setHeight(theme.px(NUMBERS_HEIGHT))
+
+    def describe(self, title: str = "", labels: Sequence[str] = ()) -> None:
+        """Give the axis a title, and perhaps labels to show in place of 0, 1, 2…"""
+        self._labels = labels
+        self.whole_numbers = bool(labels)
+        self.picture = None  # pyqtgraph's recording of the old ticks
+        self.setLabel(escape(title), color=theme.colors.muted)
+        self.label.setFont(theme.font(FONT_SIZE))
+        title_room = TEXT_HEIGHT if title else 0
+        if self.orientation == "left":
+            self.setWidth(theme.px(title_room + self._ticks_width()))
+        else:
+            self.setHeight(theme.px(title_room + NUMBERS_HEIGHT))
+        self.update()
 
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
-        room = theme.px(32 if self.orientation == "left" else 44)
-        if self._labels:
-            room = theme.px(14)
-        step = round_up(max(abs(high - low), 1e-300) * room / max(pixels, room))
-        if self.powers_of_ten or self.whole_numbers:
+        """The round numbers from low to high that fit along so many pixels."""
+        gap = theme.px(TEXT_HEIGHT if self._labels else TICK_GAPS[self.orientation])
+        length = max(abs(high - low), 1e-300)  # never 0, which has no logarithm
+        step = round_up(length * gap / max(pixels, gap))
+        if self.logMode or self.whole_numbers:
             step = max(step, 1)
-        return [index * step for index in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
+        first = ceil(low / step - TOLERANCE)
+        last = floor(high / step + TOLERANCE)
+        return [index * step for index in range(first, last + 1)]
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        """pyqtgraph asks for a spacing and the ticks at each level of detail. There is only one level."""
         return [(1, self.ticks(low, high, pixels))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self._labels:
-            room = theme.px(58) if self.orientation == "left" else self.width() / max(1, len(values))
-            names = (self._labels[round(value)] if 0 <= value < len(self._labels) else "" for value in values)
-            return [
-                QFontMetrics(theme.font(11)).elidedText(name, Qt.TextElideMode.ElideMiddle, int(room)) for name in names
-            ]
-        if self.powers_of_ten:
-            return [format_brief(10.0**value) if -3 < value < 4 else "1e" + format_brief(value) for value in values]
-        return [_short(value) for value in values]
+            return [self._label_at(value, len(values)) for value in values]
+        if self.logMode:
+            return [_format_power_of_ten(value) for value in values]
+        return [_format_tick(value) for value in values]
 
-    def describe(self, title: str = "", labels: Sequence[str] = ()) -> None:
-        """Give the axis a title, and perhaps labels to show in place of 0, 1, 2…"""
-        self._labels, self.whole_numbers, self.picture = labels, bool(labels), None
-        self.setLabel(escape(title) or None, color=theme.colors.muted)
-        self.label.setFont(theme.font(11))
-        if self.orientation == "left":
-            self.setWidth(theme.px(14 * bool(title) + (min(6.5 * max(map(len, labels)) + 12, 66) if labels else 32)))
-        else:
-            self.setHeight(theme.px(18 + 14 * bool(title)))
-        self.update()
+    def _label_at(self, value: float, tick_count: int) -> str:
+        """One of the labels, shortened to fit among the others."""
+        if not 0 <= value < len(self._labels):
+            return ""
+        room = theme.px(WIDEST_LABEL) if self.orientation == "left" else int(self.width() / tick_count)
+        metrics = QFontMetrics(theme.font(FONT_SIZE))
+        return metrics.elidedText(self._labels[round(value)], Qt.TextElideMode.ElideMiddle, room)
+
+    def _ticks_width(self) -> float:
+        if not self._labels:
+            return NUMBERS_WIDTH
+        letters = max(len(label) for label in self._labels)
+        return min(LETTER_WIDTH * letters + LABEL_MARGIN, WIDEST_AXIS)
 
 
-def _short(value: float) -> str:
-    for size, letter in (1e9, "G"), (1e6, "M"), (1e3, "k"):
-        if size <= abs(value) < 1000 * size and value % (size / 10) == 0:
-            return format_brief(value / size, 4) + letter
+def _format_power_of_ten(exponent: float) -> str:
+    """From 0.01 to 1000 in full, and otherwise as 1e−3."""
+    if -3 < exponent < 4:
+        return format_brief(10.0**exponent)
+    return "1e" + format_brief(exponent)
+
+
+def _format_tick(value: float) -> str:
+    """As short as it can be written: 1500 is 1.5k."""
+    for suffix, unit in SUFFIXES.items():
+        needs_one_decimal_at_most = value % (unit / 10) == 0
+        if unit <= abs(value) < 1000 * unit and needs_one_decimal_at_most:
+            return format_brief(value / unit, 4) + suffix
     return format_brief(value, 5).replace("e−0", "e−").replace("e+", "e")

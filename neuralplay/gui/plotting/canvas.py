@@ -1,77 +1,86 @@
-"""Drawing on a plot."""
-
-from typing import Any
+"""Painting on a plot by hand, for what pyqtgraph has no item, or none that is fast enough."""
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
 
 from neuralplay.core.arrays import Array
 from neuralplay.gui.style import theme
 
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+SOLID = Qt.PenStyle.SolidLine
+FARTHEST = 3e4  # pixels. Qt cannot draw to places much farther off the screen.
+FONT_SIZE = 11
+
+
+def hairline_offsets(width: float) -> list[tuple[float, float]]:
+    """Qt strokes a wide, smooth line slowly. Three lines of one pixel, moved by these offsets, look the same."""
+    reach = (width - 1) / 2
+    return [(-reach, -reach), (reach, 0), (0, reach)]
+
 
 class Canvas:
-    """Draws in a plot's coordinates, with pens and sizes in pixels."""
+    """Paints at places given as x and y on a plot's axes. Widths, radii, and every QPointF and QRectF are in pixels."""
 
     def __init__(self, painter: QPainter, transform: QTransform, bounds: QRectF, kept: bool) -> None:
-        """A picture that is `kept` for many frames may take longer to draw."""
-        self.painter, self._transform, self.bounds, self._kept = painter, transform, bounds, kept
+        self.painter = painter
+        self.bounds = bounds  # of the area inside the axes
+        self._transform = transform  # from the axes to pixels
+        self._kept = kept  # whether the picture is kept for many frames, and so may take longer to paint
 
     def point(self, x: float, y: float) -> QPointF:
         return self._transform.map(QPointF(x, y))
 
-    def value_at(self, pixel: QPointF) -> QPointF:
-        return self._transform.inverted()[0].map(pixel)
+    def rect(self, x0: float, y0: float, x1: float, y1: float) -> QRectF:
+        return QRectF(self.point(x0, y0), self.point(x1, y1)).normalized()
+
+    def pixels(self, xs: ArrayLike, ys: ArrayLike) -> tuple[Array, Array]:
+        """Many places in pixels, across and down. Those far off the screen are brought nearer."""
+        transform = self._transform
+        across = np.asarray(xs) * transform.m11() + transform.dx()
+        down = np.asarray(ys) * transform.m22() + transform.dy()
+        return _within_reach(across), _within_reach(down)
 
     def image(self, picture: QImage, x0: float, y0: float, x1: float, y1: float) -> None:
         """A picture whose corner pixels have their centres at these corners."""
         source = QRectF(picture.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         self.painter.drawImage(self.rect(x0, y0, x1, y1), picture, source)
 
-    def rect(self, x0: float, y0: float, x1: float, y1: float) -> QRectF:
-        return QRectF(self.point(x0, y0), self.point(x1, y1)).normalized()
-
-    def pixels(self, xs: Any, ys: Any) -> tuple[Array, Array]:
-        """Qt cannot draw to places far off the screen, so those are brought nearer."""
-        t = self._transform
-        x, y = np.asarray(xs) * t.m11() + t.dx(), np.asarray(ys) * t.m22() + t.dy()
-        return np.fmax(np.fmin(x, 3e4), -3e4), np.fmax(np.fmin(y, 3e4), -3e4)
-
-    def line(self, xs: Any, ys: Any, color: Any, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
-        if len(xs) < 2:
+    def line(
+        self, xs: ArrayLike, ys: ArrayLike, color: str | QColor, width: float = 1, style: Qt.PenStyle = SOLID
+    ) -> None:
+        across, down = self.pixels(xs, ys)
+        count = len(across)
+        if count < 2:
             return
-        polygon: QPolygonF = pg.functions.create_qpolygonf(len(xs))
-        points = pg.functions.ndarray_from_qpolygonf(polygon)
-        points[:, 0], points[:, 1] = self.pixels(xs, ys)
-        if style != Qt.PenStyle.SolidLine or width <= 1 or len(xs) == 2 or self._kept:
+        polygon: QPolygonF = pg.functions.create_qpolygonf(count)
+        points = pg.functions.ndarray_from_qpolygonf(polygon)  # (count, 2), in the polygon's own memory
+        points[:, 0] = across
+        points[:, 1] = down
+        is_slow = style == SOLID and width > 1 and count > 2
+        if is_slow and not self._kept:
+            self.painter.setPen(theme.pen(color))
+            for dx, dy in hairline_offsets(width):
+                self.painter.drawPolyline(polygon.translated(dx, dy))
+        else:
             self.painter.setPen(theme.pen(color, width, style))
             self.painter.drawPolyline(polygon)
-            return
-        # Qt strokes a wide, smooth line slowly. Hairlines side by side look the same.
-        self.painter.setPen(theme.pen(color))
-        reach = (width - 1) / 2
-        for dx, dy in (-reach, -reach), (reach, 0), (0, reach):
-            self.painter.drawPolyline(polygon.translated(dx, dy))
 
     def dot(self, x: float, y: float, radius: float, fill: str | None, outline: str, width: float = 1) -> None:
+        across, down = self.pixels(x, y)
         self.painter.setPen(theme.pen(outline, width))
-        self.painter.setBrush(theme.tint(fill, 1) if fill else Qt.BrushStyle.NoBrush)
-        self.painter.drawEllipse(QPointF(*map(float, self.pixels(x, y))), radius, radius)
+        self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+        self.painter.drawEllipse(QPointF(float(across), float(down)), radius, radius)
 
-    def text(
-        self,
-        at: QPointF,
-        text: str,
-        color: str,
-        align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
-        backed: bool = False,
-    ) -> None:
-        """`align` says which side of the text is at the point. Text that may lie over lines is `backed`."""
+    def text(self, at: QPointF, text: str, color: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter) -> None:
+        """`align` says which side of the text is at the point."""
         self.painter.setPen(theme.pen(color))
-        self.painter.setFont(theme.font(11))
-        if backed:
-            self.painter.fillRect(
-                self.painter.boundingRect(QRectF(at, at), int(align), text), theme.tint(theme.colors.card, 0.8)
-            )
+        self.painter.setFont(theme.font(FONT_SIZE))
         self.painter.drawText(QRectF(at, at), int(align) | int(Qt.TextFlag.TextDontClip), text)
+
+
+def _within_reach(pixels: Array) -> Array:
+    """Unlike np.clip, this leaves no NaN."""
+    return np.fmax(np.fmin(pixels, FARTHEST), -FARTHEST)

@@ -1,4 +1,4 @@
-"""How a row of data is drawn. Classes differ in shape as well as in colour."""
+"""The marker that stands for a row of data. Classes differ in shape as well as in colour."""
 
 from functools import cache
 
@@ -13,38 +13,62 @@ from neuralplay.gui.plotting import shading
 from neuralplay.gui.plotting.canvas import Canvas
 from neuralplay.gui.style import theme
 
-SHAPES = ["o", "t1", "s", "d", "t", "p", "star", "+", "h", "x", "t2"]
-MOST = 1500  # points to draw
+SHAPES = ["o", "t1", "s", "d", "t", "p", "star", "+", "h", "x", "t2"]  # pyqtgraph's names, one for each class
+MOST = 1500  # markers to draw
+
+# The width of each shape, in radii, at which they all look equally large.
+WIDTHS = {"o": 2, "s": 1.8}
+POINTED_WIDTH = 2.3
 
 
 def radius(count: int) -> float:
-    return theme.scale * (9 if count <= 8 else 5 if count <= 60 else 3.4)
+    """In pixels. The more markers there are, the smaller each is."""
+    if count <= 8:
+        return theme.scale * 9
+    if count <= 60:
+        return theme.scale * 5
+    return theme.scale * 3.4
 
 
 def paint_marker(painter: QPainter, at: QPointF, size: float, kind: int, fill: QColor, outline: str) -> None:
+    """`size` is its radius, and `kind` is the class whose shape it has."""
     painter.setPen(theme.pen(outline))
     painter.setBrush(fill)
-    painter.drawPath(_path(kind % len(SHAPES), size).translated(at))
+    shape = SHAPES[kind % len(SHAPES)]
+    painter.drawPath(_path(shape, size).translated(at))
 
 
 def paint_rows(canvas: Canvas, data: Dataset, rows: Indices, places: Array, held_out: bool = False) -> None:
-    table, colors = data.table, theme.colors
-    targets, size = table.targets[rows, 0], radius(len(data.train.rows))
+    """A marker for each of these rows of the table. `places` is (rows, 2). Held-out rows have a dark outline."""
+    table = data.table
+    targets = table.targets[rows, 0]
     if table.is_regression:
-        lowest, highest = table.target_ranges
-        low, high = lowest[0], highest[0]
-        shades = np.ones(len(rows)) if len(table.columns) == 1 else (2 * targets - low - high) / (high - low or 1)
-        kinds, fills = [0] * len(rows), map(QColor, shading.signed(shades).tolist())
+        kinds = [0] * len(rows)
+        fills = [QColor(rgb) for rgb in shading.signed(_shades(data, targets)).tolist()]
     else:
-        kinds = (targets if table.classes else targets > 0).astype(int).tolist()
-        fills = map(QColor, map(colors.of_class, kinds))
+        classes = targets if table.classes else targets > 0
+        kinds = classes.astype(int).tolist()
+        fills = [QColor(theme.colors.of_class(kind)) for kind in kinds]
+    size = radius(len(data.train.rows))
+    outline = theme.colors.ink if held_out else theme.colors.card
     xs, ys = canvas.pixels(places[:, 0], places[:, 1])
     for x, y, kind, fill in zip(xs.tolist(), ys.tolist(), kinds, fills, strict=True):
-        paint_marker(canvas.painter, QPointF(x, y), size, kind, fill, colors.ink if held_out else colors.card)
+        paint_marker(canvas.painter, QPointF(x, y), size, kind, fill, outline)
+
+
+def _shades(data: Dataset, targets: Array) -> Array:
+    """A regression's targets, from −1 for the lowest to 1 for the highest."""
+    if len(data.table.columns) == 1:
+        return np.ones(len(targets))  # the marker's height shows the target already
+    lowest, highest = data.table.target_ranges
+    low = float(lowest[0])
+    high = float(highest[0])
+    width = high - low if high > low else 1
+    return (2 * targets - low - high) / width
 
 
 @cache
-def _path(kind: int, size: float) -> QPainterPath:
-    width = size * (2 if SHAPES[kind] == "o" else 1.8 if SHAPES[kind] == "s" else 2.3)
-    path: QPainterPath = QTransform.fromScale(width, width).map(Symbols[SHAPES[kind]])
+def _path(shape: str, size: float) -> QPainterPath:
+    width = size * WIDTHS.get(shape, POINTED_WIDTH)
+    path: QPainterPath = QTransform.fromScale(width, width).map(Symbols[shape])
     return path

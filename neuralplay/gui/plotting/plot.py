@@ -1,4 +1,4 @@
-"""pyqtgraph, in the look of this app."""
+"""A plot: pyqtgraph's widget in the look of this app, which the keyboard can work as well as the mouse."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,25 +9,43 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
+from neuralplay.core.arrays import Span
 from neuralplay.gui.plotting.axis import Axis
-from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.canvas import SMOOTH, Canvas
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import tip
 
 Painting = Callable[[Canvas], None]
-Key = Qt.Key
+Handler = Callable[[float, float], object]  # is told the x and y of a click or a drag
+
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+CLICK_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+ZOOMS = {"+": 0.8, "=": 0.8, "-": 1.25}  # what each key multiplies the ranges by
 KEY_STEP = 6  # pixels
+CURSOR_REACH = 8  # pixels from the centre of the keyboard's cross to its ends
 
 
 class Drawing(pg.GraphicsObject):  # type: ignore[misc]
-    """A part of a plot that one function paints. A `cached` one is painted again only when asked."""
+    """A part of a plot that one function paints. A `cached` one is painted again only when asked.
 
-    def __init__(self, plot: "Plot", cached: bool = False) -> None:
+    It lies over the plot's curves, bars and images and over earlier drawings, unless it is `behind` them all.
+    """
+
+    def __init__(self, plot: "Plot", cached: bool = False, behind: bool = False) -> None:
         super().__init__()
-        self._box, self._cached = plot.box, cached
+        self._box = plot.box
+        self._cached = cached
         self._painting: Painting | None = None
         self.setParentItem(plot.box)
-        self.setZValue(len(plot.box.childItems()))
+        if behind:
+            self.setZValue(-1)
+        else:
+            plot.bring_to_front(self)
         if cached:
             self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         plot.box.sigTransformChanged.connect(self._moved)
@@ -41,11 +59,11 @@ class Drawing(pg.GraphicsObject):  # type: ignore[misc]
         return QRectF(self._box.rect())
 
     def paint(self, painter: QPainter, *options: object) -> None:
-        if self._painting:
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            self._painting(
-                Canvas(painter, self._box.childTransform(), self.boundingRect(), self._cached or theme.is_printing)
-            )
+        if self._painting is None:
+            return
+        painter.setRenderHints(SMOOTH)
+        kept = self._cached or theme.is_printing
+        self._painting(Canvas(painter, self._box.childTransform(), self.boundingRect(), kept))
 
     def _moved(self) -> None:
         self.prepareGeometryChange()
@@ -53,103 +71,79 @@ class Drawing(pg.GraphicsObject):  # type: ignore[misc]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """Its `left` and `bottom` axes frame its `box`, the area in which things are drawn."""
+
     def __init__(self, name: str, explanation: str = "", axes: bool = True) -> None:
-        left, bottom = Axis("left"), Axis("bottom")
+        left = Axis("left")
+        bottom = Axis("bottom")
         super().__init__(background=theme.colors.card, axisItems={"left": left, "bottom": bottom}, enableMenu=False)
-        self.left, self.bottom, self.box = left, bottom, self.getViewBox()
+        self.left = left
+        self.bottom = bottom
+        self.box = self.getViewBox()
+        self.gesture: object = None  # the same object all through one drag, so that it is undone as one edit
+        self._spans: tuple[Span, Span] | None = None
+        self._dragged: Handler | None = None
+        self._clicked: Handler | None = None
+        self._cursor = np.array([0.5, 0.5])  # the keyboard's, as shares of the box's width and height
+        self._key_gesture: object = None  # of the drag that the keyboard is making
+
         self.setAccessibleName(name)
         self.setToolTip(tip(explanation))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(theme.px(120), theme.px(70))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.getPlotItem().layout.setContentsMargins(0, 7, 12, 0)
+        self.setAcceptDrops(False)  # a dropped file is for the window
         self.hideButtons()
-        if not axes:
+        self.box.setMouseEnabled(False, False)
+        self.box.disableAutoRange()
+        if axes:
+            self.getPlotItem().layout.setContentsMargins(0, 7, 12, 0)  # room for the number at each axis's end
+        else:
             self.getPlotItem().layout.setContentsMargins(0, 0, 0, 0)
             self.hideAxis("left")
             self.hideAxis("bottom")
-        self.setAcceptDrops(False)  # a dropped file is for the window
-        self.box.setMouseEnabled(False, False)
-        self.box.disableAutoRange()
-        self._range: object = None
-        self._dragged: Callable[[float, float], object] | None = None
-        self._clicked: Callable[[float, float], object] | None = None
-        self._cursor: tuple[float, ...] = 0.5, 0.5  # the keyboard's, as shares of the width and the height
-        self._key_drag, self._key_gesture = False, object()
-        self.gesture: object = None  # the same through one drag
 
-    def show_range(self, xs: tuple[float, float], ys: tuple[float, float]) -> None:
-        if (xs, ys) != self._range:
-            self._range = xs, ys
+    # What it shows
+
+    def show_range(self, xs: Span, ys: Span) -> None:
+        if (xs, ys) != self._spans:
+            self._spans = xs, ys
             self.box.setRange(xRange=xs, yRange=ys, padding=0)
 
-    def on_click(self, clicked: Callable[[float, float], object]) -> None:
+    def add(self, item: QGraphicsItem) -> None:
+        """Place one of pyqtgraph's items on the axes, over those that were added before."""
+        item.setZValue(0)
+        self.box.addItem(item, ignoreBounds=True)
+
+    def bring_to_front(self, item: QGraphicsItem) -> None:
+        """Raise a new child of the box over the earlier ones."""
+        item.setZValue(len(self.box.childItems()))
+
+    def add_grid(self) -> None:
+        Drawing(self, cached=True, behind=True).draw(self.paint_grid)
+
+    def paint_grid(self, canvas: Canvas) -> None:
+        """A pale line across the plot at each number of the left axis."""
+        xs, (bottom, top) = self.box.viewRange()
+        for y in self.left.ticks(bottom, top, self.box.height()):
+            canvas.line(xs, (y, y), theme.colors.line)
+
+    # The mouse
+
+    def on_click(self, clicked: Handler) -> None:
         self._clicked = clicked
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scene().sigMouseClicked.connect(self._click)
 
-    def on_drag(self, dragged: Callable[[float, float], object] | None) -> None:
+    def on_drag(self, dragged: Handler | None) -> None:
         """Call a function at the press and at each move of the left button, in place of panning."""
         self._dragged = dragged
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
-    def _click(self, event: Any) -> None:
-        if (
-            self._clicked
-            and event.button() == Qt.MouseButton.LeftButton
-            and self.box.sceneBoundingRect().contains(event.scenePos())
-        ):
-            self._clicked(*self.box.mapSceneToView(event.scenePos()).toTuple())
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The keyboard has a cursor of its own, and can do there whatever the mouse can."""
-        key, act, inside = event.key(), self._dragged or self._clicked, self.box.sceneBoundingRect()
-        moves = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
-        places = [self._cursor]
-        if move := moves.get(key):  # type: ignore[call-overload]
-            shift = np.multiply(move, KEY_STEP) / (inside.width(), inside.height())
-            self._cursor = tuple(np.clip(self._cursor + shift, 0.01, 0.99).tolist())
-            places = [*places[self._key_drag :], self._cursor] * bool(
-                self._dragged and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            )
-        elif event.text() in ("+", "=", "-") and self.box.mouseEnabled()[0]:
-            self.box.scaleBy(
-                [1.25 if event.text() == "-" else 0.8] * 2, center=self.box.mapSceneToView(self._spot(self._cursor))
-            )
-            self.box.sigRangeChangedManually.emit([True, True])
-            places = []
-        elif key not in (Key.Key_Return, Key.Key_Enter, Key.Key_Space):
-            event.ignore()
-            return
-        self.gesture = self._key_gesture = self._key_gesture if self._key_drag and move else object()
-        self._key_drag = bool(move and places)
-        for place in places:
-            if act:
-                act(*self.box.mapSceneToView(self._spot(place)).toTuple())
-        self.gesture = None
-        self.viewport().update()
-
-    def drawForeground(self, painter: QPainter, _rect: QRectF) -> None:
-        if self.hasFocus() and not theme.is_printing:
-            x, y = (spot := self._spot(self._cursor)).x(), spot.y()
-            painter.setPen(theme.pen(theme.colors.gradient, 2))
-            painter.drawLines([QLineF(x - 8, y, x + 8, y), QLineF(x, y - 8, x, y + 8)])
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        self.viewport().update()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.viewport().update()
-
-    def _spot(self, shares: tuple[float, ...]) -> QPointF:
-        inside: QRectF = self.box.sceneBoundingRect()
-        return inside.topLeft() + QPointF(shares[0] * inside.width(), shares[1] * inside.height())
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        inside = (
-            self.box.sceneBoundingRect().adjusted(-6, -2, 6, 2).contains(self.mapToScene(event.position().toPoint()))
-        )
-        if self._dragged and inside and event.button() == Qt.MouseButton.LeftButton:
+        near_box = self.box.sceneBoundingRect().adjusted(-6, -2, 6, 2)  # so that its very edge is easy to hit
+        is_near = near_box.contains(self._mouse_pixel(event))
+        if self._dragged and is_near and event.button() == Qt.MouseButton.LeftButton:
             self.gesture = object()
             self.mouseMoveEvent(event)
         else:
@@ -160,8 +154,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragged and self.gesture:
-            at = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
-            self._dragged(at.x(), at.y())
+            self._notify(self._dragged, self._mouse_pixel(event))
         else:
             super().mouseMoveEvent(event)
 
@@ -170,7 +163,81 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             super().mouseReleaseEvent(event)
         self.gesture = None
 
-    def paint_grid(self, canvas: Canvas) -> None:
-        xs, ys = self.box.viewRange()
-        for y in self.left.ticks(ys[0], ys[1], self.box.height()):
-            canvas.line(xs, (y, y), theme.colors.line)
+    def _click(self, event: Any) -> None:
+        is_inside = self.box.sceneBoundingRect().contains(event.scenePos())
+        if is_inside and event.button() == Qt.MouseButton.LeftButton:
+            self._notify(self._clicked, event.scenePos())
+
+    def _mouse_pixel(self, event: QMouseEvent) -> QPointF:
+        return QPointF(self.mapToScene(event.position().toPoint()))
+
+    def _notify(self, handler: Handler | None, pixel: QPointF) -> None:
+        """Tell a handler the x and y that lie at a pixel."""
+        if handler:
+            place = self.box.mapSceneToView(pixel)
+            handler(place.x(), place.y())
+
+    # The keyboard, which has a cursor of its own, and can do there whatever the mouse can
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        can_zoom, _can_zoom_up = self.box.mouseEnabled()
+        holds_shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if event.key() in ARROWS and holds_shift and self._dragged:
+            self._drag_cursor(ARROWS[event.key()])
+        elif event.key() in ARROWS:
+            self._key_gesture = None
+            self._move_cursor(ARROWS[event.key()])
+        elif event.text() in ZOOMS and can_zoom:
+            self._key_gesture = None
+            self._zoom_at_cursor(ZOOMS[event.text()])
+        elif event.key() in CLICK_KEYS:
+            self._key_gesture = None
+            self._press_at_cursor(gesture=object())
+        else:
+            event.ignore()
+            return
+        self.gesture = None
+        self.viewport().update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, _rect: QRectF) -> None:
+        """The keyboard's cursor is a cross."""
+        if not self.hasFocus() or theme.is_printing:
+            return
+        centre = self._cursor_pixel()
+        across = QPointF(CURSOR_REACH, 0)
+        down = QPointF(0, CURSOR_REACH)
+        painter.setPen(theme.pen(theme.colors.gradient, 2))
+        painter.drawLines([QLineF(centre - across, centre + across), QLineF(centre - down, centre + down)])
+
+    def _move_cursor(self, direction: tuple[int, int]) -> None:
+        box = self.box.sceneBoundingRect()
+        step = np.multiply(direction, KEY_STEP) / (box.width(), box.height())
+        self._cursor = np.clip(self._cursor + step, 0.01, 0.99)
+
+    def _drag_cursor(self, direction: tuple[int, int]) -> None:
+        if self._key_gesture is None:  # a drag begins where the cursor stands
+            self._key_gesture = object()
+            self._press_at_cursor(self._key_gesture)
+        self._move_cursor(direction)
+        self._press_at_cursor(self._key_gesture)
+
+    def _press_at_cursor(self, gesture: object) -> None:
+        self.gesture = gesture
+        handler = self._dragged if self._dragged else self._clicked
+        self._notify(handler, self._cursor_pixel())
+
+    def _zoom_at_cursor(self, factor: float) -> None:
+        centre = self.box.mapSceneToView(self._cursor_pixel())
+        self.box.scaleBy([factor, factor], center=centre)
+        self.box.sigRangeChangedManually.emit([True, True])
+
+    def _cursor_pixel(self) -> QPointF:
+        box: QRectF = self.box.sceneBoundingRect()
+        across, down = self._cursor.tolist()
+        return box.topLeft() + QPointF(across * box.width(), down * box.height())

@@ -11,34 +11,53 @@ from neuralplay.core.arrays import Array, Indices
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.gui.style import theme
 
-Pixels = NDArray[np.uint32]
-LEVELS = 64
+Pixels = NDArray[np.uint32]  # each colour is one number, 0xAARRGGBB
+PLACE_VALUES = [2**16, 2**8, 1, 2**24]  # of red, green, blue and alpha in that number
+LEVELS = 64  # the steps from the background to a full colour
 SURFACE = 0.55  # the strength of colours behind the points
 
 
 def signed(shades: Array, strength: float = 1.0) -> Pixels:
     """Orange at −1, through the background at 0, to blue at 1."""
-    return by_class((shades > 0).astype(np.intp), np.abs(shades), strength)
+    classes = (shades > 0).astype(np.intp)  # class 0 is orange, and class 1 is blue
+    return by_class(classes, np.abs(shades), strength)
 
 
 def by_class(classes: Indices, amounts: Array, strength: float = 1.0) -> Pixels:
     """Each class's colour, fading into the background as its amount goes from 1 to 0."""
-    levels = (np.fmin(amounts, 1) * (strength * (LEVELS - 1))).astype(np.intp)
+    top_level = strength * (LEVELS - 1)
+    levels = (np.fmin(amounts, 1) * top_level).astype(np.intp)
     return _ramps(theme.colors).take(classes * LEVELS + levels, mode="wrap")
 
 
 def answers(state: ExperimentState, z: Array, a: Array, hard: bool = False) -> Pixels:
-    """From pictures of the output layer's z and a, the picture of its answer."""
+    """The colours of the network's answers, from the output layer's z and a, each (outputs, height, width).
+
+    An unsure answer is pale, unless the picture is `hard`.
+    """
     if state.by_class:
-        lead = np.sqrt(np.diff(np.partition(a, -2, axis=0)[-2:], axis=0)[0])
-        return by_class(z.argmax(axis=0), np.ones_like(lead) if hard else lead, SURFACE)
+        winners = z.argmax(axis=0)
+        if hard:
+            return by_class(winners, np.ones(winners.shape, a.dtype), SURFACE)
+        second, best = np.partition(a, -2, axis=0)[-2:]
+        return by_class(winners, np.sqrt(best - second), SURFACE)
     shades = state.centred(a[0])
-    return signed(np.where(shades > 0, 1.0, -1.0) if hard else shades, SURFACE)
+    if hard:
+        shades = np.where(shades > 0, 1.0, -1.0)
+    return signed(shades, SURFACE)
 
 
 def image(pixels: Pixels) -> QImage:
+    """`pixels` is (height, width), and its first row is at the top."""
     height, width = pixels.shape
-    return QImage(np.ascontiguousarray(pixels).data, width, height, QImage.Format.Format_RGB32).copy()
+    memory = np.ascontiguousarray(pixels).data
+    return QImage(memory, width, height, QImage.Format.Format_RGB32).copy()  # a copy outlives the array
+
+
+def channels(pixels: Pixels) -> NDArray[np.uint8]:
+    """From (height, width) to (height, width, 4): red, green, blue and alpha, as pyqtgraph takes them."""
+    blue_first = pixels.astype("<u4")[..., None].view(np.uint8)
+    return blue_first.take([2, 1, 0, 3], axis=-1)
 
 
 def paint_pixels(painter: QPainter, box: QRectF, shades: Array) -> None:
@@ -49,7 +68,12 @@ def paint_pixels(painter: QPainter, box: QRectF, shades: Array) -> None:
 
 @cache
 def _ramps(colors: theme.Colors) -> Pixels:
-    ends = np.array([QColor(colors.of_class(index)).getRgb() for index in range(2 + len(colors.others))])
-    start = np.array(QColor(colors.well).getRgb())
-    mixed = start + (ends[:, None] - start) * np.linspace(0, 1, LEVELS)[:, None]
-    return np.asarray(mixed.round() @ [2**16, 2**8, 1, 2**24], dtype=np.uint32).ravel()
+    """For one class after another, its LEVELS colours, from the background to its own."""
+    background = np.array(QColor(colors.well).getRgb())
+    shares = np.linspace(0, 1, LEVELS)[:, None]
+    ramps = []
+    for index in range(2 + len(colors.others)):
+        full = np.array(QColor(colors.of_class(index)).getRgb())
+        mixed = background + (full - background) * shares  # (LEVELS, 4)
+        ramps.append(mixed.round() @ PLACE_VALUES)
+    return np.concatenate(ramps).astype(np.uint32)

@@ -1,0 +1,81 @@
+"""pyqtgraph's legend, in the look of this app: a column of names at the top right, each with a dash of its colour."""
+
+from html import escape
+from typing import Any, NamedTuple
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsItem
+
+from neuralplay.gui.plotting.canvas import FONT_SIZE
+from neuralplay.gui.plotting.plot import Plot
+from neuralplay.gui.style import theme
+
+BACKING_OPACITY = 0.8  # of the background that keeps an entry readable over curves
+DASH_GAP = 4  # pixels between a name and its dash
+DASH_LENGTH = 10
+
+
+class Entry(NamedTuple):
+    name: str
+    color: str
+
+
+class Legend(pg.LegendItem):  # type: ignore[misc]
+    def __init__(self, plot: Plot, right: int, top: int, spacing: int = 0) -> None:
+        """`right` and `top` are its distances from the plot's edges, and `spacing` is between entries, in pixels."""
+        super().__init__(offset=(-right, top), horSpacing=0, verSpacing=spacing, frame=False)
+        self._entries: list[Entry] = []
+        self.layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # each dash comes after its name
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations, False)  # it grows with a figure
+        self.setEnabled(False)  # a click hides no curve
+        self.setParentItem(plot.box)
+        plot.bring_to_front(self)
+
+    def show_entries(self, entries: list[Entry]) -> None:
+        if entries == self._entries:
+            return
+        self._entries = entries
+        self.clear()
+        for entry in entries:
+            self._add(entry)
+        self.layout.activate()
+        self.adjustSize()
+
+    def mouseDragEvent(self, event: Any) -> None:
+        """It stays in its corner."""
+
+    def _add(self, entry: Entry) -> None:
+        self.addItem(_Dash(entry), "")
+        _dash, label = self.items[-1]
+        label.item.setFont(theme.font(FONT_SIZE))
+        label.item.document().setDocumentMargin(0)
+        label.item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        backing = _backing().name(QColor.NameFormat.HexArgb)
+        html = f"<span style='background-color: {backing}'>{escape(entry.name)}</span>"
+        label.setText(html, color=entry.color, size=f"{theme.px(FONT_SIZE)}px", justify="right")
+
+
+class _Dash(pg.ItemSample):  # type: ignore[misc]
+    """The sample of a curve's colour. pyqtgraph's own is taller than a line of this text."""
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        self.setFixedWidth(theme.px(DASH_GAP + DASH_LENGTH))
+        self.setFixedHeight(theme.px(FONT_SIZE))
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect())
+
+    def paint(self, painter: QPainter, *options: object) -> None:
+        box = self.boundingRect()
+        middle = box.center().y()
+        painter.fillRect(box, _backing())
+        painter.setPen(theme.pen(self.item.color))
+        painter.drawLine(QLineF(theme.px(DASH_GAP), middle, box.right(), middle))
+
+
+def _backing() -> QColor:
+    return theme.tint(theme.colors.card, BACKING_OPACITY)
