@@ -36,7 +36,7 @@ def resident(name):
     return next(int(line.split()[1]) / 1024 for line in open("/proc/self/status") if line.startswith(name))
 """
 BARE_READ = "import pandas; pandas.read_csv(sys.argv[1])"
-OUR_READ = "import neuralplay; neuralplay.load(sys.argv[1])"
+OUR_READ = "import neuralplay, warnings; warnings.simplefilter('ignore'); neuralplay.load(sys.argv[1])"
 
 
 def seconds_to_first_line(code):

@@ -1,6 +1,8 @@
 """Each speed target, measured beside its yardstick. A figure is a median unless it says otherwise."""
 
+import compileall
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -95,6 +97,7 @@ def rewind(_folder):
 
 
 def start(_folder):
+    compileall.compile_dir(Path(npl.__file__).parent, quiet=1)  # as a first launch leaves it, and as pip left pyqtgraph
     codes = processes.OUR_WINDOW, processes.ONE_PLOT
     yield against(
         "start to first frame", *medians(lambda: [*map(processes.seconds_to_first_line, codes)], 7), "s", at_most=2

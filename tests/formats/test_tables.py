@@ -205,3 +205,14 @@ def test_a_number_too_large_for_a_float_among_words_counts_as_missing(tmp_path):
     with warnings.catch_warnings(action="error"):
         table = open_source(str(path)).project.now.data.table
     assert np.isnan(table.values[:, 0]).tolist() == [True, True] + [False] * 40
+
+
+@pytest.mark.parametrize(("last", "dtype"), [(7, np.uint8), (7.5, float), (300, float)])
+def test_pixels_stay_bytes_if_all_of_them_fit(tmp_path, last, dtype):
+    pixels = np.random.default_rng(0).integers(256, size=(30, 64)).tolist()
+    pixels[-1][-1] = last
+    header = ["label", *(f"pixel{index}" for index in range(64))]
+    path = write(tmp_path / "t.csv", [header, *([row % 3, *cells] for row, cells in enumerate(pixels))])
+    values = open_source(str(path), TableOptions(pixels=True)).project.now.data.table.values
+    assert values.dtype == dtype
+    assert values.tolist() == pixels

@@ -30,9 +30,8 @@ def build(sheet: Sheet, reading: Reading) -> tuple[Table, list[Notice]]:
         raise InputError(message.format(limit=2 * MAX_CELLS))
 
     rows = slice(None) if has_target.all() else has_target
-    values = np.array([column.values[rows] for column in inputs]).T
-    if values.dtype != np.uint8:  # pixels stay bytes
-        values = values.astype(float, copy=False)
+    cells = [column.values[rows] for column in inputs]
+    values = np.array(cells, dtype=np.uint8 if reading.pixels and all(map(_fits_in_bytes, cells)) else float).T
     heading = Heading(
         columns=tuple(column.name for column in inputs),
         targets=tuple(column.name for column in targets),
@@ -62,6 +61,11 @@ def build(sheet: Sheet, reading: Reading) -> tuple[Table, list[Notice]]:
     if table.has_gaps:
         texts.append(filling_notice(heading.columns, values))
     return table, [*sheet.raw.notices, *reading.guesses, *map(Notice, texts)]
+
+
+def _fits_in_bytes(cells: Array) -> bool:
+    """Pixels stay bytes, which spares a large table most of its time and memory."""
+    return cells.dtype == np.uint8 or bool(np.isin(cells, range(256)).all())
 
 
 def filling_notice(names: tuple[str, ...], values: Array) -> str:
