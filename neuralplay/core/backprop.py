@@ -33,8 +33,9 @@ class Trace:
             x = buffers.next_x
             grad_x = buffers.next_grad_x
         self.output = self.layers[-1]
-        # The loss takes the step back through the output's activation itself, which for softmax is far simpler.
-        self._backwards = list(reversed(self.operations[:-1]))
+        # The last operation is the output's activation. The loss steps back through that one itself, and gives δ.
+        *others, _output_activation = self.operations
+        self._backwards = list(reversed(others))
 
     def forward(self, X: Inputs) -> None:
         """Send X, (..., rows, inputs), through the layers."""

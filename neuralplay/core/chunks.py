@@ -16,7 +16,7 @@ from neuralplay.core.inputs import Inputs
 from neuralplay.core.losses import LOSSES
 from neuralplay.core.network import CHUNK_ELEMENTS
 from neuralplay.core.settings import MAX_VALUE, Learning
-from neuralplay.core.training import Batch, TrainState, Updater, learn
+from neuralplay.core.training import Batch, Epoch, TrainState, Updater, learn
 
 
 class Task(NamedTuple):
@@ -137,7 +137,7 @@ class Training:
         last_params = np.empty((len(chunk.epochs), *self._updater.params.shape))
         count = chunk.last - chunk.first
         batches = [self._batch(row, min(self._batch_size, count - row)) for row in range(0, count, self._batch_size)]
-        epochs = zip(np.ascontiguousarray(order), targets, sums, last_params, strict=True)
+        epochs = map(Epoch, np.ascontiguousarray(order), targets, sums, last_params)
         loss = self.task.learning.loss
         learn(X, epochs, batches, loss, self._updater)
         return last_params, LOSSES[loss].of_rows(sums, targets, self.train_state.network.output)

@@ -30,7 +30,7 @@ class Linear:
         self.delta = buffers.delta
         self.grad_W = buffers.grad_W
         self.grad_x = buffers.grad_x
-        self.product = buffers.product
+        self.product = buffers.product  # product(A, B, out) writes the matrix product A B into out
 
     def forward(self) -> None:
         self.product(self.W, self.x, self.z)  # z = W x

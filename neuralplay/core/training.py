@@ -75,9 +75,13 @@ class Batch(NamedTuple):
     columns: tuple[slice, ...]  # and of one of (..., outputs, rows)
 
 
-# An epoch is the order of its rows, (..., rows); their targets in that order, (..., outputs, rows); and two
-# arrays to fill: with the output's sums, from which its loss is found afterwards, and with its last parameters.
-Epoch = tuple[Indices, Array, Array, Array]
+class Epoch(NamedTuple):
+    """What one epoch reads, and the two arrays that it fills."""
+
+    order: Indices  # of the rows, (..., rows)
+    targets: Array  # in that order, (..., outputs, rows)
+    sums: Array  # to fill with the output's z, from which the epoch's loss is found afterwards
+    last_params: Array  # to fill with the parameters at its end
 
 
 def learn(X: Inputs, epochs: Iterable[Epoch], batches: list[Batch], loss: LossName, updater: Updater) -> None:

@@ -6,7 +6,8 @@ import pytest
 
 import neuralplay as npl
 from neuralplay.analysis.comparison import runner
-from neuralplay.analysis.comparison.summaries import questions
+from neuralplay.analysis.comparison.ensemble import TRAIN_CURVE, Variant
+from neuralplay.analysis.comparison.summaries import questions, spread
 from neuralplay.cli import main
 from neuralplay.core.batches import Position
 from neuralplay.core.chunks import Training
@@ -86,3 +87,10 @@ def test_memory_does_not_grow_with_the_runs():
 def test_refusals(vary, count, message):
     with pytest.raises(npl.InputError, match=message):
         npl.compare(npl.load("xor"), vary, count)
+
+
+def test_the_median_of_an_even_number_of_runs_lies_between_two_and_ignores_those_that_diverged():
+    losses = np.array([[8, 1, np.nan, 4, 2], [5, 1, 9, 4, 2]])  # (epochs, runs)
+    variant = Variant({}, npl.load("xor"), {}, np.stack([losses, 0 * losses], axis=-1), {})
+    _lower, median, _upper = spread(variant, TRAIN_CURVE)
+    assert median.tolist() == [3, 4]

@@ -7,7 +7,7 @@ import pytest
 
 import neuralplay as npl
 from neuralplay.course import lessons
-from neuralplay.course.attempts import evidence_of
+from neuralplay.course.attempts import Attempt, evidence_of
 from neuralplay.course.authoring import lesson_text
 from neuralplay.course.goals import Reach
 from neuralplay.course.grading import grade
@@ -94,3 +94,11 @@ def test_stray_files_among_the_lessons_are_passed_over(tmp_path, monkeypatch):
     course = lessons.course()
     monkeypatch.setattr(lessons, "files", lambda _package: tmp_path)
     assert lessons.course.__wrapped__() == course
+
+
+@pytest.mark.parametrize(("bound", "is_met"), [(3.0, True), (2.9, False)])
+def test_a_bound_is_met_at_its_value_and_not_past_it(bound, is_met):
+    now = npl.load("xor", hidden=3).now
+    attempt = Attempt(now, evidence_of(now), free_features=False)
+    assert Reach(text="", at_most={"neurons": bound}).met(attempt) == is_met
+    assert Reach(text="", at_least={"neurons": 6 - bound}).met(attempt) == is_met

@@ -53,7 +53,7 @@ def test_every_data_set_has_an_example_that_works(name):
 )
 def test_stops_at_the_first_epoch_that_meets_the_rule(rule, column, met):
     start = examples()["xor"].project()
-    project = trainer.train(set_stop(start, **rule), trainer.FOREVER).project
+    project = trainer.train(set_stop(start, **rule), Position(20_000)).project
     assert met(project.history.curve[:, column]).nonzero()[0].tolist() == [project.now.position.epoch]
     assert np.array_equal(
         project.now.network.params, trainer.train(start, project.now.position).project.now.network.params
