@@ -23,6 +23,11 @@ def squared(z: Array, t: Array, layer: ActivationSettings) -> Array:
     return total / 2
 
 
+def squared_slope(y: Array, t: Array, layer: ActivationSettings) -> Array:
+    """∂E/∂y = y − t"""
+    return y - t
+
+
 def delta_rule(output: LayerBuffers, t: Array) -> None:
     """δ = (y − t) f′(z). With softmax each y depends on every z, and δ = y (e − Σ e y), where e = y − t."""
     activation = ACTIVATIONS[output.layer.activation]
@@ -50,10 +55,22 @@ def cross_entropy(z: Array, t: Array, layer: ActivationSettings) -> Array:
     return total
 
 
+def cross_entropy_slope(y: Array, t: Array, layer: ActivationSettings) -> Array:
+    """∂E/∂y = −t / y for softmax, and (y − t) / (y (1 − y)) for sigmoids. Training needs only δ, which is simpler."""
+    if ACTIVATIONS[layer.activation].is_joint:
+        return -t / y
+    return (y - t) / (y * (1 - y))
+
+
 def perceptron(z: Array, t: Array, layer: ActivationSettings) -> Array:
     """E = 1 for a row that is wrong, else 0"""
     is_wrong = (activate(layer, z) != t).any(axis=-2)
     return np.asarray(is_wrong, dtype=float)
+
+
+def no_slope(y: Array, t: Array, layer: ActivationSettings) -> Array:
+    """A count is flat wherever it does not jump."""
+    return np.zeros_like(y)
 
 
 def error_rule(output: LayerBuffers, t: Array) -> None:
@@ -88,6 +105,7 @@ def _needs_two_values(T: Array, output: ActivationName) -> str:
 class Loss(NamedTuple):
     label: str
     of_rows: Callable[[Array, Array, ActivationSettings], Array]
+    slope: Callable[[Array, Array, ActivationSettings], Array]
     find_delta: Callable[[LayerBuffers, Array], None]
     target_problem: Callable[[Array, ActivationName], str]
     outputs: tuple[ActivationName, ...]  # the output activations for which it is defined
@@ -102,10 +120,13 @@ class Loss(NamedTuple):
 
 
 LOSSES: dict[LossName, Loss] = {
-    "squared": Loss(N_("Squared error"), squared, delta_rule, _needs_nothing, tuple(ACTIVATIONS), needs_slope=True),
+    "squared": Loss(
+        N_("Squared error"), squared, squared_slope, delta_rule, _needs_nothing, tuple(ACTIVATIONS), needs_slope=True
+    ),
     "cross_entropy": Loss(
         N_("Cross-entropy"),
         cross_entropy,
+        cross_entropy_slope,
         error_rule,
         _needs_probabilities,
         outputs=("sigmoid", "softmax"),
@@ -114,6 +135,7 @@ LOSSES: dict[LossName, Loss] = {
     "perceptron": Loss(
         N_("Perceptron"),
         perceptron,
+        no_slope,
         error_rule,
         _needs_two_values,
         outputs=("step", "sign"),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a", "<na>"}  # the keys of cells that have no value
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def tidy(text: str) -> str:
@@ -31,3 +32,8 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 def subscript(letter: str, index: int) -> str:
     """The name of an item counted from 0, as a textbook counts it: ("w", 0) is w₁."""
     return letter + str(index + 1).translate(_SUBSCRIPTS)
+
+
+def superscript(letter: str, index: int) -> str:
+    """For the layer that something belongs to, counted from 0: ("w", 0) is w⁽¹⁾."""
+    return f"{letter}⁽{str(index + 1).translate(_SUPERSCRIPTS)}⁾"

@@ -1,0 +1,178 @@
+"""The chain rule for one weight and one sample: the path from the weight to the loss, and the slope of each link.
+
+The path runs w → z → a through the weight's neuron, and on through each layer of one neuron. Where a value feeds
+several, it forks. A branch is followed through one neuron, and its last link stands for all the rest of the way.
+"""
+
+from dataclasses import dataclass
+from math import isfinite, prod
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from neuralplay.analysis.samples import Samples
+from neuralplay.core.activations import ACTIVATIONS, slope_at
+from neuralplay.core.backprop import Trace
+from neuralplay.core.losses import LOSSES
+from neuralplay.experiment.state import ExperimentState, Node
+from neuralplay.experiment.weight import Weight
+
+LARGEST_SLOPE = 1e9  # of the loss. Past it an output has all but been rounded to 0 or 1, and its digits mean nothing.
+
+# What a link's slope is: the weight's input; an activation's slope; a weight of the next layer; softmax's slope; the
+# loss's own; or the whole of a longer way, as backpropagation found it.
+Rule = Literal["input", "activation", "weight", "softmax", "loss", "several"]
+
+
+class Quantity(NamedTuple):
+    """One box of the chain."""
+
+    kind: Literal["w", "z", "a", "E"]
+    node: Node  # whose it is. E is given the first output's.
+    value: float
+    moved: float  # how far the nudge moves it, measured by a second pass
+
+
+class Link(NamedTuple):
+    """An arrow to a quantity from the one before it."""
+
+    slope: float
+    rule: Rule
+    to: Quantity
+
+
+Path = tuple[Link, ...]
+
+
+def product(path: Path) -> float:
+    return prod(link.slope for link in path)
+
+
+@dataclass(frozen=True)
+class Chain:
+    start: Quantity  # the weight
+    trunk: Path  # up to the fork, or to E if there is none
+    branches: tuple[Path, ...]  # each from the trunk's end to E
+    gradient: float  # ∂E/∂w, by backpropagation
+    others: int = 0  # how many branches are left out
+    sum_of_others: float = 0.0
+
+    @property
+    def sum_of_branches(self) -> float:
+        return sum(map(product, self.branches)) + self.sum_of_others
+
+    @property
+    def product(self) -> float:
+        """∂E/∂w, by the chain rule."""
+        if self.branches:
+            return product(self.trunk) * self.sum_of_branches
+        return product(self.trunk)
+
+    def abridged(self, most_links: int, most_branches: int) -> "Chain":
+        """With the trunk's middle as one link, and only the branches that matter most. `most_links` is 3 or more."""
+        trunk = self.trunk
+        if len(trunk) > most_links:
+            kept = most_links - 2
+            middle = trunk[kept:-1]
+            trunk = (*trunk[:kept], Link(product(middle), "several", middle[-1].to), trunk[-1])
+        by_size = sorted(range(len(self.branches)), key=lambda index: -abs(product(self.branches[index])))
+        shown = tuple(self.branches[index] for index in sorted(by_size[:most_branches]))
+        left_out = [product(self.branches[index]) for index in by_size[most_branches:]]
+        return Chain(self.start, trunk, shown, self.gradient, len(left_out), sum(left_out))
+
+
+def chain_of(state: ExperimentState, sample: Samples, weight: Weight, nudge: float) -> Chain:
+    """The loss must be one that has a slope, which a count of mistakes has not."""
+    with np.errstate(all="ignore"):
+        return _Passes(state, sample, weight, nudge).chain()
+
+
+class _Passes:
+    """The sample's pass with the weight as it is, and another with it nudged."""
+
+    def __init__(self, state: ExperimentState, sample: Samples, weight: Weight, nudge: float) -> None:
+        network = state.network
+        self._state = state
+        self._weight = weight
+        self._nudge = nudge
+        self._t = sample.t
+        self._loss = LOSSES[state.learning.loss]
+        self._param = network.index(*weight)
+        self._trace = network.trace(sample.X)
+        self._trace.backward(sample.t, state.learning.loss)
+        nudged_params = network.params.copy()
+        nudged_params[self._param] += nudge
+        self._nudged = network.with_params(nudged_params).trace(sample.X)
+        loss = self._loss_of(self._trace)
+        self._E = Quantity("E", state.first_output, loss, self._loss_of(self._nudged) - loss)
+
+    def chain(self) -> Chain:
+        weight = self._weight
+        start = Quantity("w", weight.node, float(self._state.network.params[self._param]), self._nudge)
+        x = float(self._trace.layers[weight.layer].x[weight.source, 0])
+        trunk = [Link(x, "input", self._quantity("z", weight.node))]
+        ways = self._ways_on(trunk[-1].to)
+        while len(ways) == 1:
+            trunk += ways
+            ways = self._ways_on(trunk[-1].to)
+        branches = tuple(self._branch(first) for first in ways)
+        return Chain(start, tuple(trunk), branches, float(self._trace.gradient[self._param]))
+
+    def _branch(self, first: Link) -> Path:
+        """Through one neuron, and then straight to E."""
+        path = [first]
+        if first.to.kind == "z":
+            ways = self._ways_on(first.to)
+            if len(ways) == 1 and ways[0].to.kind == "a":
+                path += ways
+        return (*path, self._to_loss(path[-1].to))
+
+    def _ways_on(self, here: Quantity) -> list[Link]:
+        """A link to each quantity that is computed from this one."""
+        if here.kind == "E":
+            return []
+        if here.kind == "z":
+            return self._ways_from_sum(here)
+        if self._state.is_output(here.node):
+            return [self._to_loss(here)]
+        layer, neuron = here.node
+        weights = self._trace.layers[layer + 1].W[:, neuron].tolist()
+        return [Link(w, "weight", self._quantity("z", Node(layer + 1, each))) for each, w in enumerate(weights)]
+
+    def _ways_from_sum(self, here: Quantity) -> list[Link]:
+        layer, neuron = here.node
+        this = self._trace.layers[layer]
+        if self._state.is_output(here.node) and not self._outputs_have_slopes():
+            return [self._to_loss(here)]
+        if not ACTIVATIONS[this.layer.activation].is_joint:
+            slope = float(slope_at(this.layer, this.z)[neuron, 0])
+            return [Link(slope, "activation", self._quantity("a", here.node))]
+        y = this.a[:, 0]
+        slopes = -y * y[neuron]  # ∂yₖ/∂z = −yₖ y for every other output, and y (1 − y) for its own
+        slopes[neuron] += y[neuron]
+        return [Link(slope, "softmax", self._quantity("a", Node(layer, k))) for k, slope in enumerate(slopes.tolist())]
+
+    def _to_loss(self, here: Quantity) -> Link:
+        layer, neuron = here.node
+        this = self._trace.layers[layer]
+        if here.kind == "z":
+            return Link(float(this.delta[neuron, 0]), "several", self._E)
+        if self._state.is_output(here.node):
+            return Link(self._loss_slopes()[neuron], "loss", self._E)
+        return Link(float(this.grad_a[neuron, 0]), "several", self._E)
+
+    def _loss_slopes(self) -> list[float]:
+        """∂E/∂y for each output."""
+        output = self._trace.output
+        return list(self._loss.slope(output.a, self._t, output.layer)[:, 0].tolist())
+
+    def _outputs_have_slopes(self) -> bool:
+        return all(isfinite(slope) and abs(slope) < LARGEST_SLOPE for slope in self._loss_slopes())
+
+    def _quantity(self, kind: Literal["z", "a"], node: Node) -> Quantity:
+        value = float(getattr(self._trace.layers[node.layer], kind)[node.neuron, 0])
+        nudged = float(getattr(self._nudged.layers[node.layer], kind)[node.neuron, 0])
+        return Quantity(kind, node, value, nudged - value)
+
+    def _loss_of(self, trace: Trace) -> float:
+        return float(self._loss.of_rows(trace.output.z, self._t, trace.output.layer)[0])

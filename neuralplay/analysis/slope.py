@@ -1,0 +1,69 @@
+"""The loss E as one parameter varies, and its slope there: once by a nudge, and once by backpropagation."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neuralplay.analysis.samples import Samples
+from neuralplay.core.arrays import Array
+from neuralplay.core.losses import LOSSES
+from neuralplay.core.network import CHUNK_ELEMENTS
+from neuralplay.experiment.state import ExperimentState
+
+
+class Slope(NamedTuple):
+    """E is the mean over the samples, without any penalty."""
+
+    w: float
+    loss: float
+    gradient: float  # ∂E/∂w, by backpropagation
+    nudge: float
+    nudged_loss: float  # at w + nudge
+
+    @property
+    def change(self) -> float:
+        return self.nudged_loss - self.loss
+
+    @property
+    def ratio(self) -> float:
+        """The slope as the nudge measures it. The smaller the nudge, the closer it is to the gradient."""
+        return self.change / self.nudge
+
+    def downhill(self, rate: float) -> float:
+        """Where a step of gradient descent on this weight alone lands."""
+        return self.w - rate * self.gradient
+
+
+def slope_of(state: ExperimentState, samples: Samples, param: int, nudge: float) -> Slope:
+    """`param` is a place in the network's flat vector."""
+    w = float(state.network.params[param])
+    loss, nudged_loss = losses_at(state, samples, [param], np.array([[w], [w + nudge]])).tolist()
+    return Slope(w, loss, float(mean_gradient(state, samples)[param]), nudge, nudged_loss)
+
+
+def mean_gradient(state: ExperimentState, samples: Samples) -> Array:
+    """∂E/∂w for every parameter."""
+    with np.errstate(all="ignore"):
+        trace = state.network.trace(samples.X)
+        trace.backward(samples.t, state.learning.loss)
+    return trace.gradient / len(samples.X)
+
+
+def losses_at(state: ExperimentState, samples: Samples, params: list[int], points: Array) -> Array:
+    """E with some parameters set to each of the points, (points, params), and the others as they are.
+
+    Each point is one run of an ensemble.
+    """
+    network = state.network
+    loss = LOSSES[state.learning.loss]
+    numbers_per_run = network.params.size + len(samples.X) * sum(network.sizes)
+    runs = max(1, CHUNK_ELEMENTS // numbers_per_run)
+    losses = []
+    for first in range(0, len(points), runs):
+        some = points[first : first + runs]
+        ensemble = np.tile(network.params, (len(some), 1))
+        ensemble[:, params] = some
+        with np.errstate(all="ignore"):
+            z, _a = network.with_params(ensemble).outputs(samples.X)
+            losses.append(loss.of_rows(z, samples.t, network.output).mean(axis=-1))
+    return np.concatenate(losses)

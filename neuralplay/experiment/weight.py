@@ -1,0 +1,43 @@
+"""One weight of a network, and a name for it that no other has."""
+
+from typing import NamedTuple
+
+from neuralplay.core.network import Network
+from neuralplay.experiment.state import Node
+from neuralplay.text.names import subscript, superscript
+
+
+class Weight(NamedTuple):
+    """It carries `source`, an input or a neuron of the layer before, to a neuron. The last source is the bias."""
+
+    layer: int
+    neuron: int
+    source: int
+
+    @property
+    def node(self) -> Node:
+        return Node(self.layer, self.neuron)
+
+    def is_bias(self, network: Network) -> bool:
+        return self.source == network.sizes[self.layer]
+
+
+def weight_name(network: Network, weight: Weight) -> str:
+    """As in a textbook: w⁽²⁾₃,₁ goes to neuron 3 of layer 2, from source 1. That neuron's bias is b⁽²⁾₃.
+
+    A number that could only be 1 is left out, so a lone neuron has w₁, w₂ and b.
+    """
+    if weight.is_bias(network):
+        return neuron_name(network, "b", weight.node)
+    separator = "," if network.layers[weight.layer].neurons > 1 else ""
+    return subscript(neuron_name(network, "w", weight.node) + separator, weight.source)
+
+
+def neuron_name(network: Network, letter: str, node: Node) -> str:
+    """For a number that each neuron has one of, such as its sum z⁽²⁾₃."""
+    name = letter
+    if len(network.layers) > 1:
+        name = superscript(name, node.layer)
+    if network.layers[node.layer].neurons > 1:
+        name = subscript(name, node.neuron)
+    return name
