@@ -1,13 +1,12 @@
 """The training loss over two parameters, with all the others as they are."""
 
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
+from neuralplay.analysis.samples import training_samples
+from neuralplay.analysis.slope import losses_at
 from neuralplay.core.arrays import Array, Span
-from neuralplay.core.losses import LOSSES
-from neuralplay.core.network import CHUNK_ELEMENTS
 from neuralplay.experiment.state import ExperimentState
 
 # The points along a side of the grid.
@@ -32,31 +31,10 @@ def landscape(state: ExperimentState, params: tuple[int, int], spans: tuple[Span
     affordable_points = affordable_rows / max(rows, OVERHEAD_ROWS)
     side = int(np.clip(np.sqrt(affordable_points), COARSEST_SIDE, FINEST_SIDE))
     rows_per_point = max(FEWEST_ROWS, int(affordable_rows / side**2))
-    stride = ceil(rows / rows_per_point)
 
     x_span, y_span = spans
     xs = np.linspace(*x_span, side)
     ys = np.linspace(*y_span, side)
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    losses = _losses_at(state, params, points, stride)
+    losses = losses_at(state, training_samples(state, rows_per_point), list(params), points)
     return Landscape(xs, ys, np.nan_to_num(losses).reshape(side, side))
-
-
-def _losses_at(state: ExperimentState, params: tuple[int, int], points: Array, stride: int) -> Array:
-    """The loss at each point, (points, 2), over every `stride`-th row. Each point is one run of an ensemble."""
-    network = state.network
-    task = state.task
-    loss = LOSSES[task.learning.loss]
-    X = task.X[::stride]
-    t = task.T[::stride].T
-    numbers_per_run = network.params.size + len(X) * sum(network.sizes)
-    at_a_time = max(1, CHUNK_ELEMENTS // numbers_per_run)
-    losses = []
-    for first in range(0, len(points), at_a_time):
-        some_points = points[first : first + at_a_time]
-        ensemble = np.tile(network.params, (len(some_points), 1))
-        ensemble[:, params] = some_points
-        with np.errstate(all="ignore"):
-            z, _a = network.with_params(ensemble).outputs(X)
-            losses.append(loss.of_rows(z, t, network.output).mean(axis=-1))
-    return np.concatenate(losses)

@@ -35,6 +35,11 @@ ProjectFile = Annotated[str, Argument(help="A .nplay project.", metavar="PROJECT
 Force = Annotated[bool, Option("--force", help="Replace a file that neuralplay did not write, or one of another kind.")]
 CsvFile = Annotated[Path | None, Option(help="Write the CSV to this file, in the form that Excel reads rightly.")]
 
+FigureName = Literal[
+    "diagram", "output", "loss", "accuracy", "activation", "weights", "slope", "chain", "landscape", "hidden", "errors",
+    "gradients",
+]  # fmt: skip
+
 # These overrule the guesses about a table.
 Target = Annotated[
     list[str] | None,
@@ -147,10 +152,7 @@ def export(
         Literal["numpy", "torch", "onnx", "svg", "png", "pdf", "csv", "predictions"] | None,
         Option("--format", help="Default: by OUT's ending. csv is the loss history; predictions is a CSV too."),
     ] = None,
-    figure: Annotated[
-        Literal["diagram", "output", "loss", "activation", "weights", "landscape", "hidden", "errors", "gradients"],
-        Option(help="What a picture shows."),
-    ] = "diagram",
+    figure: Annotated[FigureName, Option(help="What a picture shows.")] = "diagram",
     force: Force = False,
 ) -> None:
     """Write the network as code or ONNX, a figure, or results as CSV."""

@@ -21,7 +21,9 @@ from neuralplay.formats.tables.options import Notice
 from neuralplay.gui.appearance import apply_preferences
 from neuralplay.gui.crash_handler import contain_overrides, reporting_errors
 from neuralplay.gui.main_window import MainWindow
+from neuralplay.gui.panels.accuracy import AccuracyPanel
 from neuralplay.gui.panels.activation import ActivationPanel
+from neuralplay.gui.panels.chain import ChainPanel
 from neuralplay.gui.panels.diagram.editor import DiagramEditor
 from neuralplay.gui.panels.errors import ErrorsPanel
 from neuralplay.gui.panels.gradients import GradientsPanel
@@ -30,6 +32,7 @@ from neuralplay.gui.panels.landscape import LandscapePanel
 from neuralplay.gui.panels.loss import LossPanel
 from neuralplay.gui.panels.output.panel import OutputPanel
 from neuralplay.gui.panels.pad.panel import PadPanel
+from neuralplay.gui.panels.slope import SlopePanel
 from neuralplay.gui.panels.weights import WeightsPanel
 from neuralplay.gui.plotting import GarbageCollector
 from neuralplay.gui.session.session import Session
@@ -49,6 +52,9 @@ FIGURES: dict[str, Callable[[Session], Panel]] = {
     "hidden": HiddenPanel,
     "errors": ErrorsPanel,
     "gradients": GradientsPanel,
+    "accuracy": AccuracyPanel,
+    "chain": ChainPanel,
+    "slope": SlopePanel,
 }
 ALWAYS_HAS_DISPLAY = sys.platform in ("win32", "darwin")
 

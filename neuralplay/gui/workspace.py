@@ -7,8 +7,11 @@ from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
 from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.lessons.highlights import Highlight
 from neuralplay.gui.menus.actions import Actions
+from neuralplay.gui.panels.accuracy import AccuracyPanel
 from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.banner import Banner
+from neuralplay.gui.panels.chain import ChainPanel
+from neuralplay.gui.panels.code import CodePanel
 from neuralplay.gui.panels.data import DataPanel
 from neuralplay.gui.panels.data_settings import DataSettingsPanel
 from neuralplay.gui.panels.diagnosis import DiagnosisPanel
@@ -26,6 +29,7 @@ from neuralplay.gui.panels.neuron.panel import NeuronPanel
 from neuralplay.gui.panels.output.panel import OutputPanel
 from neuralplay.gui.panels.pad.panel import PadPanel
 from neuralplay.gui.panels.scores import ScoresPanel
+from neuralplay.gui.panels.slope import SlopePanel
 from neuralplay.gui.panels.stages import StagesPanel
 from neuralplay.gui.panels.table import TablePanel, TruthTable
 from neuralplay.gui.panels.toolbar.panel import Toolbar
@@ -131,8 +135,9 @@ class Workspace(QWidget):
     def _middle_column(self) -> QSplitter:
         session = self._session
         views: list[Panel] = [DiagramEditor(session), MatricesPanel(session), GalleryPanel(session)]
+        views += [CodePanel(session), SlopePanel(session), LandscapePanel(session)]
         curves: list[Panel] = [ActivationPanel(session), GradientsPanel(session)]
-        details: QWidget = Card(NeuronPanel(session))
+        details: QWidget = Card(NeuronPanel(session), ChainPanel(session))
         # Large text on a small screen leaves no room for the curves beside the neuron.
         is_tight = theme.scale > 1 and self.screen().availableSize().width() < theme.px(NARROW_SCREEN)
         if is_tight:
@@ -145,7 +150,7 @@ class Workspace(QWidget):
     def _right_column(self) -> QSplitter:
         session = self._session
         output = Card(OutputPanel(session), PadPanel(session), HiddenPanel(session), ErrorsPanel(session))
-        plots = [LossPanel(session), TablePanel(session), WeightsPanel(session), LandscapePanel(session)]
+        plots = [LossPanel(session), AccuracyPanel(session), TablePanel(session), WeightsPanel(session)]
         progress = Card(*plots, above=[ScoresPanel(session)], below=[DiagnosisPanel(session)])
         return self._split(DOWN, (output, TOP_HEIGHT), (progress, BOTTOM_HEIGHT))
 

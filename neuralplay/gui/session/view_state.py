@@ -9,6 +9,7 @@ from neuralplay.core.settings import ActivationName
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.experiment.stepper import StepCursor
+from neuralplay.experiment.weight import Weight
 
 
 class Subset(NamedTuple):
@@ -21,7 +22,7 @@ class Subset(NamedTuple):
 @dataclass(frozen=True)
 class ViewState:
     selected: Node
-    source: int | None = None  # of the selected edge, which ends at the selected neuron
+    source: int | None = None  # of the selected weight of that neuron. The one after its last input is the bias.
     hovered: Node | None = None
     probe: tuple[float, ...] = ()  # a value for each column of the table
     axes: tuple[int, int] = (0, 1)  # the columns that the output is drawn over
@@ -32,6 +33,8 @@ class ViewState:
     flagged: tuple[Node, ...] = ()  # by a diagnosis
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
+    nudge: float = 0.01  # by which Slope and Chain move the weight
+    shows_chain: bool = False  # whether Chain is on show, so that the diagram lights its edges
 
     @classmethod
     def first(cls, state: ExperimentState) -> Self:
@@ -40,6 +43,11 @@ class ViewState:
     @property
     def section(self) -> Section:
         return Section(self.axes, self.probe, self.viewport)
+
+    @property
+    def weight(self) -> Weight:
+        """The selected weight or, if only a neuron is selected, its first."""
+        return Weight(*self.selected, self.source or 0)
 
     def of_new(self, data: Dataset) -> Self:
         """With the probe and the axes that suit data that it has not seen before."""
@@ -75,7 +83,7 @@ class ViewState:
             return self.of_new(state.data).within(state)
         selected = state.nearest_neuron(self.selected)
         source = self.source
-        if source is not None and (selected != self.selected or source >= state.network.sizes[selected.layer]):
+        if source is not None and (selected != self.selected or source > state.network.sizes[selected.layer]):
             source = None
         hovered = self.hovered if self.hovered and state.has_node(self.hovered) else None
         if (selected, source, hovered) == (self.selected, self.source, self.hovered):

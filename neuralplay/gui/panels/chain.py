@@ -1,0 +1,12 @@
+"""The Chain view."""
+
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.widgets.panel import Panel
+from neuralplay.text.translation import _
+
+
+class ChainPanel(Panel):
+    name = "chain"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Chain"))
