@@ -53,7 +53,6 @@ class Chain:
     start: Quantity  # the weight
     trunk: Path  # up to the fork, or to E if there is none
     branches: tuple[Path, ...]  # each from the trunk's end to E
-    gradient: float  # ∂E/∂w, by backpropagation
     others: int = 0  # how many branches are left out
     sum_of_others: float = 0.0
 
@@ -78,11 +77,10 @@ class Chain:
         by_size = sorted(range(len(self.branches)), key=lambda index: -abs(product(self.branches[index])))
         shown = tuple(self.branches[index] for index in sorted(by_size[:most_branches]))
         left_out = [product(self.branches[index]) for index in by_size[most_branches:]]
-        return Chain(self.start, trunk, shown, self.gradient, len(left_out), sum(left_out))
+        return Chain(self.start, trunk, shown, len(left_out), sum(left_out))
 
 
 def chain_of(state: ExperimentState, sample: Samples, weight: Weight, nudge: float) -> Chain:
-    """The loss must be one that has a slope, which a count of mistakes has not."""
     with np.errstate(all="ignore"):
         return _Passes(state, sample, weight, nudge).chain()
 
@@ -116,7 +114,7 @@ class _Passes:
             trunk += ways
             ways = self._ways_on(trunk[-1].to)
         branches = tuple(self._branch(first) for first in ways)
-        return Chain(start, tuple(trunk), branches, float(self._trace.gradient[self._param]))
+        return Chain(start, tuple(trunk), branches)
 
     def _branch(self, first: Link) -> Path:
         """Through one neuron, and then straight to E."""

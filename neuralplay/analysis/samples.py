@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from neuralplay.core.arrays import Array
+from neuralplay.core.losses import LOSSES
 from neuralplay.core.network import CHUNK_ELEMENTS
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.stepper import StepCursor
 
 FEW_ROWS = 8
 
@@ -37,6 +39,18 @@ def training_samples(state: ExperimentState, most: int) -> Samples:
     task = state.task
     stride = ceil(len(task.X) / most)
     return Samples(np.asarray(task.X[::stride]), task.T[::stride].T)
+
+
+def row_on_show(data: Dataset, probe: tuple[float, ...], cursor: StepCursor | None) -> ProbedRow:
+    """The sample that is being stepped through, or else the probe's."""
+    if cursor:
+        return ProbedRow(int(cursor.batch.rows[cursor.sample]), is_exact=True)
+    return probed_row(data, probe)
+
+
+def has_loss(state: ExperimentState) -> bool:
+    """Whether the chosen loss is defined for the network's output."""
+    return state.network.output.activation in LOSSES[state.learning.loss].outputs
 
 
 @lru_cache(maxsize=1)

@@ -38,7 +38,10 @@ def slope_of(state: ExperimentState, samples: Samples, param: int, nudge: float)
     """`param` is a place in the network's flat vector."""
     w = float(state.network.params[param])
     loss, nudged_loss = losses_at(state, samples, [param], np.array([[w], [w + nudge]])).tolist()
-    return Slope(w, loss, float(mean_gradient(state, samples)[param]), nudge, nudged_loss)
+    gradient = 0.0  # a count of mistakes is flat wherever it does not jump
+    if not LOSSES[state.learning.loss].counts_mistakes:
+        gradient = float(mean_gradient(state, samples)[param])
+    return Slope(w, loss, gradient, nudge, nudged_loss)
 
 
 def mean_gradient(state: ExperimentState, samples: Samples) -> Array:

@@ -1,0 +1,64 @@
+"""The Chain view: its controls, and the chain that it has the worker find."""
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+
+from neuralplay.analysis.chain import Chain, chain_of
+from neuralplay.analysis.samples import has_loss, one_sample, row_on_show
+from neuralplay.experiment.weight import weight_name
+from neuralplay.gui.panels.chain.picture import ChainPicture
+from neuralplay.gui.panels.chain.words import Words
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.figures import Figure, FigurePart
+from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.nudging import NudgeChoice, WeightChoice, sample_words
+from neuralplay.gui.widgets.panel import Panel
+from neuralplay.gui.widgets.text import Readout, label
+from neuralplay.text.translation import _
+
+
+class ChainPanel(Panel):
+    name = "chain"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Chain"))
+
+    def wanted(self, frame: Frame) -> bool:
+        return has_loss(frame.now)
+
+    def build(self) -> None:
+        self.weight = WeightChoice(self.session)
+        self.nudge = NudgeChoice(self.session)
+        self.sample = Readout(color=theme.colors.muted, size=11.5)
+        self.picture = ChainPicture()
+        row(None, self.weight, label(_("Nudge"), muted=True), self.nudge, parent=self.header)
+        column(self.sample, self.picture, spacing=2, parent=self).setStretch(1, 1)
+
+    def display(self, frame: Frame) -> None:
+        view = frame.view
+        self.weight.display(frame)
+        self.nudge.display(frame)
+        probed = row_on_show(frame.data, view.probe, view.cursor)
+        if not self.changed("chain", frame.now, probed, view.weight, view.nudge, view.decimals, frame.lesson.secrets):
+            return
+
+        def work() -> Chain:
+            return chain_of(frame.now, one_sample(frame.now, probed.row), view.weight, view.nudge)
+
+        def arrived(chain: Chain) -> None:
+            self.sample.setText(sample_words(frame.now, probed))
+            self.picture.show_chain(chain, Words(frame))
+
+        self.session.query(self, work, arrived)
+
+    def figure(self, frame: Frame) -> Figure:
+        title = _("From {weight} to the loss").format(weight=weight_name(frame.network, frame.view.weight))
+        return Figure(title, [FigurePart.of(self.sample), FigurePart.of(self.picture)])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.session.set_view(shows_chain=True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.session.set_view(shows_chain=False)

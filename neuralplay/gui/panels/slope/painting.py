@@ -1,0 +1,107 @@
+"""What is marked on the loss curve: the point, its tangent, the next step and the trail of earlier ones."""
+
+from math import hypot, isfinite
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF
+
+from neuralplay.analysis.loss_curve import LossCurve
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.arrows import paint_arrow
+from neuralplay.gui.widgets.text import CENTRE
+from neuralplay.text.numbers import format_fine, format_fixed
+from neuralplay.text.translation import _
+
+DASHES = Qt.PenStyle.DashLine
+RADIUS = 7  # of the point, in pixels
+TANGENT_REACH = 0.17  # on each side of the point, as a share of the plot's width
+GAP = 12  # between a label and what it names
+
+
+def paint_markers(frame: Frame, curve: LossCurve, canvas: Canvas) -> None:
+    slope = curve.slope
+    if not (isfinite(slope.loss) and isfinite(slope.gradient)):
+        return
+    colors = theme.colors
+    canvas.line((slope.w, slope.w), (slope.loss, -1e99), colors.faint, 1, DASHES)
+    _paint_trail(curve, canvas)
+    _paint_tangent(curve, canvas)
+    if slope.gradient:
+        _paint_step(curve, canvas)
+    canvas.dot(slope.w, slope.loss, theme.px(RADIUS), colors.positive, colors.card, 2)
+    _paint_labels(frame, curve, canvas)
+
+
+def _paint_trail(curve: LossCurve, canvas: Canvas) -> None:
+    color = theme.colors.negative
+    places = [*curve.trail, curve.slope]
+    canvas.line([place.w for place in places], [place.loss for place in places], color, 1.4)
+    for place in curve.trail:
+        canvas.dot(place.w, place.loss, theme.px(3.5), color, theme.colors.card)
+
+
+def _paint_tangent(curve: LossCurve, canvas: Canvas) -> None:
+    """It has the same length on screen however steep it is."""
+    w = curve.slope.w
+    loss = curve.slope.loss
+    gradient = curve.slope.gradient
+    unit_step = canvas.point(w + 1, loss + gradient) - canvas.point(w, loss)
+    run = TANGENT_REACH * canvas.bounds.width() / hypot(unit_step.x(), unit_step.y())
+    canvas.line((w - run, w + run), (loss - gradient * run, loss + gradient * run), theme.colors.gradient, 2)
+
+
+def _paint_step(curve: LossCurve, canvas: Canvas) -> None:
+    """An arrow across to the new weight, and a ring where that lies on the curve."""
+    colors = theme.colors
+    slope = curve.slope
+    start = canvas.point(slope.w, slope.loss)
+    paint_arrow(canvas.painter, start, _step_end(curve, canvas), theme.pen(colors.positive, 1.6))
+    canvas.line((curve.landing, curve.landing), (slope.loss, curve.landing_loss), colors.positive, 1, DASHES)
+    canvas.dot(curve.landing, curve.landing_loss, theme.px(RADIUS - 1.5), colors.card, colors.positive, 1.8)
+
+
+def _step_end(curve: LossCurve, canvas: Canvas) -> QPointF:
+    """A step that leaves the picture ends at its edge."""
+    low, high = curve.span
+    return canvas.point(min(max(curve.landing, low), high), curve.slope.loss)
+
+
+def _paint_labels(frame: Frame, curve: LossCurve, canvas: Canvas) -> None:
+    colors = theme.colors
+    slope = curve.slope
+    decimals = frame.view.decimals
+    loss = frame.conceal(slope.loss, format_fixed(slope.loss, decimals + 1))
+    gradient = frame.conceal(slope.gradient, format_fine(slope.gradient, decimals))
+    lines = [(f"E = {loss}", colors.ink), (_("slope = {value}").format(value=gradient), colors.gradient)]
+
+    font = theme.font(14 if canvas.bounds.height() > theme.px(300) else 11.5, bold=True)
+    metrics = QFontMetricsF(font)
+    width = max(metrics.horizontalAdvance(text) for text, _color in lines) + 6
+    box = _label_box(curve, canvas, QSizeF(width, len(lines) * metrics.height()))
+    painter = canvas.painter
+    painter.fillRect(box, theme.tint(colors.card, 0.85))
+    painter.setFont(font)
+    for index, (text, color) in enumerate(lines):
+        painter.setPen(QColor(color))
+        painter.drawText(
+            QRectF(box.left(), box.top() + index * metrics.height(), width, metrics.height()), CENTRE, text
+        )
+
+
+def _label_box(curve: LossCurve, canvas: Canvas, size: QSizeF) -> QRectF:
+    """Of the four corners around the point, the one in the plot that covers least of the curve. Below comes first."""
+    point = canvas.point(curve.slope.w, curve.slope.loss)
+    gap = theme.px(GAP)
+    lefts = point.x() - gap - size.width(), point.x() + gap
+    tops = point.y() + gap / 2, point.y() - gap - size.height()
+    boxes = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
+    inside = [box for box in boxes if canvas.bounds.contains(box)]
+    xs, ys = canvas.pixels(curve.ws, curve.losses)
+
+    def points_covered(box: QRectF) -> int:
+        is_across = (box.left() - gap / 2 < xs) & (xs < box.right() + gap / 2)
+        return int((is_across & (box.top() < ys) & (ys < box.bottom())).sum())
+
+    return min(inside or boxes, key=points_covered)

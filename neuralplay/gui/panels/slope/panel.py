@@ -1,0 +1,195 @@
+"""The Slope view: its plot, the nudge's arithmetic beside it, and the step downhill."""
+
+from functools import partial
+from math import isclose, isnan
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from neuralplay.analysis.loss_curve import LossCurve, Subject, loss_curve, step_downhill
+from neuralplay.analysis.samples import has_loss, row_on_show
+from neuralplay.core.arrays import Span
+from neuralplay.core.losses import LOSSES
+from neuralplay.experiment.edits.settings import set_learning
+from neuralplay.experiment.edits.weights import set_weight
+from neuralplay.experiment.project import Project
+from neuralplay.experiment.weight import weight_name
+from neuralplay.gui.panels.slope.painting import paint_markers
+from neuralplay.gui.plotting.axis import round_span
+from neuralplay.gui.plotting.items import Curve
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.buttons import push
+from neuralplay.gui.widgets.fields import Choice
+from neuralplay.gui.widgets.figures import Figure, FigurePart
+from neuralplay.gui.widgets.layout import column, holding, row
+from neuralplay.gui.widgets.nudging import NudgeChoice, WeightChoice, sample_words
+from neuralplay.gui.widgets.panel import Panel
+from neuralplay.gui.widgets.text import Working, colored, label
+from neuralplay.text.numbers import format_brief, format_fine, format_fixed, read_number
+from neuralplay.text.translation import _
+
+SIDE_WIDTH = 226
+RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
+SECONDS_IN_TRAINING = 0.01  # to spend on a curve
+SECONDS_AT_REST = 0.25
+
+
+class SlopePanel(Panel):
+    name = "slope"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Slope"))
+        self.curve: LossCurve | None = None
+        self._is_of_sample = False
+
+    def wanted(self, frame: Frame) -> bool:
+        return has_loss(frame.now)
+
+    def build(self) -> None:
+        explanation = _("The loss E as one weight changes and the rest stay as they are. Drag to move the weight.")
+        self.plot = Plot(_("Loss against one weight"), explanation)
+        self.plot.on_drag(self._drag)
+        self.plot.add_grid()
+        self.plot.left.describe(_("loss E"))
+        self._line = Curve(self.plot, theme.colors.ink, 2.2, cached=True)
+        self._markers = Drawing(self.plot)
+        row(self.plot, self._side(), spacing=10, parent=self).setStretch(0, 1)
+
+    def display(self, frame: Frame) -> None:
+        self.weight.display(frame)
+        self.nudge.display(frame)
+        self.rows.show_value(self._is_of_sample)
+        rate = frame.now.learning.rate
+        self.rate.show_value(rate, format_brief(rate))
+        subject = self._subject(frame)
+        is_dragged = self.plot.gesture is not None
+        if self.changed("curve", frame.now, subject, frame.view.nudge, is_dragged):
+            work = partial(loss_curve, frame.now, subject, frame.view.nudge, self.curve, holds_still=is_dragged)
+            self.session.query(self, work, self._arrived)
+        if self.curve and self.changed("shown", self.curve, frame.view.decimals, frame.lesson.secrets):
+            self._show(frame, self.curve)
+
+    def figure(self, frame: Frame) -> Figure:
+        title = _("The loss against {weight}").format(weight=weight_name(frame.network, frame.view.weight))
+        return Figure(title, [FigurePart.of(self.plot)])
+
+    def _side(self) -> QWidget:
+        self.weight = WeightChoice(self.session)
+        self.rows = Choice(
+            _("What the loss is measured on."), {False: _("All data"), True: _("One sample")}, self._measure_on
+        )
+        self.rows.setAccessibleName(_("Measured on"))
+        self.nudge = NudgeChoice(self.session)
+        self.working = Working()
+        self.rate = Choice(
+            _("The learning rate α, by which the slope is multiplied to give the step."),
+            {rate: format_brief(rate) for rate in RATES},
+            lambda rate: self.session.edit(set_learning, rate=rate),
+            partial(self.session.edit, _set_typed_rate),
+        )
+        self.rate.setAccessibleName(_("Learning rate"))
+        self.step = push(_("Step downhill"), _("Move this weight alone, by −α × slope."), self._step, primary=True)
+        side = holding(
+            column(
+                row(self.weight, self.rows),
+                row(label(_("Nudge it by"), muted=True), None, self.nudge),
+                self.working,
+                None,
+                row(label("α", muted=True), self.rate, self.step),
+                spacing=4,
+            )
+        )
+        side.setFixedWidth(theme.px(SIDE_WIDTH))
+        return side
+
+    def _subject(self, frame: Frame) -> Subject:
+        view = frame.view
+        if self._is_of_sample:
+            return Subject(view.weight, row_on_show(frame.data, view.probe, view.cursor).row, SECONDS_AT_REST)
+        return Subject(view.weight, None, SECONDS_IN_TRAINING if frame.playing else SECONDS_AT_REST)
+
+    def _arrived(self, curve: LossCurve) -> None:
+        self.curve = curve
+
+    def _show(self, frame: Frame, curve: LossCurve) -> None:
+        name = weight_name(curve.state.network, curve.subject.weight)
+        if self.changed("name", name):
+            self.plot.bottom.describe(name)
+        self.plot.show_range(curve.span, _loss_span(curve))
+        self._line.show_line(curve.ws, curve.losses)
+        self._markers.draw(partial(paint_markers, frame, curve))
+        self.step.setEnabled(curve.slope.gradient != 0)
+        lines = [*_nudge_lines(frame, curve), *_notes(frame, curve)]
+        self.working.write(lines, refit=not frame.playing)
+
+    def _measure_on(self, is_of_sample: bool) -> None:
+        self._is_of_sample = is_of_sample
+        self.session.redraw()
+
+    def _drag(self, w: float, _loss: float) -> None:
+        if self.curve:
+            low, high = self.curve.span
+            param = self.frame.network.index(*self.frame.view.weight)
+            self.session.drag(set_weight, param, round(min(max(w, low), high), 3), gesture=self.plot.gesture)
+
+    def _step(self) -> None:
+        self.session.edit(step_downhill, self._subject(self.frame))
+
+
+def _set_typed_rate(project: Project, text: str) -> Project:
+    return set_learning(project, rate=read_number(text))
+
+
+def _loss_span(curve: LossCurve) -> Span:
+    """A loss is never below 0, but a little room there keeps the point whole."""
+    losses = curve.losses[np.isfinite(curve.losses)]
+    if not len(losses):
+        return 0, 1
+    low, high = round_span(float(losses.min()), float(losses.max()), room=0.08)
+    return max(low, -0.06 * high), high
+
+
+def _nudge_lines(frame: Frame, curve: LossCurve) -> list[str]:
+    colors = theme.colors
+    slope = curve.slope
+    decimals = frame.view.decimals
+    before = frame.conceal(slope.loss, format_fixed(slope.loss, decimals + 2))
+    after = frame.conceal(slope.nudged_loss, format_fixed(slope.nudged_loss, decimals + 2))
+    change = colored(frame.conceal(slope.change, format_fine(slope.change, decimals)), colors.gradient)
+    nudge = colored(format_brief(slope.nudge), colors.positive_text)
+    ratio = frame.conceal(slope.ratio, format_fine(slope.ratio, decimals))
+    gradient = frame.conceal(slope.gradient, format_fine(slope.gradient, decimals))
+    lines = [
+        _("E goes from {before} to {after}").format(before=before, after=after),
+        f"{change} ÷ {nudge} = <b>{ratio}</b>",
+    ]
+    if LOSSES[curve.state.learning.loss].counts_mistakes:
+        return [*lines, _("A count of mistakes is flat wherever it does not jump, so it has no slope to follow.")]
+    lines.append(_("Backpropagation gives {slope}").format(slope=f"<b>{gradient}</b>"))
+    step = curve.landing - slope.w
+    worked = f"−{format_brief(curve.state.learning.rate)} × ({gradient})"
+    result = frame.conceal(step, format_fine(step, decimals))
+    next_step = _("Next step: {worked} = {result}").format(worked=worked, result=f"<b>{result}</b>")
+    return [*lines, colored(next_step, colors.positive_text)]
+
+
+def _notes(frame: Frame, curve: LossCurve) -> list[str]:
+    """What the loss is measured on, and how training's own step differs from this one."""
+    state = curve.state
+    rows = state.data.train_count
+    if curve.subject.row is not None:
+        probed = row_on_show(frame.data, frame.view.probe, frame.view.cursor)
+        notes = [sample_words(frame.now, probed) + "."]
+    elif curve.row_count < rows:
+        notes = [
+            _("E is the mean over {some:,} of the {rows:,} training rows.").format(some=curve.row_count, rows=rows)
+        ]
+    else:
+        notes = [_("E is the mean over the training rows.")]
+    trained = curve.next_in_training
+    if not isnan(trained) and not isclose(trained, curve.landing, abs_tol=1e-9):
+        notes.append(_("Training's next batch would leave it at {value}.").format(value=frame.number(trained)))
+    return [colored(" ".join(notes), theme.colors.muted)]

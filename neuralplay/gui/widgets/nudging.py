@@ -1,0 +1,85 @@
+"""What Slope and Chain both offer: the choice of a weight and of a nudge, and a word on the sample."""
+
+from collections.abc import Sequence
+
+from neuralplay.analysis.samples import ProbedRow, one_sample
+from neuralplay.core.network import Network
+from neuralplay.errors import InputError
+from neuralplay.experiment.state import ExperimentState, Node
+from neuralplay.experiment.weight import Weight, weight_name
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.fields import Choice
+from neuralplay.text.numbers import format_brief, read_number
+from neuralplay.text.translation import _
+
+NUDGES = (1, 0.1, 0.01, 0.001, 0.0001, -0.01)
+SMALLEST_NUDGE = 1e-9  # below this, rounding would be all that is measured
+LARGEST_NUDGE = 100
+MOST_LISTED = 200  # parameters. In a larger network, the list holds only the selected neuron's.
+
+
+class NudgeChoice(Choice):
+    def __init__(self, session: Session) -> None:
+        explanation = _("How far to move the weight, to see how far the loss moves. The network does not change.")
+        options = {nudge: format_brief(nudge) for nudge in NUDGES}
+        super().__init__(explanation, options, lambda nudge: session.set_view(nudge=nudge), self._typed)
+        self._session = session
+        self.setAccessibleName(_("Nudge"))
+        self.setFixedWidth(theme.px(78))
+
+    def display(self, frame: Frame) -> None:
+        self.show_value(frame.view.nudge, format_brief(frame.view.nudge))
+
+    def _typed(self, text: str) -> None:
+        try:
+            self._session.set_view(nudge=_read_nudge(text))
+        except InputError as error:
+            self._session.show_error(error)
+
+
+class WeightChoice(Choice):
+    def __init__(self, session: Session) -> None:
+        def choose(weight: Weight) -> None:
+            session.set_view(selected=weight.node, source=weight.source)
+
+        super().__init__(_("The weight to follow. A click on an edge or a slider chooses one too."), {}, choose)
+        self._listed_for: tuple[list[int], Node | None] | None = None
+        self.setAccessibleName(_("Weight"))
+        self.setFixedWidth(theme.px(96))
+
+    def display(self, frame: Frame) -> None:
+        network = frame.network
+        only = frame.view.selected if network.params.size > MOST_LISTED else None
+        if self._listed_for != (network.sizes, only):
+            self._listed_for = network.sizes, only
+            every_neuron = frame.now.nodes(*range(len(network.layers)))
+            weights = _weights_of(network, [only] if only else every_neuron)
+            self.set_options({weight: weight_name(network, weight) for weight in weights})
+        self.show_value(frame.view.weight)
+
+
+def sample_words(state: ExperimentState, probed: ProbedRow) -> str:
+    """Which sample the loss is of: its inputs and its target, where those are few enough to write."""
+    t = one_sample(state, probed.row).t
+    values = state.data.values[probed.row]
+    if len(values) <= 2 and len(t) == 1:
+        inputs = ", ".join(format_brief(value, 3) for value in values)
+        which = f"x = ({inputs}), t = {format_brief(t[0, 0], 3)}"
+    else:
+        which = _("row {row:,}").format(row=probed.row + 1)
+    words = _("Sample: {which}") if probed.is_exact else _("Nearest sample: {which}")
+    return words.format(which=which)
+
+
+def _weights_of(network: Network, nodes: Sequence[Node]) -> list[Weight]:
+    return [Weight(*node, source) for node in nodes for source in range(network.sizes[node.layer] + 1)]
+
+
+def _read_nudge(text: str) -> float:
+    nudge = read_number(text)
+    if not SMALLEST_NUDGE <= abs(nudge) <= LARGEST_NUDGE:
+        message = _("A nudge's size must be from {low} to {high}.")
+        raise InputError(message.format(low=format_brief(SMALLEST_NUDGE), high=LARGEST_NUDGE))
+    return nudge
