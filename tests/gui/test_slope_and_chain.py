@@ -84,7 +84,7 @@ def test_steps_move_one_weight_and_leave_a_trail_that_undo_shortens_and_a_drag_e
     assert all("orange" in Picture(slope.plot).colours_near(place) for place in trail)
     ui.undo()
     assert [place.w for place in slope.curve.trail] == pytest.approx(visited[:2], abs=1e-6)
-    ui.stroke(slope.plot, [(-1, 0.05), (-3, 0.05)])
+    ui.stroke(slope.plot, [(-1, loss_at(-1)), (-3, loss_at(-1))])
     assert ui.params[0] == pytest.approx(-3, abs=0.05)
     assert slope.curve.trail == ()
 

@@ -65,7 +65,7 @@ def _paint_box(painter: QPainter, words: Words, quantity: Quantity, box: QRectF)
     _fill(painter, box, colors.well)
     height = min(box.height() / 3, LINE_HEIGHT)
     middle = QRectF(box.left(), box.center().y() - height / 2, box.width(), height)
-    size = 13 if height == LINE_HEIGHT else 11
+    size = _font_size(box)
     moved_color = {"w": colors.positive_text, "E": colors.gradient}.get(quantity.kind, colors.muted)
     _write(
         painter, middle.translated(0, -height), [words.definition(quantity), words.name(quantity)], colors.ink, size - 1
@@ -96,7 +96,7 @@ def _paint_link(painter: QPainter, words: Words, arrow: Arrow) -> None:
     pen = QPen(QColor(theme.colors.faint), 1.3)
     paint_arrow(painter, QPointF(room.left() + 5, y), QPointF(room.right() - 5, y), pen)
     above = QRectF(room.left(), y - 18, room.width(), 16)
-    size = 13 if room.height() > 60 else 11
+    size = _font_size(room)
     _write(painter, above, [f"× {words.slope(arrow.link.slope)}"], theme.colors.gradient, size, bold=True)
 
     below = QRectF(room.left() + 2, y + 3, room.width() - 4, room.bottom() - y - 2)
@@ -110,6 +110,11 @@ def _paint_link(painter: QPainter, words: Words, arrow: Arrow) -> None:
                 painter, QRectF(below.center().x() - width / 2, below.top(), width, shrink * natural.height())
             )
             return
+
+
+def _font_size(box: QRectF) -> int:
+    is_roomy = box.width() >= 85 and box.height() >= 3 * LINE_HEIGHT
+    return 13 if is_roomy else 11
 
 
 def _fill(painter: QPainter, box: QRectF, color: str) -> None:

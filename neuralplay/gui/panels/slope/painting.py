@@ -98,10 +98,18 @@ def _label_box(curve: LossCurve, canvas: Canvas, size: QSizeF) -> QRectF:
     tops = point.y() + gap / 2, point.y() - gap - size.height()
     boxes = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
     inside = [box for box in boxes if canvas.bounds.contains(box)]
+    if not inside:
+        inside = [_moved_into(canvas.bounds, box) for box in boxes]
     xs, ys = canvas.pixels(curve.ws, curve.losses)
 
     def points_covered(box: QRectF) -> int:
         is_across = (box.left() - gap / 2 < xs) & (xs < box.right() + gap / 2)
         return int((is_across & (box.top() < ys) & (ys < box.bottom())).sum())
 
-    return min(inside or boxes, key=points_covered)
+    return min(inside, key=points_covered)
+
+
+def _moved_into(bounds: QRectF, box: QRectF) -> QRectF:
+    left = max(min(box.left(), bounds.right() - box.width()), bounds.left())
+    top = max(min(box.top(), bounds.bottom() - box.height()), bounds.top())
+    return QRectF(QPointF(left, top), box.size())
