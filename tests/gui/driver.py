@@ -75,10 +75,19 @@ class Driver:
             self.until(lambda: self.session.frame_loop.settled and not self.window.files.worker.busy)
 
     def click(self, widget, at=None):
+        if widget.property("choice") and not widget.isVisible():
+            self.open_group_of(widget)
         assert widget.isVisible()
         assert widget.isEnabled()
         QTest.mouseClick(widget, LEFT, pos=at.toPoint() if at else widget.rect().center())
         self.settle()
+
+    def open_group_of(self, button):
+        """Open the Data card's tab that has this button."""
+        tabs = self.data.tabs
+        (title,) = [group.title for group in self.data.groups.values() if button in group.buttons.values()]
+        titles = [tabs.tabText(index) for index in range(tabs.count())]
+        self.click(tabs, QPointF(tabs.tabRect(titles.index(title)).center()))
 
     def tick(self, box):
         self.click(box, QPointF(6, box.height() / 2))

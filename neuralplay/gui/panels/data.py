@@ -1,10 +1,11 @@
 """Choosing the data."""
 
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QGridLayout, QLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from neuralplay.data.gates import GATES
 from neuralplay.data.shapes import SHAPES, Shape
@@ -20,46 +21,98 @@ from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import tool
-from neuralplay.gui.widgets.layout import column, holding, row
+from neuralplay.gui.widgets.fields import Tabs
+from neuralplay.gui.widgets.layout import column, holding
 from neuralplay.gui.widgets.panel import ControlPanel
-from neuralplay.gui.widgets.text import label
 from neuralplay.text.translation import _
 
+BUTTONS_IN_A_ROW = 3
 SHAPES_IN_A_ROW = 5
 THUMBNAIL_SIDE = 96  # in pixels
 THUMBNAIL_SCALE = 7.5  # pixels to a unit of the data
 
 
+class Group(NamedTuple):
+    """The choices on one tab."""
+
+    title: str
+    buttons: dict[str, QToolButton]  # by the name of the data
+    in_a_row: int = BUTTONS_IN_A_ROW
+
+
 class DataPanel(ControlPanel):
+    """A tab for each group of data sets. A group is one control, which a lesson or a link can hide."""
+
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session)
-        gates = self._gate_buttons()
-        shapes = self._shape_buttons()
-        tables = self._table_buttons(actions)
-        self.choices = gates | shapes | tables  # by the name of the data
+        self.groups = {
+            "gates": Group(_("Gates"), self._gate_buttons()),
+            "shapes": Group(_("Shapes"), self._shape_buttons(), SHAPES_IN_A_ROW),
+            "tables": Group(_("Tables"), self._table_buttons(actions)),
+        }
+        self._offered = list(self.groups)  # the names of those that have a tab at present
+        self.tabs = Tabs(*(group.title for group in self.groups.values()))
+        self.tabs.setFont(theme.font(12))
+        self.tabs.setProperty("small", True)
+        self.tabs.currentChanged.connect(lambda index: self._open(self._offered[index]))
+
+        self.choices: dict[str, QToolButton] = {}  # by the name of the data
+        self._pages: dict[str, QWidget] = {}
+        for name, group in self.groups.items():
+            self.choices |= group.buttons
+            grid = _grid(group)
+            self.controls[name] = [grid]
+            self._pages[name] = holding(column(grid))  # the tabs show the page, and a lesson the grid on it
         for button in self.choices.values():
             button.setCheckable(True)
-            button.setFont(theme.font(10.5))
-            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-            button.setMinimumWidth(theme.px(22))
+            button.setProperty("choice", True)
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.clicked.connect(self._recheck_buttons)
+        column(self.tabs, *self._pages.values(), parent=self).setContentsMargins(0, 0, 0, 4)
+        self._open("gates")
 
-        shape_grid = QGridLayout()
-        shape_grid.setSpacing(4)
-        for index, button in enumerate(shapes.values()):
-            shape_grid.addWidget(button, index // SHAPES_IN_A_ROW, index % SHAPES_IN_A_ROW)
-        gate_group = _group(_("Logic gates"), row(*gates.values(), spacing=3))
-        shape_group = _group(_("Shapes"), shape_grid)
-        table_group = _group(_("Real data, and your own"), row(*tables.values(), spacing=3))
-        self.controls = {"gates": [gate_group], "shapes": [shape_group], "tables": [table_group]}
-        column(gate_group, shape_group, table_group, spacing=5, parent=self)
+    def find_control(self, name: str) -> list[QWidget]:
+        """The way to a group that is not open is through the tabs."""
+        if name in self._offered and self._pages[name].isHidden():
+            return [self.tabs]
+        return super().find_control(name)
 
     def display(self, frame: Frame) -> None:
         chosen = frame.data.settings.name
-        if not self.changed("chosen", chosen, frame.hidden_controls):
+        if self.changed("tabs", chosen, frame.hidden_controls, frame.lesson.pointed_at):
+            self._offer([name for name in self.groups if name not in frame.hidden_controls])
+            self._open(self._group_to_open(chosen, frame.lesson.pointed_at))
+        if self.changed("chosen", chosen, frame.hidden_controls):
+            self._check_buttons(frame)
+
+    def _offer(self, names: list[str]) -> None:
+        """A styled QTabBar leaves gaps for hidden tabs, so they are made anew."""
+        if not names or names == self._offered:
             return
+        self._offered = names
+        with QSignalBlocker(self.tabs):
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for name in names:
+                self.tabs.addTab(self.groups[name].title)
+
+    def _group_to_open(self, chosen: str, pointed_at: str) -> str:
+        if pointed_at in self._offered:
+            return pointed_at
+        for name in self._offered:
+            if chosen in self.groups[name].buttons:
+                return name
+        return self._offered[0]
+
+    def _open(self, group_name: str) -> None:
+        self.tabs.setCurrentIndex(self._offered.index(group_name))
+        for name, page in self._pages.items():
+            page.setVisible(name == group_name)
+        self.session.redraw()  # so that a lesson's ring follows
+
+    def _check_buttons(self, frame: Frame) -> None:
         for name, button in self.choices.items():
-            button.setChecked(name == chosen)
+            button.setChecked(name == frame.data.settings.name)
         may_change_problem = "problem" not in frame.hidden_controls  # between classification and regression
         for name, shape in SHAPES.items():
             is_same_problem = bool(shape.classes) == bool(frame.data.table.classes)
@@ -122,8 +175,14 @@ class DataPanel(ControlPanel):
         RowsDialog(self.window(), self.frame.now.data, use).open()
 
 
-def _group(title: str, buttons: QLayout) -> QWidget:
-    return holding(column(label(title, muted=True), buttons, spacing=3))
+def _grid(group: Group) -> QWidget:
+    grid = QGridLayout()
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(4)
+    for index, button in enumerate(group.buttons.values()):
+        line, place = divmod(index, group.in_a_row)
+        grid.addWidget(button, line, place)
+    return holding(grid)
 
 
 def _thumbnail(shape: Shape) -> QIcon:

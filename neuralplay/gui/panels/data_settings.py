@@ -34,9 +34,8 @@ class DataSettingsPanel(ControlPanel):
             _("Rows kept out of training, to test how the network does on data that it has not seen."),
         )
         points = self._points_group()
-        self.inputs = MenuButton(
-            "", _("What the network is told about each point. A good input can replace a layer."), small=True
-        )
+        explanation = _("What the network is told about each point. A good input can replace a layer.")
+        self.inputs = MenuButton("", explanation, small=True, stays_open=True)
         self.inputs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._features = {}
         for name, feature in FEATURES.items():
@@ -70,7 +69,7 @@ class DataSettingsPanel(ControlPanel):
         data = frame.data
         settings = data.settings
         self.points.show_value(settings.points, f"{settings.points:,}")
-        if not self.changed("data", data):
+        if not self.changed("data", data, frame.refusals):
             return
         self.noise.show_value(settings.noise)
         self.held_out.show_value(settings.held_out)

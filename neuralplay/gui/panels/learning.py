@@ -1,6 +1,6 @@
 """How the network learns. Each setting takes effect at the next batch."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -21,6 +21,8 @@ from neuralplay.gui.widgets.layout import column, form, holding
 from neuralplay.gui.widgets.panel import ControlPanel
 from neuralplay.text.numbers import format_brief, read_count, read_number
 from neuralplay.text.translation import _, ngettext
+
+BATCH_SIZES = (1, 2, 4, 10, 20, 32, 64)
 
 
 class SettingField(NamedTuple):
@@ -59,7 +61,7 @@ def _learning_fields() -> list[SettingField]:
             "batch",
             _("Batch"),
             _("How many rows are seen before the weights change. Type any number."),
-            {size: _batch_text(size) for size in (1, 2, 4, 10, 20, 32, 64, None)},
+            _batch_options(BATCH_SIZES),
             read=read_count,
         ),
     ]
@@ -174,10 +176,19 @@ class LearningPanel(ControlPanel):
     def display(self, frame: Frame) -> None:
         learning = frame.now.learning
         stop = frame.project.stop
+        rows = len(frame.data.train.rows)
         # After a refusal, the box that was typed in must show the true value again.
-        if self.changed("settings", learning, stop, frame.refusals):
-            _show_values(self.settings, learning)
+        if self.changed("settings", learning, stop, rows, frame.refusals):
+            self._offer_batches(rows)
+            takes_all_rows = learning.batch_size(rows) == rows
+            _show_values(self.settings, learning.but(batch=None) if takes_all_rows else learning)
             _show_values(self.stops, stop)
+
+    def _offer_batches(self, rows: int) -> None:
+        """Any larger batch is all the rows."""
+        sizes = [size for size in BATCH_SIZES if size < rows]
+        if self.changed("batches", sizes):
+            self.settings["batch"].set_options(_batch_options(sizes))
 
     def _form(self, fields: list[SettingField]) -> QFormLayout:
         rows = []
@@ -199,6 +210,7 @@ class LearningPanel(ControlPanel):
             value = _read(field, text)  # within the edit, so that the session reports a bad value
             return field.change(project, **{field.name: value})
 
+        self.changed("settings")  # which forgets the last key, as what was typed may change nothing
         self.session.edit(change)
 
 
@@ -224,6 +236,10 @@ def _read(field: SettingField, text: str) -> object:
 
 def _numbers(*values: float) -> dict[float, str]:
     return {value: format_brief(value) for value in values}
+
+
+def _batch_options(sizes: Iterable[int]) -> dict[int | None, str]:
+    return {size: _batch_text(size) for size in (*sizes, None)}
 
 
 def _batch_text(size: int | None) -> str:

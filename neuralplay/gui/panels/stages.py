@@ -1,5 +1,7 @@
 """Where the step-through is: which sample, and which of its stages."""
 
+from PySide6.QtGui import QResizeEvent
+
 from neuralplay.experiment.stepper import Stage
 from neuralplay.gui.menus.actions import Actions
 from neuralplay.gui.session.frame import Frame
@@ -8,10 +10,10 @@ from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.layout import row
 from neuralplay.gui.widgets.panel import Panel
-from neuralplay.gui.widgets.text import RIGHT, Readout
+from neuralplay.gui.widgets.text import Readout
 from neuralplay.text.translation import _
 
-MOST_NEIGHBOURS = 3  # stages that are named on each side of the present one
+SPACING = 4
 
 
 class StagesPanel(Panel):
@@ -19,8 +21,8 @@ class StagesPanel(Panel):
         super().__init__(session)
         colors = theme.colors
         self.sample = Readout(fitted=True)
-        self._before = Readout(color=colors.muted, align=RIGHT)
-        self._after = Readout(color=colors.muted)
+        self._before = Readout(color=colors.muted, fitted=True)
+        self._after = Readout(color=colors.muted, fitted=True)
         self.stage = Readout(color=colors.gradient, bold=True, size=12, fitted=True)
         self.copy = tool(
             _("Copy working"),
@@ -28,8 +30,11 @@ class StagesPanel(Panel):
             actions["copy_working"].trigger,
             style="link",
         )
-        leave = tool(_("Leave"), _("Leave the step-through."), lambda: session.set_view(cursor=None), "close", "quiet")
-        row(self.sample, self._before, self.stage, self._after, self.copy, leave, spacing=4, parent=self)
+        self._leave = tool(
+            _("Leave"), _("Leave the step-through."), lambda: session.set_view(cursor=None), "close", "quiet"
+        )
+        stages = row(self._before, self.stage, self._after, spacing=0)
+        row(self.sample, None, stages, None, self.copy, self._leave, spacing=SPACING, parent=self)
 
     def wanted(self, frame: Frame) -> bool:
         return frame.view.cursor is not None
@@ -47,13 +52,29 @@ class StagesPanel(Panel):
         if cursor.sample < count - 1:  # the update waits for the batch's last sample
             labels[-1] = _("Next sample")
         here = stages.index(cursor.stage)
-        before = labels[:here]
-        if len(before) > MOST_NEIGHBOURS:
-            before = ["…", *before[-MOST_NEIGHBOURS:]]
-        after = labels[here + 1 :]
-        if len(after) > MOST_NEIGHBOURS:
-            after = [*after[:MOST_NEIGHBOURS], "…"]
-
-        self._before.setText("".join(f"{label} › " for label in before))
         self.stage.setText(labels[here])
-        self._after.setText("".join(f" › {label}" for label in after))
+        self._name_neighbours(labels[:here], labels[here + 1 :])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.redraw()
+
+    def _name_neighbours(self, before: list[str], after: list[str]) -> None:
+        """As many whole names as there is room for. The farthest go first."""
+        others = (self.sample, self.stage, self.copy, self._leave)
+        room = self.width() - sum(widget.sizeHint().width() + SPACING for widget in others) - SPACING
+        metrics = self._before.fontMetrics()
+        for count in reversed(range(len(before) + len(after) + 1)):
+            count_before = min(len(before), max(count // 2, count - len(after)))
+            nearest_before = _abridged(before[::-1], count_before)
+            nearest_after = _abridged(after, count - count_before)
+            text_before = "".join(f"{label} › " for label in reversed(nearest_before))
+            text_after = "".join(f" › {label}" for label in nearest_after)
+            if metrics.horizontalAdvance(text_before + text_after) <= room:
+                break
+        self._before.setText(text_before)
+        self._after.setText(text_after)
+
+
+def _abridged(labels: list[str], count: int) -> list[str]:
+    """The first few, and dots for any others."""
+    return labels if count == len(labels) else [*labels[:count], "…"]

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QPushButton, QToolButton, QWidget
 
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import tip
+
+TICKING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def tool(text: str, explanation: str, clicked: Callable[[], object], icon: str = "", style: str = "") -> QToolButton:
@@ -47,6 +49,16 @@ def button_for(action: QAction, icon: str, text: str = "", primary: bool = False
     return button
 
 
+def give_key(button: QAbstractButton, keys: str) -> None:
+    """The keys click the button while it is shown, and its tooltip names them."""
+    sequence = QKeySequence(keys)
+    shortcut = QShortcut(sequence, button)  # the button's own would be lost when its text changes
+    shortcut.setAutoRepeat(False)
+    shortcut.activated.connect(button.click)
+    name = sequence.toString(QKeySequence.SequenceFormat.NativeText)
+    button.setToolTip(button.toolTip().replace("</qt>", f" <nobr>{name}</nobr></qt>"))
+
+
 def check(text: str, explanation: str, clicked: Callable[[bool], object], checked: bool = False) -> QCheckBox:
     box = QCheckBox(text)
     box.setToolTip(tip(explanation))
@@ -79,15 +91,35 @@ def paint_chevron(widget: QWidget) -> None:
         painter.drawPolygon([QPointF(x - 3.5, y - 1.5), QPointF(x + 3.5, y - 1.5), QPointF(x, y + 3)])
 
 
+class TickMenu(QMenu):
+    """A menu that stays open, so that several entries can be ticked. Escape or a click outside closes it."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if action := self.actionAt(event.position().toPoint()):
+            action.trigger()
+        else:
+            super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        action = self.activeAction()
+        if action and event.key() in TICKING_KEYS:
+            action.trigger()
+        else:
+            super().keyPressEvent(event)
+
+
 class MenuButton(QPushButton):
     """A button that drops down a menu, `options`."""
 
-    def __init__(self, text: str, explanation: str, menu: QMenu | None = None, small: bool = False) -> None:
+    def __init__(
+        self, text: str, explanation: str, menu: QMenu | None = None, small: bool = False, stays_open: bool = False
+    ) -> None:
         super().__init__(text, autoDefault=False)
         self.setToolTip(tip(explanation))
         self.setProperty("drops", "small" if small else "large")
         # Qt's own setMenu reserves room for an arrow that no style sheet can size.
-        self.options = menu or QMenu(self)
+        menu_kind = TickMenu if stays_open else QMenu
+        self.options = menu or menu_kind(self)
         self.clicked.connect(self._drop_down)
 
     def _drop_down(self) -> None:

@@ -2,21 +2,25 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QRadioButton, QWidget
 
 from neuralplay.course.goals import AnyGoal, Calculate, Choose, Predict
 from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.style import theme
-from neuralplay.gui.widgets.buttons import tool
+from neuralplay.gui.widgets.buttons import give_key, tool
 from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.text import label, tip
 from neuralplay.text.translation import _
 
+HINT_KEYS = "Ctrl+I"  # macOS keeps Ctrl+H for itself
+
 
 class GoalRow(QWidget):
     """A goal to calculate has a box to type in, and a goal to choose or predict has options."""
+
+    hinted = Signal()
 
     def __init__(self, controller: LessonController, number: str, goal: AnyGoal) -> None:
         super().__init__()
@@ -35,6 +39,7 @@ class GoalRow(QWidget):
         elif isinstance(goal, Choose):
             self._add_options(body, goal)
         self.hint = tool(_("Hint"), _("A nudge in the right direction."), self._show_hint, style="link")
+        give_key(self.hint, HINT_KEYS)
         self.show_me = tool(
             _("Show me"),
             _("See it done. Undo lets you try for yourself."),
@@ -50,12 +55,17 @@ class GoalRow(QWidget):
         self.hint.setVisible(bool(goal.hint))
         self.show_me.setVisible(isinstance(goal, Calculate | Choose) or goal.solution is not None)
 
+    @property
+    def tab_stops(self) -> list[QWidget]:
+        answering: list[QWidget] = [self.box] if self.box else [*self.options]
+        return [*answering, self.hint, self.show_me]
+
     def _add_box(self, body: QBoxLayout) -> None:
         explanation = _("Type your answer, and press Enter. Two or three digits are enough.")
         self.box = Field(explanation, partial(self._controller.answer, self.number))
         self.box.setAccessibleName(_(self.goal.text))
         self.box.setFixedWidth(theme.px(90))
-        body.addWidget(self.box)
+        body.addLayout(row(self.box, None))  # alone, it would hold the whole goal to its own width
 
     def _add_options(self, body: QBoxLayout, goal: Choose) -> None:
         """An answer is an option's number, counted from 1."""
@@ -106,6 +116,7 @@ class GoalRow(QWidget):
     def _show_hint(self) -> None:
         self._hint_text.show()
         self.hint.hide()
+        self.hinted.emit()
 
 
 def _reply(goal: AnyGoal, met: bool, answer: str, all_met: bool) -> str:

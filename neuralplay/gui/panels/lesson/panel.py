@@ -1,26 +1,30 @@
 """The lesson card: a step's words, its goals, and the way on."""
 
 import re
+from functools import partial
 from html import escape
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from neuralplay.course.lessons import course, next_lesson
 from neuralplay.course.scenes import Scene, scene_of
+from neuralplay.experiment.coursework import Coursework
 from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.panels.lesson.goal_row import GoalRow
 from neuralplay.gui.panels.lesson.illustrations import Illustration, illustration
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
-from neuralplay.gui.widgets.buttons import push
+from neuralplay.gui.widgets.buttons import give_key, push
 from neuralplay.gui.widgets.layout import column, holding, row, scrolling
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import RIGHT, Readout, label
 from neuralplay.text.translation import _
 
-MOST_DOTS = 8  # a lesson with more steps shows its progress in numbers
+MOST_DOTS = 8  # a lesson with more steps shows only its place, in numbers
+NEXT_KEYS = "Ctrl+G"
 
 
 class LessonPanel(Panel):
@@ -40,6 +44,7 @@ class LessonPanel(Panel):
             _("Free play"), _("Leave the lesson for the whole playground. Your progress is kept."), controller.leave
         )
         self.next = push(_("Next"), _("Go on. You can skip a step, and come back to it."), lambda: controller.turn(1))
+        give_key(self.next, NEXT_KEYS)
         column(self._area, row(self.previous, self.free_play, None, self.next, spacing=4), parent=self)
         self.rows: list[GoalRow] = []
         self.picture: Illustration | None = None
@@ -59,6 +64,7 @@ class LessonPanel(Panel):
             self.picture.display(frame)
         answers = {number: evidence.answer for number, evidence in work.evidence.items()}
         if self.changed("goals", scene, answers, frame.lesson.met):
+            self.place.setText(_progress(scene, work, frame.lesson.met))
             self._display_goals(frame.lesson.met, answers, is_new_scene)
 
     def _display_goals(self, met: frozenset[str], answers: dict[str, str], is_new_scene: bool) -> None:
@@ -71,13 +77,14 @@ class LessonPanel(Panel):
         self.next.setProperty("primary", all_met)
         self.next.style().polish(self.next)
         if self.rows and not is_new_scene:
-            # Scroll to the next goal, once Qt has laid the rows out again.
-            target = upcoming or self.rows[-1]
-            QTimer.singleShot(0, target, lambda: self._area.ensureWidgetVisible(target, 0, 10))
+            self._scroll_to(upcoming or self.rows[-1])
+
+    def _scroll_to(self, goal_row: GoalRow) -> None:
+        """Once Qt has laid the rows out again."""
+        QTimer.singleShot(0, goal_row, lambda: self._area.ensureWidgetVisible(goal_row, 0, 10))
 
     def _build(self, scene: Scene, lesson_key: str) -> None:
         """Make the page for a step. `lesson_key` is the name of one of the course's lessons, or a teacher's whole text."""
-        self.place.setText(_progress(scene))
         title = label(_title(scene, lesson_key), wraps=True)
         title.setFont(theme.font(16, bold=True))
         words = label(_as_html(_(scene.step.text.strip())), wraps=True)
@@ -96,16 +103,39 @@ class LessonPanel(Panel):
             column(Readout(_("Your turn"), bold=True, size=12), *self.rows, margin=8, parent=goals)
             parts.append(goals)
         self._area.setWidget(holding(column(*parts, None)))
+        self._connect_rows()
         self.previous.setEnabled(scene.index > 0)
         self.next.setText(_next_text(scene, lesson_key))
 
+    def _connect_rows(self) -> None:
+        """Tab leads from Next to the new step's goals. Qt would put them last in the window."""
+        stops: list[QWidget] = [self.next]
+        for goal_row in self.rows:
+            stops += goal_row.tab_stops
+            goal_row.hinted.connect(partial(self._scroll_to, goal_row))
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)
 
-def _progress(scene: Scene) -> str:
+
+def _progress(scene: Scene, work: Coursework, met: frozenset[str]) -> str:
+    """The step's number, and a dot for each step, which is filled once that is done."""
     count = len(scene.lesson.steps)
+    place = f"{scene.index + 1} / {count}"
     if count > MOST_DOTS:
-        return f"{scene.index + 1} / {count}"
-    dots = ["●" if index <= scene.index else "○" for index in range(count)]
-    return " ".join(dots)
+        return place
+    dots = []
+    for index in range(count):
+        is_done = met >= scene.goals.keys() if index == scene.index else _is_done(work, index)
+        dots.append("●" if is_done else "○")
+    return f"{place}   {' '.join(dots)}"
+
+
+def _is_done(work: Coursework, index: int) -> bool:
+    """A step without goals has only to be passed."""
+    scene = scene_of(work.lesson, index)
+    if not scene.goals:
+        return index < work.step
+    return all(scene.meets(number, work.evidence.get(number)) for number in scene.goals)
 
 
 def _title(scene: Scene, lesson_key: str) -> str:
