@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QEventLoop, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QEventLoop, QRectF, QSize, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -39,6 +39,7 @@ from tests.gui.ink import inks
 
 SLACK = 1.5  # pixels of ink that may be lost or shared, as a letter's box is rounded outward
 TITLE_BAR = 28
+SCRIPTS = {"en": QFontDatabase.WritingSystem.Latin, "ko": QFontDatabase.WritingSystem.Korean}
 ELIDED = re.compile(r"[\w.]…|…\w")  # unlike "a + … + z"
 
 
@@ -65,8 +66,8 @@ class Seen(NamedTuple):
 
 
 def has_font(view):
-    """Without one, Korean is drawn as boxes of another width."""
-    return view.language != "ko" or bool(QFontDatabase.families(QFontDatabase.WritingSystem.Korean))
+    """Without one, the letters are drawn as boxes of another width."""
+    return bool(QFontDatabase.families(SCRIPTS[view.language]))
 
 
 def faults(root):
@@ -133,10 +134,11 @@ def _in_sight(widget, ink):
     holder = widget
     while holder and not box.isEmpty():
         room = QRectF(holder.rect())
-        scrolls_across, scrolls_down = _scrolling(holder)
-        is_cut |= not scrolls_across and _exceeds(box.left(), box.right(), room.left(), room.right())
-        is_cut |= not scrolls_down and _exceeds(box.top(), box.bottom(), room.top(), room.bottom())
-        box = box.intersected(room)
+        if not room.contains(box):
+            scrolls_across, scrolls_down = _scrolling(holder)
+            is_cut |= not scrolls_across and _exceeds(box.left(), box.right(), room.left(), room.right())
+            is_cut |= not scrolls_down and _exceeds(box.top(), box.bottom(), room.top(), room.bottom())
+            box = box.intersected(room)
         if clip is not None and not box.isEmpty():
             is_cut |= not clip.adjusted(-SLACK, -SLACK, SLACK, SLACK).contains(box)
             box = box.intersected(clip)
@@ -179,20 +181,26 @@ def _overlaps(seen):
 
 def _name(widget):
     """The classes of a widget and of the panel or card that holds it."""
-    holder = widget
-    while holder.parentWidget() and not isinstance(holder, Panel | Card):
-        holder = holder.parentWidget()
-    return f"{type(holder).__name__} {type(widget).__name__}"
+    return f"{type(_holder(widget, Panel | Card)).__name__} {type(widget).__name__}"
+
+
+def _holder(widget, kind):
+    """The nearest widget of this kind around a widget, or else its window."""
+    while widget.parentWidget() and not isinstance(widget, kind):
+        widget = widget.parentWidget()
+    return widget
 
 
 def settle(window):
     """Until the window has drawn, and Qt has laid out what it drew."""
+    dispatcher = QAbstractEventDispatcher.instance()
     while True:
-        QApplication.processEvents()
+        was_busy = dispatcher.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        if window.session.frame_loop.settled:
+        if not window.session.frame_loop.settled:
+            dispatcher.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        elif not was_busy:
             return
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def scenes(window):
@@ -220,7 +228,7 @@ def _other_tabs(window, name):
         for bar in bars:
             if turn <= bar.count():
                 bar.setCurrentIndex((bar.currentIndex() + 1) % bar.count())
-        turned = [bar.parentWidget() for bar in bars if turn < bar.count()]
+        turned = {_holder(bar, Card) for bar in bars if turn < bar.count()}
         if turned:
             settle(window)
             yield f"{name}+{turn}", turned
@@ -269,7 +277,7 @@ def main():
         if not name.startswith(tuple(arguments.views)):
             continue
         if not has_font(view):
-            print(f"{name}: skipped, as there is no Korean font")
+            print(f"{name}: skipped, as there is no font for its language")
             continue
         with TemporaryDirectory() as os.environ["NEURALPLAY_HOME"], event_loop_settings():
             found = survey(view, arguments.pictures)

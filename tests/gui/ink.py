@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPaintDevice, QPaintEngine, QPainter, QRegion
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
@@ -52,7 +52,7 @@ class TextEngine(QPaintEngine):
             text = before.text + text
             box = box.united(before.box)
         self.inks.append(Ink(text, box, clip))
-        self._pen_place = transform.map(type(start)(start.x() + item.width(), start.y()))
+        self._pen_place = transform.map(start + QPointF(item.width(), 0))
 
     def type(self):
         return QPaintEngine.Type.User

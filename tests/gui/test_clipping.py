@@ -19,7 +19,7 @@ LONG = "Backpropagation by hand"
 @pytest.mark.parametrize("name", VIEWS)
 def test_no_text_is_cut_or_overlaps_in_any_example_or_lesson(themed, name):
     if not has_font(VIEWS[name]):
-        pytest.skip("There is no Korean font.")
+        pytest.skip("There is no font for this language.")
     with event_loop_settings():
         found = survey(VIEWS[name])
     assert not found, "\n" + report(found)

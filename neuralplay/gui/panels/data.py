@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from neuralplay.data.gates import GATES
@@ -29,6 +29,8 @@ from neuralplay.text.translation import _
 BUTTONS_IN_A_ROW = 3
 SHAPES_IN_A_ROW = 5
 THUMBNAIL_SIDE = 96  # in pixels
+SMALL_THUMBNAIL_SIDE = 32
+WIDTH_FOR_LARGE_THUMBNAILS = 600
 THUMBNAIL_SCALE = 7.5  # pixels to a unit of the data
 
 
@@ -85,6 +87,12 @@ class DataPanel(ControlPanel):
         if self.changed("chosen", chosen, frame.hidden_controls):
             self._check_buttons(frame)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= theme.px(WIDTH_FOR_LARGE_THUMBNAILS)
+        side = THUMBNAIL_SIDE if is_wide else theme.px(SMALL_THUMBNAIL_SIDE)
+        for button in self.groups["shapes"].buttons.values():
+            button.setIconSize(QSize(side, side))
+
     def _offer(self, names: list[str]) -> None:
         """A styled QTabBar leaves gaps for hidden tabs, so they are made anew."""
         if not names or names == self._offered:
@@ -132,7 +140,6 @@ class DataPanel(ControlPanel):
             explanation = _("{shape}: classes to tell apart") if shape.classes else _("{shape}: numbers to fit")
             button = tool(title, explanation.format(shape=title), partial(self._choose, name), style="thumbnail")
             button.setIcon(_thumbnail(shape))
-            button.setIconSize(QSize(theme.px(32), theme.px(32)))
             buttons[name] = button
         return buttons
 

@@ -24,6 +24,7 @@ from neuralplay.gui.widgets.text import RIGHT, Readout, label
 from neuralplay.text.translation import _
 
 MOST_DOTS = 8  # a lesson with more steps shows only its place, in numbers
+WIDEST_PAGE = 720  # longer lines are hard to read
 NEXT_KEYS = "Ctrl+G"
 
 
@@ -37,6 +38,7 @@ class LessonPanel(Panel):
         row(self.place, parent=self.header)
         self._area = scrolling(column())
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.previous = push(
             _("Previous"), _("Go back a step. Your work on each step is kept."), lambda: controller.turn(-1)
         )
@@ -102,7 +104,9 @@ class LessonPanel(Panel):
             goals.setObjectName("goals")
             column(Readout(_("Your turn"), bold=True, size=12), *self.rows, margin=8, parent=goals)
             parts.append(goals)
-        self._area.setWidget(holding(column(*parts, None)))
+        page = holding(column(*parts, None))
+        page.setMaximumWidth(theme.px(WIDEST_PAGE))
+        self._area.setWidget(page)
         self._connect_rows()
         self.previous.setEnabled(scene.index > 0)
         self.next.setText(_next_text(scene, lesson_key))
