@@ -1,9 +1,9 @@
 """The lesson card by keyboard, its dots, and the strip of stages."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 
 from neuralplay.gui.panels.lesson.goal_row import HINT_KEYS
 from neuralplay.gui.panels.lesson.panel import NEXT_KEYS
@@ -62,10 +62,13 @@ def test_every_control_shows_that_it_has_the_focus(launch, in_lesson):
         stops.append(QApplication.focusWidget())
     unmarked = []
     for stop in stops:
+        for area in ui.window.findChildren(QScrollArea):
+            area.ensureWidgetVisible(stop)
         workspace.setFocus()
-        plain = stop.grab().toImage()
+        place = QRect(stop.mapTo(ui.window, QPoint()), stop.size())  # with what lies behind it
+        plain = ui.window.grab(place).toImage()
         stop.setFocus(Qt.FocusReason.TabFocusReason)
-        if stop is not workspace and stop.grab().toImage() == plain:
+        if stop is not workspace and ui.window.grab(place).toImage() == plain:
             unmarked.append((type(stop).__name__, stop.accessibleName()))
     assert len(stops) > 10
     assert unmarked == []
