@@ -1,0 +1,19 @@
+"""Formulas, typeset from LaTeX. Typesetting one takes about 20 ms, so they hold symbols and never a live number."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QByteArray
+from PySide6.QtSvg import QSvgRenderer
+
+
+@lru_cache(maxsize=512)
+def formula_svg(latex: str, color: str, size: float) -> QSvgRenderer:
+    """The formula in a color such as "#1f2937", with letters as tall as those of a font of `size` pixels.
+
+    Its `viewBoxF()` is in pixels, and has the baseline at y = 0.
+    """
+    import ziamath  # only now, since it would add a tenth of a second to starting
+
+    ziamath.config.svg2 = False  # Qt reads SVG 1.1
+    svg = ziamath.Latex(latex, size=size, color=color).svg()
+    return QSvgRenderer(QByteArray(svg.encode()))
