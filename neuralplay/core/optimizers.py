@@ -49,20 +49,38 @@ def adam(m: Array, v: Array, g: Array, rate: Array, count: int) -> Array:
     return step
 
 
+class Formula(NamedTuple):
+    text: str
+    latex: str
+
+
 class Optimizer(NamedTuple):
     label: str
     apply: Callable[..., Array]
     state_names: tuple[str, ...]
-    formula: str  # {n} is the number of the update
+    formulas: tuple[Formula, ...]  # in the order that they are worked out
+    counts_updates: bool = False  # whether it needs n, the number of the update
 
 
 OPTIMIZERS: dict[OptimizerName, Optimizer] = {
-    "sgd": Optimizer(N_("SGD"), sgd, (), "w ← w − α·g"),
-    "momentum": Optimizer(N_("Momentum"), momentum, ("v",), "v ← 0.9·v + g, w ← w − α·v"),
+    "sgd": Optimizer(N_("SGD"), sgd, (), (Formula("w ← w − α·g", r"w \leftarrow w - \alpha g"),)),
+    "momentum": Optimizer(
+        N_("Momentum"),
+        momentum,
+        ("v",),
+        (Formula("v ← 0.9·v + g", r"v \leftarrow 0.9 v + g"), Formula("w ← w − α·v", r"w \leftarrow w - \alpha v")),
+    ),
     "adam": Optimizer(
         N_("Adam"),
         adam,
         ("m", "v"),
-        "m ← 0.9·m + 0.1·g, v ← 0.999·v + 0.001·g², w ← w − α·m̂ / (√v̂ + 10⁻⁸), m̂ = m / (1 − 0.9^{n}), v̂ = v / (1 − 0.999^{n})",
+        (
+            Formula("m ← 0.9·m + 0.1·g", r"m \leftarrow 0.9 m + 0.1 g"),
+            Formula("v ← 0.999·v + 0.001·g²", r"v \leftarrow 0.999 v + 0.001 g^2"),
+            Formula("m̂ = m / (1 − 0.9ⁿ)", r"\hat{m} = m / (1 - 0.9^n)"),
+            Formula("v̂ = v / (1 − 0.999ⁿ)", r"\hat{v} = v / (1 - 0.999^n)"),
+            Formula("w ← w − α·m̂ / (√v̂ + 10⁻⁸)", r"w \leftarrow w - \alpha \hat{m} / (\sqrt{\hat{v}} + 10^{-8})"),
+        ),
+        counts_updates=True,
     ),
 }

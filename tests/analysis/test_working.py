@@ -49,12 +49,12 @@ class Move(NamedTuple):
 
 
 def sgd(g, memory, n, rate):
-    return Move("w ← w − α·g", {}, -rate * g, rate)
+    return Move(f"w ← w − α·g, α = {rate}", {}, -rate * g, rate)
 
 
 def momentum(g, memory, n, rate):
     v = 0.9 * memory.get("v", 0) + g
-    return Move("v ← 0.9·v + g, w ← w − α·v", {"v": v}, -rate * v, rate / (1 - 0.9))
+    return Move(f"v ← 0.9·v + g, w ← w − α·v, α = {rate}", {"v": v}, -rate * v, rate / (1 - 0.9))
 
 
 def adam(g, memory, n, rate):
@@ -62,8 +62,8 @@ def adam(g, memory, n, rate):
     v = 0.999 * memory.get("v", 0) + 0.001 * g**2
     step = rate / (np.sqrt(v / (1 - 0.999**n)) + 1e-8)
     formula = (
-        "m ← 0.9·m + 0.1·g, v ← 0.999·v + 0.001·g², w ← w − α·m̂ / (√v̂ + 10⁻⁸), "
-        f"m̂ = m / (1 − 0.9^{n}), v̂ = v / (1 − 0.999^{n})"
+        "m ← 0.9·m + 0.1·g, v ← 0.999·v + 0.001·g², m̂ = m / (1 − 0.9ⁿ), v̂ = v / (1 − 0.999ⁿ), "
+        f"w ← w − α·m̂ / (√v̂ + 10⁻⁸), α = {rate}, n = {n}"
     )
     return Move(formula, {"m": m, "v": v}, -step * m / (1 - 0.9**n), step)
 
@@ -138,6 +138,14 @@ class HandWorking:
             return named("y", neuron) if self.T.shape[1] > 1 else "y"
         return named("h" if layer >= 0 else "x", neuron)
 
+    def name(self, letter, layer, neuron, source=None):
+        """With the numbers of the layer and the neuron, where there is more than one."""
+        indices = [neuron] if len(self.network.layers[layer]) > 1 else []
+        if source is not None:
+            indices.append(source)
+        above = f"⁽{'¹²³'[layer]}⁾" if self.last else ""
+        return letter + above + ",".join(named("", index) for index in indices)
+
     def sample_line(self, row):
         return f"x = ({', '.join(map(str, X[row]))}), t = ({', '.join(map(str, self.T[row]))})"
 
@@ -145,13 +153,14 @@ class HandWorking:
         *weights, bias = self.network.layers[layer][neuron]
         x, sums, outputs = (each[row] for each in self.values[layer])
         z, a = sums[neuron], outputs[neuron]
-        formula = " + ".join(f"{named('w', i)}·{self.symbol(layer - 1, i)}" for i in range(len(x)))
+        formula = " + ".join(f"{self.name('w', layer, neuron, i)}·{self.symbol(layer - 1, i)}" for i in range(len(x)))
         if self.threshold:
             total = np.dot(weights, x)
-            lines = [f"z = {formula} − T", f"Σwx = {products(weights, x)} = {total}"]
-            lines.append(f"z = Σwx − T = {total} − ({-bias}) = {z}")
+            T = self.name("T", layer, neuron)
+            lines = [f"z = {formula} − {T}", f"Σwx = {products(weights, x)} = {total}"]
+            lines.append(f"z = Σwx − {T} = {total} − ({-bias}) = {z}")
         else:
-            lines = [f"z = {formula} + b", f"z = {products(weights, x)} + ({bias}) = {z}"]
+            lines = [f"z = {formula} + {self.name('b', layer, neuron)}", f"z = {products(weights, x)} + ({bias}) = {z}"]
         activation = self.network.activations[layer]
         if activation != "softmax":
             name = WRITTEN[activation][0]
@@ -183,8 +192,8 @@ class HandWorking:
         delta, lines = deltas[row], self.delta_lines(row, layer, neuron)
         for i, x in enumerate(inputs[row]):
             worked = f"δ·{self.symbol(layer - 1, i)} = ({delta})({x}) = {delta * x}"
-            lines.append(f"∂E/∂{named('w', i)} = {worked}; sum so far {deltas @ inputs[:, i]}")
-        return [*lines, f"∂E/∂b = δ = {delta}; sum so far {deltas.sum()}"]
+            lines.append(f"∂E/∂{self.name('w', layer, neuron, i)} = {worked}; sum so far {deltas @ inputs[:, i]}")
+        return [*lines, f"∂E/∂{self.name('b', layer, neuron)} = δ = {delta}; sum so far {deltas.sum()}"]
 
     def delta_lines(self, row, layer, neuron):
         loss, activation = self.learning.loss, self.network.activations[layer]
@@ -209,10 +218,11 @@ class HandWorking:
 
     def update_lines(self, row, layer, neuron):
         learning, columns = self.learning, self.tables[layer]
-        note = f"{self.moves[layer].formula}, α = {learning.rate}."
+        note = f"{self.moves[layer].formula}."
         note += f" The gradient is the {learning.reduction} of {len(X)} samples."
         endings = {"none": "", "l1": " Then the penalty pulls toward 0.", "l2": " The penalty λw is added to it."}
-        names = [*(named("w", i) for i in range(columns["old"].shape[1] - 1)), "b"]
+        names = [self.name("w", layer, neuron, i) for i in range(columns["old"].shape[1] - 1)]
+        names.append(self.name("b", layer, neuron))
         rows = [["", *columns], ["--:"] * (len(columns) + 1)]
         rows += [[name, *(str(values[neuron, i]) for values in columns.values())] for i, name in enumerate(names)]
         return [note + endings[learning.penalty], *(f"| {' | '.join(cells)} |" for cells in rows)]

@@ -25,7 +25,11 @@ def test_the_numbers_on_screen_equal_a_calculation_by_hand(launch):
     delta = (y - 1) * y * (1 - y)
     delta1 = h1 * (1 - h1) * 0.7 * delta
     stages = {
-        "Forward 1": ["z = w₁·x₁ + w₂·x₂ + b", f"(0.500)(1) + (-0.300)(2) + (0.100) = {z1:z.3f}", f"= {h1:.3f}"],
+        "Forward 1": [
+            "z = w⁽¹⁾₁,₁·x₁ + w⁽¹⁾₁,₂·x₂ + b⁽¹⁾₁",
+            f"(0.500)(1) + (-0.300)(2) + (0.100) = {z1:z.3f}",
+            f"= {h1:.3f}",
+        ],
         "Forward 2": [f"(0.700)({h1:.3f}) + (-0.600)({h2:.3f}) + (0.300) = {z:.3f}", f"= {y:.3f}"],
         "Error": [f"= {y - 1:.3f}", f"= {(y - 1) ** 2 / 2:.4f}"],
         "Backward 2": [f"({y - 1:.3f})({y * (1 - y):.3f}) = {delta:.3f}", f"({h2:.3f}) = {delta * h2:.4f}"],

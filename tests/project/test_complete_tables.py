@@ -16,6 +16,8 @@ from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.core.penalties import PENALTIES
 from neuralplay.core.settings import ActivationName, InitializerName, LossName, OptimizerName, PenaltyName
 from neuralplay.formats.exports import numpy_script, onnx_model, torch_script
+from neuralplay.formats.exports.listing.layers import LAYER_LINES
+from neuralplay.formats.exports.listing.training import ERROR_CODE
 from neuralplay.gui.panels.diagram.kinds import LAYER_DRAWINGS
 
 # For each thing that can be chosen: the choices, and the tables that must cover them.
@@ -24,7 +26,7 @@ CHOICES = {
         get_args(ActivationName),
         [ACTIVATIONS, numpy_script.ACTIVATION_CODE, torch_script.MODULE_CODE, onnx_model.ACTIVATION_NODES],
     ),
-    "loss": (get_args(LossName), [LOSSES, LOSS_WORKING, numpy_script.DELTA_CODE, torch_script.LOSS_CODE]),
+    "loss": (get_args(LossName), [LOSSES, LOSS_WORKING, numpy_script.DELTA_CODE, ERROR_CODE, torch_script.LOSS_CODE]),
     "optimizer": (get_args(OptimizerName), [OPTIMIZERS, numpy_script.OPTIMIZER_CODE, torch_script.OPTIMIZER_CODE]),
     "penalty": (
         get_args(PenaltyName),
@@ -36,6 +38,7 @@ CHOICES = {
         [
             LAYER_DRAWINGS,
             LAYER_WORKING,
+            LAYER_LINES,
             numpy_script.LAYER_FUNCTIONS,
             torch_script.LAYER_MODULES,
             onnx_model.LAYER_NODES,

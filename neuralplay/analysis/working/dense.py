@@ -7,7 +7,7 @@ from neuralplay.analysis.working.sample import Sample
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.experiment.state import Node
 from neuralplay.experiment.stepper import StepCursor
-from neuralplay.text.names import subscript
+from neuralplay.experiment.weight import Weight, neuron_name, weight_name
 from neuralplay.text.translation import _
 
 FORMULA_TERMS = 4  # that the formula names, before its dots
@@ -28,7 +28,7 @@ def weighted_sum(sample: Sample, node: Node, with_formula: bool) -> list[str]:
     if sample.threshold:
         total = notation.number(z - bias)
         lines.append(f"Σwx = {terms} = {total}")
-        lines.append(f"z = Σwx − T = {total} − ({notation.weight(-bias)}) = {result}")
+        lines.append(f"z = Σwx − {_threshold_name(sample, node)} = {total} − ({notation.weight(-bias)}) = {result}")
     else:
         lines.append(f"z = {terms} + ({notation.weight(bias)}) = {result}")
     return lines
@@ -97,10 +97,10 @@ def parameters(sample: Sample, node: Node) -> dict[str, int]:
 def _formula(sample: Sample, node: Node) -> str:
     inputs = _input_count(sample, node)
     named = range(min(inputs, FORMULA_TERMS))
-    terms = [f"{subscript('w', source)}·{_input_name(sample, node, source)}" for source in named]
+    terms = [f"{_name(sample, node, source)}·{_input_name(sample, node, source)}" for source in named]
     if inputs > FORMULA_TERMS:
         terms.append("…")
-    ending = "− T" if sample.threshold else "+ b"
+    ending = f"− {_threshold_name(sample, node)}" if sample.threshold else f"+ {_name(sample, node, inputs)}"
     return f"z = {' + '.join(terms)} {ending}"
 
 
@@ -108,9 +108,15 @@ def _shown_sources(sample: Sample, node: Node) -> dict[str, int]:
     """The sources of the first weights and of the bias, by their names."""
     inputs = _input_count(sample, node)
     shown = min(inputs, sample.notation.style.most_terms)
-    sources = {subscript("w", source): source for source in range(shown)}
-    sources["b"] = inputs
-    return sources
+    return {_name(sample, node, source): source for source in [*range(shown), inputs]}
+
+
+def _name(sample: Sample, node: Node, source: int) -> str:
+    return weight_name(sample.state.network, Weight(*node, source))
+
+
+def _threshold_name(sample: Sample, node: Node) -> str:
+    return neuron_name(sample.state.network, "T", node)
 
 
 def _input_count(sample: Sample, node: Node) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from neuralplay.core.optimizers import Formula
 from neuralplay.text.numbers import format_fine, format_fixed
 from neuralplay.text.translation import _
 
@@ -21,6 +22,7 @@ class Style(NamedTuple):
     aside: Callable[[str], str]
     table: Callable[[Sequence[Sequence[str]]], str]
     most_terms: int  # of a sum, that are written out
+    formula: Callable[[Formula], str] = lambda formula: formula.text
 
 
 @dataclass(frozen=True)

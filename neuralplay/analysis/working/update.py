@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from neuralplay.analysis.working.notation import Style
 from neuralplay.analysis.working.sample import Sample
 from neuralplay.core.arrays import Array
 from neuralplay.core.optimizers import OPTIMIZERS
@@ -45,7 +46,7 @@ def update_lines(sample: Sample, batch: BatchSteps, parameters: dict[str, int]) 
         else:
             row.append(notation.style.result(format_fixed(batch.new[index], decimals)))
         rows.append(row)
-    return [_rule(sample.state.learning, batch), notation.style.table(rows)]
+    return [_rule(sample.state.learning, batch, notation.style), notation.style.table(rows)]
 
 
 def _columns(state: ExperimentState, batch: BatchSteps) -> list[UpdateColumn]:
@@ -63,9 +64,13 @@ def _columns(state: ExperimentState, batch: BatchSteps) -> list[UpdateColumn]:
     return columns
 
 
-def _rule(learning: Learning, batch: BatchSteps) -> str:
-    formula = OPTIMIZERS[learning.optimizer].formula.format(n=batch.updater.count)
-    sentences = [f"{formula}, α = {format_brief(learning.rate)}."]
+def _rule(learning: Learning, batch: BatchSteps, style: Style) -> str:
+    optimizer = OPTIMIZERS[learning.optimizer]
+    equations = [style.formula(formula) for formula in optimizer.formulas]
+    equations.append(f"α = {format_brief(learning.rate)}")
+    if optimizer.counts_updates:
+        equations.append(f"n = {batch.updater.count}")
+    sentences = [", ".join(equations) + "."]
     if len(batch.rows) > 1:
         sentences.append(_reduction_note(learning, len(batch.rows)))
     if note := PENALTY_NOTES[learning.penalty]:

@@ -1,10 +1,11 @@
-"""A network as a Python file that needs only NumPy."""
+"""A network as a Python file that needs only NumPy. The Code view's `listing` is written from the same tables."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from neuralplay.core.layers import Dense, Layer
 from neuralplay.core.losses import LOSSES
+from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.core.settings import ActivationName, Learning, LossName, OptimizerName, PenaltyName
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.formats.exports.script_parts import LossCode, PenaltyCode, block, script
@@ -13,6 +14,7 @@ from neuralplay.formats.exports.script_parts import LossCode, PenaltyCode, block
 class ActivationCode(NamedTuple):
     function: str  # of z
     slope: str  # of z and a
+    before: tuple[str, ...] = ()  # the lines that lead up to the function
 
 
 ACTIVATION_CODE: dict[ActivationName, ActivationCode] = {
@@ -27,89 +29,96 @@ ACTIVATION_CODE: dict[ActivationName, ActivationCode] = {
     ),
     "identity": ActivationCode("z", "np.ones_like(z)"),
     "softmax": ActivationCode(
-        "(e := np.exp(z - z.max(axis=1, keepdims=True))) / e.sum(axis=1, keepdims=True)", "a * (1 - a)"
+        "powers / powers.sum(axis=-1, keepdims=True)",
+        "a * (1 - a)",
+        before=("powers = np.exp(z - z.max(axis=-1, keepdims=True))",),
     ),
 }
 
 
 class OptimizerCode(NamedTuple):
+    """{w} is an array of weights, and {g} its gradient. What the optimiser remembers of it goes by its own names."""
+
     update: list[str]
     effective_step: str  # by which L1 scales its pull
 
 
 OPTIMIZER_CODE: dict[OptimizerName, OptimizerCode] = {
-    "sgd": OptimizerCode(["W -= rate * g"], "rate"),
-    "momentum": OptimizerCode(
-        ['v = MEMORY["v"][layer]', "v[...] = (0.9 * v + g) * free[layer]  # momentum", "W -= rate * v"],
-        "rate / (1 - 0.9)",
-    ),
+    "sgd": OptimizerCode(["{w} -= rate * {g}"], "rate"),
+    "momentum": OptimizerCode(["{v} = 0.9 * {v} + {g}", "{w} -= rate * {v}"], "rate / (1 - 0.9)"),
     "adam": OptimizerCode(
         [
-            'm, v, n = MEMORY["m"][layer], MEMORY["v"][layer], PROGRESS["updates"]',
-            "m[...] = (0.9 * m + 0.1 * g) * free[layer]  # Adam",
-            "v[...] = (0.999 * v + 0.001 * g**2) * free[layer]",
-            "step = rate / (np.sqrt(v / (1 - 0.999**n)) + 1e-8)",
-            "W -= step * m / (1 - 0.9**n)",
+            "{m} = 0.9 * {m} + 0.1 * {g}",
+            "{v} = 0.999 * {v} + 0.001 * {g}**2",
+            "m_hat = {m} / (1 - 0.9**n)",
+            "v_hat = {v} / (1 - 0.999**n)",
+            "step_size = rate / (np.sqrt(v_hat) + 1e-8)",
+            "{w} -= step_size * m_hat",
         ],
-        "step[:-1]",
+        "step_size",
     ),
 }
 
 
-# The output's δ, from its outputs y and the targets t.
+# The output's δ, from its outputs y, their errors e = y − t, and the {slope} of its activation.
 DELTA_CODE: dict[LossName, LossCode] = {
-    "squared": LossCode(
-        ["(y - t) * ACTIVATIONS[-1][1](sums[-1], y)"],
-        for_softmax=["y * (y - t - ((y - t) * y).sum(axis=1, keepdims=True))"],
-    ),
-    "cross_entropy": LossCode(["y - t"]),
-    "perceptron": LossCode(["y - t"]),
+    "squared": LossCode(["e * {slope}"], for_softmax=["y * (e - (e * y).sum(axis=1, keepdims=True))"]),
+    "cross_entropy": LossCode(["e"]),
+    "perceptron": LossCode(["e"]),
 }
 
 PENALTY_CODE: dict[PenaltyName, PenaltyCode] = {
     "none": PenaltyCode(),
     "l1": PenaltyCode(
         after=(
-            "pull = {strength} * {effective_step} * free[layer][:-1]",
-            "W[:-1] -= np.clip(W[:-1], -pull, pull)  # the L1 penalty: toward 0, and no further",
+            "pull = {strength} * {effective_step}",
+            "{w} -= np.clip({w}, -pull, pull)  # the L1 penalty: toward 0, and no further",
         )
     ),
-    "l2": PenaltyCode(before=("g[:-1] += {strength} * W[:-1]  # the L2 penalty, which spares the biases",)),
+    "l2": PenaltyCode(before=("{g} += {strength} * {w}  # the L2 penalty",)),
 }
 
 
-def _dense_functions(name: str, layer: Dense) -> list[str]:
-    """Its activation and that one's slope. The sums are in the template."""
+class LayerFunctions(NamedTuple):
+    """The definitions of a layer's activation, and of that one's slope."""
+
+    activation: str
+    slope: str
+
+
+def _dense_functions(name: str, layer: Dense) -> LayerFunctions:
     code = ACTIVATION_CODE[layer.activation]
     function = code.function.format(leak=layer.leak, scale=layer.scale)
     slope = code.slope.format(leak=layer.leak, scale=layer.scale)
-    return [f"def {name}(z):\n    return {function}\n", f"def {name}_slope(z, a):\n    return {slope}\n"]
+    body = block([*code.before, f"return {function}"], 1)
+    return LayerFunctions(f"def {name}(z):\n    {body}", f"def {name}_slope(z, a):\n    return {slope}")
 
 
 # The functions that a script defines for each kind of layer.
-LAYER_FUNCTIONS: dict[type[Layer], Callable[[str, Layer], list[str]]] = {Dense: _dense_functions}
+LAYER_FUNCTIONS: dict[type[Layer], Callable[[str, Layer], LayerFunctions]] = {Dense: _dense_functions}
 
 
 def source(state: ExperimentState) -> str:
     layers = state.network.layers
     learning = state.learning
-    names = _function_names(layers)
+    names = function_names(layers)
     distinct_layers = dict(zip(names, layers, strict=True))
-    functions = []
+    functions: list[str] = []
     for name, layer in distinct_layers.items():
         functions += LAYER_FUNCTIONS[type(layer)](name, layer)
+    (delta,) = DELTA_CODE[learning.loss].lines(state.network.output)
     return script(
         "numpy",
         state,
-        functions="\n" + "\n\n".join(functions),
+        functions="\n" + "\n\n\n".join(functions) + "\n",
         activations=", ".join(f"({name}, {name}_slope)" for name in names),
-        delta=block(DELTA_CODE[learning.loss].lines(state.network.output), 1),
+        delta=delta.format(slope="ACTIVATIONS[-1][1](sums[-1], y)"),
         back="" if LOSSES[learning.loss].reaches_hidden_layers else "0 * ",
         update=block(_update(learning), 3),
     )
 
 
-def _function_names(layers: tuple[Layer, ...]) -> list[str]:
+def function_names(layers: tuple[Layer, ...]) -> list[str]:
     """An activation's own name, with the layer's number where layers differ in its leak or scale."""
     names = []
     for number, layer in enumerate(layers, start=1):
@@ -119,6 +128,14 @@ def _function_names(layers: tuple[Layer, ...]) -> list[str]:
 
 
 def _update(learning: Learning) -> list[str]:
-    optimizer = OPTIMIZER_CODE[learning.optimizer]
-    step = ["g *= free[layer]", *optimizer.update]
-    return PENALTY_CODE[learning.penalty].around(step, learning.strength, optimizer.effective_step)
+    code = OPTIMIZER_CODE[learning.optimizer]
+    optimizer = OPTIMIZERS[learning.optimizer]
+    remembered = {name: name for name in optimizer.state_names}
+    step = ["g *= free[layer]"]
+    if optimizer.counts_updates:
+        step.append('n = PROGRESS["updates"]')
+    step += [f'{name} = MEMORY["{name}"][layer] * free[layer]' for name in remembered]
+    step += [line.format(w="W", g="g", **remembered) for line in code.update]
+    step += [f'MEMORY["{name}"][layer] = {name}' for name in remembered]
+    strength = f"{learning.strength} * penalized[layer]"
+    return PENALTY_CODE[learning.penalty].around(step, strength, code.effective_step, w="W", g="g")

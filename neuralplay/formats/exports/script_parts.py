@@ -37,9 +37,9 @@ class PenaltyCode(NamedTuple):
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
 
-    def around(self, step: list[str], strength: float, effective_step: str) -> list[str]:
-        before = [line.format(strength=strength) for line in self.before]
-        after = [line.format(strength=strength, effective_step=effective_step) for line in self.after]
+    def around(self, step: list[str], strength: float | str, effective_step: str, **names: str) -> list[str]:
+        before = [line.format(strength=strength, **names) for line in self.before]
+        after = [line.format(strength=strength, effective_step=effective_step, **names) for line in self.after]
         return [*before, *step, *after]
 
 
@@ -47,14 +47,14 @@ def script(template: str, state: ExperimentState, **parts: object) -> str:
     """A whole script, from its template and the parts that are its own."""
     learning = state.learning
     table = state.data.table
-    rows = _filled(
+    rows = filled(
         "rows", columns=_literal(_column_names(state)), file_columns=_literal(list(table.heading.file_columns))
     )
     sections = [rows, _preparation(state), _targets(state)]
     if table.is_measured or table.classes:
-        sections.append(_filled("labels"))
-    sections += [_batches(state), _numbers(state)]
-    return _filled(
+        sections.append(filled("labels"))
+    sections += [_batches(state), filled("shuffled"), _numbers(state)]
+    return filled(
         template,
         shape="-".join(map(str, state.network.sizes)),
         imports="import unicodedata\nimport warnings" if table.is_measured else "import unicodedata",
@@ -84,8 +84,8 @@ def _preparation(state: ExperimentState) -> str:
     prepared = data.preparation
     if not data.table.is_measured:
         features = ", ".join(FEATURES[name].code for name in data.features)
-        return _filled("plain", inputs=f"np.column_stack([{features}])" if features else "x.T")
-    return _filled(
+        return filled("plain", inputs=f"np.column_stack([{features}])" if features else "x.T")
+    return filled(
         "table",
         categories=_literal({place: list(labels) for place, labels in prepared.categories.items()}),
         units=_literal(data.table.heading.units),
@@ -101,13 +101,13 @@ def _targets(state: ExperimentState) -> str:
     table = state.data.table
     prepared = state.data.preparation
     if table.classes:
-        return _filled(
+        return filled(
             "classes",
             labels=_literal(table.class_values),
             class_of_output="np.arange(len(CLASSES))" if state.by_class else 1,
             off=ACTIVATIONS[state.network.output.activation].off,
         )
-    return _filled(
+    return filled(
         "amounts",
         names=_literal(list(table.target_names)),
         centre=_literal(prepared.target_centre.tolist()),
@@ -129,7 +129,7 @@ def _answer(state: ExperimentState) -> str:
 
 def _batches(state: ExperimentState) -> str:
     epoch, row = state.position
-    return _filled("batches", epoch=epoch, row=row, updates=state.train_state.updates, shuffle=state.learning.shuffle)
+    return filled("batches", epoch=epoch, row=row, updates=state.train_state.updates, shuffle=state.learning.shuffle)
 
 
 def _numbers(state: ExperimentState) -> str:
@@ -144,7 +144,7 @@ def _numbers(state: ExperimentState) -> str:
     for name, values in zip(state_names, state.train_state.optimizer_state, strict=True):
         matrices = _matrices(network.split(values)) if values.any() else "[np.zeros_like(W) for W in WEIGHTS]"
         optimizer_state.append(f'"{name}": {matrices}')
-    return _filled(
+    return filled(
         "numbers",
         frozen=_literal(frozen),
         weights=_matrices(network.split(network.params)),
@@ -169,6 +169,7 @@ def _literal(value: object) -> str:
     return pformat(value, compact=True, width=100, indent=1)
 
 
-def _filled(name: str, /, **parts: object) -> str:
+def filled(name: str, /, **parts: object) -> str:
+    """The template of this name, with its parts put in."""
     text = files("neuralplay.resources").joinpath(f"templates/{name}.txt").read_text("utf-8")
     return Template(text).substitute(parts)

@@ -12,8 +12,10 @@ def formula_svg(latex: str, color: str, size: float) -> QSvgRenderer:
 
     Its `viewBoxF()` is in pixels, and has the baseline at y = 0.
     """
-    import ziamath  # only now, since it would add a tenth of a second to starting
+    # Only now, since it would add a tenth of a second to starting.
+    from ziamath.config import config
+    from ziamath.zmath import Latex
 
-    ziamath.config.svg2 = False  # Qt reads SVG 1.1
-    svg = ziamath.Latex(latex, size=size, color=color).svg()
+    config.svg2 = False  # Qt reads SVG 1.1
+    svg = Latex(latex, size=size, color=color).svg()
     return QSvgRenderer(QByteArray(svg.encode()))

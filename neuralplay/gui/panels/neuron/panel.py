@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QSizePolicy, QWidget
 
-from neuralplay.analysis.working import Writer
 from neuralplay.core.arrays import Array
 from neuralplay.errors import InputError
 from neuralplay.gui.panels.neuron.weight_row import SMALLEST_LIMIT, WeightRow
+from neuralplay.gui.panels.neuron.working import NeuronWorking
 from neuralplay.gui.plotting.axis import round_up
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
@@ -19,12 +19,17 @@ from neuralplay.gui.widgets.buttons import check
 from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.panel import Panel
-from neuralplay.gui.widgets.text import Working, html_style, label
+from neuralplay.gui.widgets.text import label
 from neuralplay.text.translation import _
 
 # The heights of a row of controls, in pixels at the normal text size.
 LOWEST_ROW = 22
 TALLEST_ROW = 44
+# What it shows grows with a panel that is larger than this, by whole steps.
+USUAL_WIDTH = 560
+USUAL_HEIGHT = 290
+ZOOM_STEP = 0.25
+LARGEST_ZOOM = 2.5
 
 
 class NeuronPanel(Panel):
@@ -50,10 +55,11 @@ class NeuronPanel(Panel):
         self._list = _RowsArea(session.redraw)
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
         self.scroll_bar.valueChanged.connect(session.redraw)
-        self.working = Working()
+        self.working = NeuronWorking()
         self.working.setAccessibleName(_("The neuron's arithmetic"))
         column(row(self._list, self.scroll_bar, spacing=2), self.working, spacing=4, parent=self).setStretch(0, 1)
         self._limit = SMALLEST_LIMIT  # the sliders run from −limit to limit
+        self._zoom = 1.0
         self.controls = {
             "threshold": [self.threshold],
             "probe": [probe],
@@ -74,10 +80,15 @@ class NeuronPanel(Panel):
         if self.changed("probe", view.probe, frame.data, frame.refusals):
             self._display_probe(frame)
         is_new_stage = self.changed("stage", view.cursor.step if view.cursor else None)
-        self.working.write(_working(frame), refit=is_new_stage or is_new_neuron)
+        self.working.display(frame, self._zoom, refit=is_new_stage or is_new_neuron)
         if frame.held is None:  # a slider must not change its scale under the mouse
             self._fit_limit(params, is_new_neuron)
         self._display_rows(frame, len(params))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        growth = min(self.width() / theme.px(USUAL_WIDTH), self.height() / theme.px(USUAL_HEIGHT))
+        self._zoom = min(max(1, growth - growth % ZOOM_STEP), LARGEST_ZOOM)
+        self.session.redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         rows_up = int(np.sign(event.angleDelta().y()))
@@ -99,14 +110,14 @@ class NeuronPanel(Panel):
 
     def _display_rows(self, frame: Frame, param_count: int) -> None:
         view = frame.view
-        fitting_rows = max(1, self._list.height() // theme.px(LOWEST_ROW))
+        fitting_rows = max(1, self._list.height() // theme.px(LOWEST_ROW * self._zoom))
         row_count = min(param_count, fitting_rows)
-        if self.changed("rows", row_count, param_count, self._list.size()):
+        if self.changed("rows", row_count, param_count, self._list.size(), self._zoom):
             self._arrange(row_count, param_count)
         if self.changed("source", view.selected, view.source) and view.source is not None:
             self._scroll_to(view.source, row_count)
         for source, weight_row in enumerate(self.rows[:row_count], start=self.scroll_bar.value()):
-            weight_row.display(frame, source, self._limit)
+            weight_row.display(frame, source, self._limit, self._zoom)
 
     def _scroll_to(self, source: int, row_count: int) -> None:
         """Scroll just far enough to show one weight's row."""
@@ -122,9 +133,10 @@ class NeuronPanel(Panel):
         self.scroll_bar.setVisible(param_count > row_count)
         while len(self.rows) < row_count:
             self.rows.append(WeightRow(self.session, self._list))
-        height = min(self._list.height() // row_count, theme.px(TALLEST_ROW))
+        height = min(self._list.height() // row_count, theme.px(TALLEST_ROW * self._zoom))
+        top = (self._list.height() - row_count * height) // 2 if self._zoom > 1 else 0
         for index, weight_row in enumerate(self.rows):
-            weight_row.setGeometry(0, index * height, self._list.width(), height)
+            weight_row.setGeometry(0, top + index * height, self._list.width(), height)
             weight_row.setVisible(index < row_count)
 
     def _probe(self, text: str) -> None:
@@ -133,16 +145,6 @@ class NeuronPanel(Panel):
         except InputError as error:
             self.session.show_error(error)
         self.session.redraw()
-
-
-def _working(frame: Frame) -> list[str]:
-    """The lines of the selected neuron's arithmetic: at the step-through's stage, or else for the probe."""
-    view = frame.view
-    state = view.cursor.batch.before if view.cursor else frame.now
-    writer = Writer(state, frame.probed, frame.column, html_style(), view.decimals, view.threshold, frame.conceal)
-    if view.cursor:
-        return writer.at(view.cursor, view.selected)
-    return writer.forward(view.selected) + writer.boundary(view.selected)
 
 
 class _RowsArea(QWidget):

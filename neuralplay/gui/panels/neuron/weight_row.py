@@ -3,9 +3,13 @@
 from math import isnan
 from typing import NamedTuple
 
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QFocusEvent, QFontMetrics
 from PySide6.QtWidgets import QWidget
 
+from neuralplay.core.network import Network
 from neuralplay.experiment.edits.weights import set_cut, set_frozen, set_weight
+from neuralplay.experiment.weight import Weight, neuron_name, weight_name
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
@@ -14,24 +18,25 @@ from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.layout import row
 from neuralplay.gui.widgets.slider import Slider
 from neuralplay.gui.widgets.text import RIGHT, Readout
-from neuralplay.text.names import subscript
 from neuralplay.text.numbers import format_fixed, read_number
 from neuralplay.text.translation import _
 
 STEPS = 200  # of the slider, on each side of 0
 SMALLEST_LIMIT = 2.0  # a slider runs at least this far on each side of 0
+TAB_REASONS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 class _Appearance(NamedTuple):
     """All that decides how a row looks, apart from its number."""
 
-    source: int
-    is_bias: bool
-    is_threshold: bool
+    weight: Weight
+    sizes: list[int]  # of the network, which decide the weight's name
+    has_threshold: bool  # whether the neuron's bias is shown as one
     is_selected: bool
     has_locks: bool  # the buttons that freeze and cut
     decimals: int
     is_large: bool  # whether its number needs a wider box
+    zoom: float
 
 
 class WeightRow(QWidget):
@@ -40,12 +45,12 @@ class WeightRow(QWidget):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
+        self._source = 0
         self._param = 0  # its index in the network's parameters
         self._sign = 1  # −1 while a bias is shown as a threshold, T = −b
         self._limit = SMALLEST_LIMIT
         self._appearance: _Appearance | None = None
         self.name = Readout()
-        self.name.setFixedWidth(theme.px(46))
         self.slider = Slider(
             _("Drag to change it. While you hold it, training leaves it alone and the others make up for it."),
             -STEPS,
@@ -75,8 +80,10 @@ class WeightRow(QWidget):
         self.cut.setCheckable(True)
         self.cut.setIcon(theme.icon("scissors", theme.colors.faint, theme.colors.bad))
         row(self.name, self.slider, self.box, self.freeze, self.cut, spacing=3, parent=self)
+        self.slider.installEventFilter(self)
+        self.box.installEventFilter(self)
 
-    def display(self, frame: Frame, source: int, limit: float) -> None:
+    def display(self, frame: Frame, source: int, limit: float, zoom: float) -> None:
         """The source after the last input is the bias. The slider runs from −limit to limit."""
         view = frame.view
         now = frame.now
@@ -84,6 +91,7 @@ class WeightRow(QWidget):
         is_bias = source == now.network.sizes[layer]
         is_threshold = is_bias and view.threshold
         self._param = now.network.index(layer, neuron, source)
+        self._source = source
         self._limit = limit
         self._sign = -1 if is_threshold else 1
         value = self._sign * float(now.network.params[self._param])
@@ -95,33 +103,65 @@ class WeightRow(QWidget):
         is_selected = source == view.source
         has_locks = "locks" not in frame.hidden_controls
         is_large = abs(value) >= 100
-        appearance = _Appearance(source, is_bias, is_threshold, is_selected, has_locks, view.decimals, is_large)
+        weight = Weight(layer, neuron, source)
+        appearance = _Appearance(
+            weight, now.network.sizes, view.threshold, is_selected, has_locks, view.decimals, is_large, zoom
+        )
         if appearance != self._appearance:
-            self._set_appearance(appearance)
+            self._set_appearance(appearance, now.network)
 
-    def _set_appearance(self, appearance: _Appearance) -> None:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Clicking the slider or the box selects the weight, and so does reaching one with Tab."""
+        is_tabbed_to = isinstance(event, QFocusEvent) and event.gotFocus() and event.reason() in TAB_REASONS
+        if is_tabbed_to or event.type() == QEvent.Type.MouseButtonPress:
+            self._select()
+        return False
+
+    def _select(self) -> None:
+        self._session.set_view(source=self._source)
+
+    def _set_appearance(self, appearance: _Appearance, network: Network) -> None:
         self._appearance = appearance
         self.freeze.setVisible(appearance.has_locks)
         self.cut.setVisible(appearance.has_locks)
-        if appearance.is_threshold:
-            name = "T"
-        elif appearance.is_bias:
-            name = _("bias b")
-        else:
-            name = subscript("w", appearance.source)
+        zoom = appearance.zoom
+        for button in self.freeze, self.cut:
+            button.setIconSize(QSize(theme.px(15 * zoom), theme.px(15 * zoom)))
+        name = _name(network, appearance.weight, appearance.has_threshold)
         self.name.setText(name)
-        self.name.setFont(theme.font(12, bold=appearance.is_selected))
+        self.name.setFont(theme.font(12 * zoom, bold=appearance.is_selected))
+        self.name.setFixedWidth(_name_width(network, appearance))
         self.slider.setAccessibleName(name)
         self.box.setAccessibleName(name)
+        self.box.setFont(theme.font(12 * zoom))
         widest = format_fixed(-888_888.0 if appearance.is_large else -88.0, appearance.decimals)
         self.box.setFixedWidth(self.box.fontMetrics().horizontalAdvance(widest) + 16)
 
     def _slid(self, position: int, gesture: object) -> None:
+        self._select()
         weight = self._sign * position * self._limit / STEPS
         self._session.drag(set_weight, self._param, weight, gesture=gesture)
 
     def _typed(self, text: str) -> None:
+        self._select()
         # The edit may be applied later, when this row shows another parameter.
         param = self._param
         sign = self._sign
         self._session.edit(lambda project: set_weight(project, param, sign * read_number(text)))
+
+
+def _name(network: Network, weight: Weight, has_threshold: bool) -> str:
+    if not weight.is_bias(network):
+        return weight_name(network, weight)
+    if has_threshold:
+        return neuron_name(network, "T", weight.node)
+    return _("bias {name}").format(name=weight_name(network, weight))
+
+
+def _name_width(network: Network, appearance: _Appearance) -> int:
+    """Room for the neuron's longest name, so that its sliders line up. That is its last weight's, or its bias's."""
+    metrics = QFontMetrics(theme.font(12 * appearance.zoom, bold=True))
+    bias = network.sizes[appearance.weight.layer]
+    weights = [appearance.weight._replace(source=source) for source in (bias - 1, bias)]
+    widths = [metrics.horizontalAdvance(_name(network, weight, has_threshold=False)) for weight in weights]
+    return max(widths) + theme.px(6)

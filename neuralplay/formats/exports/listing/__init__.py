@@ -1,0 +1,13 @@
+"""A network as a short NumPy program, to be read. The Code view shows it, and copies it.
+
+It is written from the tables in `numpy_script`, and holds no text of the user's.
+
+- lines, numbers: what a listing is made of, and how its numbers are written on screen and in the copy.
+- layers, training: the lines of each kind of layer, and of the training loop. program: the whole.
+"""
+
+from neuralplay.formats.exports.listing.lines import Line
+from neuralplay.formats.exports.listing.numbers import Abridged
+from neuralplay.formats.exports.listing.program import is_gate, listing, runnable
+
+__all__ = ["Abridged", "Line", "is_gate", "listing", "runnable"]

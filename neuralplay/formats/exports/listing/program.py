@@ -1,0 +1,90 @@
+"""A whole listing: the weights, the activations, the pass of the probed input, and then training."""
+
+import numpy as np
+
+from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.backprop import Trace
+from neuralplay.core.network import Network
+from neuralplay.errors import InputError
+from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.stepper import StepCursor
+from neuralplay.formats.exports.listing.layers import by_name, forward_lines, layer_names
+from neuralplay.formats.exports.listing.lines import INDENT, Line, as_lines, commented
+from neuralplay.formats.exports.listing.numbers import Exact, Numbers, assigned
+from neuralplay.formats.exports.listing.training import TrainingLoop, uses_slope
+from neuralplay.formats.exports.numpy_script import ACTIVATION_CODE, LAYER_FUNCTIONS
+from neuralplay.text.translation import _
+
+MOST_COPIED = 300_000  # numbers, which make about 6 MB of text
+IMPORT = "import numpy as np"
+
+
+def listing(
+    state: ExperimentState, probe: tuple[float, ...], trains: bool, numbers: Numbers, cursor: StepCursor | None = None
+) -> list[Line]:
+    """`probe` has a value for each column of the table. Only a listing that `trains` has the data and the loop."""
+    network = state.network
+    probed = network.trace(state.data.encode(np.array([probe])))
+    if is_gate(network) and not trains:
+        return as_lines([IMPORT, *_gate(state, probed, numbers)])
+    parts = [IMPORT, *_weights(state, numbers), *_functions(state, trains), *_probe(state, probed, numbers)]
+    lines = as_lines(parts)
+    if trains:
+        lines += TrainingLoop(state, numbers, cursor).lines()
+    return lines
+
+
+def runnable(state: ExperimentState, probe: tuple[float, ...], trains: bool) -> str:
+    """The listing with all of its numbers, to run on its own."""
+    count = state.network.params.size
+    if trains:
+        count += state.train_state.optimizer_state.size + state.task.X.size + state.task.T.size
+    if count > MOST_COPIED:
+        message = _("This code has {count:,} numbers, and a copy holds at most {limit:,}. Export it as NumPy instead.")
+        raise InputError(message.format(count=count, limit=MOST_COPIED))
+    return "".join(f"{line.text}\n" for line in listing(state, probe, trains, Exact()))
+
+
+def is_gate(network: Network) -> bool:
+    """Whether it is a lone threshold neuron."""
+    return network.sizes[1:] == [1] and ACTIVATIONS[network.output.activation].flat
+
+
+def _gate(state: ExperimentState, probed: Trace, numbers: Numbers) -> list[str]:
+    """A gate is a function of three lines."""
+    network = state.network
+    weights = numbers.vector(network.params[:-1])
+    bias = numbers.number(float(network.params[-1]))
+    weighted_sum = f"np.dot({weights}, x) + {bias}".replace("+ -", "- ")
+    activation = ACTIVATION_CODE[network.output.activation].function
+    gate = ["def gate(x):", f"{INDENT}z = {weighted_sum}", f"{INDENT}return {activation}"]
+    call = f"print(gate({numbers.vector(probed.inputs[0])}))"
+    return ["", *gate, "", commented(call, numbers.result(probed.output.a[:, 0]).strip("[]"))]
+
+
+def _weights(state: ExperimentState, numbers: Numbers) -> list[str]:
+    lines = ["", "# " + _("The weights, a row for each neuron, and the biases")]
+    for name, values in by_name(state.network, state.network.params).items():
+        lines += assigned(name, values, numbers)
+    return lines
+
+
+def _functions(state: ExperimentState, trains: bool) -> list[str]:
+    definitions = []
+    for index, names in enumerate(layer_names(state.network)):
+        layer = state.network.layers[index]
+        functions = LAYER_FUNCTIONS[type(layer)](names.f, layer)
+        definitions.append(functions.activation)
+        if trains and uses_slope(state, index):
+            definitions.append(functions.slope)
+    lines = []
+    for definition in dict.fromkeys(definitions):  # without repeats
+        lines += ["", *definition.splitlines()]
+    return lines
+
+
+def _probe(state: ExperimentState, probed: Trace, numbers: Numbers) -> list[str]:
+    lines = ["", "# " + _("The probed input, as the network takes it"), *assigned("x", probed.inputs[0], numbers)]
+    for layer, names, buffers in zip(state.network.layers, layer_names(state.network), probed.layers, strict=True):
+        lines += forward_lines(layer, names, numbers.result(buffers.z[:, 0]), numbers.result(buffers.a[:, 0]))
+    return [*lines, "print(y)"]

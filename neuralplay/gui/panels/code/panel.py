@@ -1,0 +1,88 @@
+"""The network as a short NumPy program with its live weights, and a button that copies it."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from neuralplay.analysis.preflight import Advice, preflight
+from neuralplay.formats.exports.listing import Abridged, Line, is_gate, listing, runnable
+from neuralplay.gui.panels.code.viewer import CodeViewer
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.widgets.buttons import tool
+from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.panel import Panel
+from neuralplay.gui.widgets.text import label
+from neuralplay.text.translation import _
+
+PAUSE = 100  # milliseconds between rewrites in training. Nobody reads digits faster.
+
+
+class CodePanel(Panel):
+    name = "code"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Code"))
+
+    def build(self) -> None:
+        self.viewer = CodeViewer()
+        self.viewer.setAccessibleName(_("The network as NumPy code"))
+        self.viewer.verticalScrollBar().valueChanged.connect(self.session.redraw)
+        self.note = label(muted=True, wraps=True)
+        self.copy = tool(_("Copy"), _("Copy the code with every number in full, to run on its own."), self._copy)
+        footer = row(self.note, self.copy)
+        footer.setStretch(0, 1)
+        column(self.viewer, footer, spacing=4, parent=self)
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE)
+        self._pause.timeout.connect(self.session.redraw)
+
+    def display(self, frame: Frame) -> None:
+        view = frame.view
+        secrets = frame.lesson.secrets
+        is_racing = frame.playing and view.cursor is None
+        if is_racing and self._pause.isActive():
+            return
+        in_sight = self.viewer.visible_lines() if is_racing else None
+        subject = (frame.now, view.probe, view.cursor, view.decimals, secrets, frame.hidden_controls)
+        if not self.changed("listing", subject, in_sight):
+            return
+        if is_racing:
+            self._pause.start()
+        lines = listing(frame.now, view.probe, _trains(frame), Abridged(view.decimals, frame.conceal), view.cursor)
+        self.viewer.write([line.text for line in lines], only_visible=is_racing)
+        self.viewer.light(_lines_at_work(lines, frame))
+        self.copy.setEnabled(not secrets)  # the copy would print them
+        if secrets:
+            self.note.setText(_("You can copy the code once you have worked out the hidden numbers."))
+        else:
+            self.note.setText(_("Numbers are rounded here, and … stands for more. The copy is whole and exact."))
+
+    def _copy(self) -> None:
+        frame = self.frame
+        self.session.query(self, partial(runnable, frame.now, frame.view.probe, _trains(frame)), self._to_clipboard)
+
+    def _to_clipboard(self, code: str) -> None:
+        QApplication.clipboard().setText(code)
+        self.session.show_message(Advice(_("The code is on the clipboard. It needs only NumPy.")))
+
+
+def _trains(frame: Frame) -> bool:
+    """Whether the listing has a training loop: only where the window can train, and for a gate once it has."""
+    if frame.view.cursor:
+        return True
+    hidden = frame.hidden_controls
+    is_set_by_hand = is_gate(frame.network) and frame.now.epoch == 0
+    if is_set_by_hand or {"play", "step"} <= hidden or "targets" in hidden:
+        return False
+    advice = preflight(frame.project)
+    return not (advice and advice.blocks)
+
+
+def _lines_at_work(lines: list[Line], frame: Frame) -> range:
+    """The numbers of the lines of the step-through's stage."""
+    if frame.view.cursor is None:
+        return range(0)
+    stage = frame.view.cursor.stage
+    numbers = [number for number, line in enumerate(lines) if line.stage == stage]
+    return range(numbers[0], numbers[-1] + 1)

@@ -1,0 +1,68 @@
+"""The selected neuron's arithmetic, with its formulas typeset."""
+
+from html import escape
+from math import ceil
+from typing import Any
+
+from PySide6.QtCore import QRectF, Qt, QUrl
+from PySide6.QtGui import QImage, QPainter
+
+from neuralplay.analysis.working import Writer
+from neuralplay.core.optimizers import Formula
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.formula import formula_svg
+from neuralplay.gui.widgets.text import Working, html_style
+
+FONT_SIZE = 12
+FORMULA_GROWTH = 1.2  # the letters of a formula are smaller than others of the same size
+
+
+class NeuronWorking(Working):
+    def __init__(self) -> None:
+        super().__init__()
+        self._style = html_style()._replace(formula=self._typeset)
+        self._pictures: dict[str, QImage] = {}  # of the formulas, by their addresses in the HTML
+        self._zoom = 1.0
+
+    def display(self, frame: Frame, zoom: float, refit: bool) -> None:
+        """The lines for the step-through's stage, or else for the probe. `zoom` enlarges them."""
+        if zoom != self._zoom:
+            self._zoom = zoom
+            self.setFont(theme.font(FONT_SIZE * zoom))
+            refit = True
+        view = frame.view
+        state = view.cursor.batch.before if view.cursor else frame.now
+        writer = Writer(state, frame.probed, frame.column, self._style, view.decimals, view.threshold, frame.conceal)
+        if view.cursor:
+            lines = writer.at(view.cursor, view.selected)
+        else:
+            lines = writer.forward(view.selected, with_formula=zoom > 1) + writer.boundary(view.selected)
+        self.write(lines, refit)
+
+    def loadResource(self, kind: int, address: QUrl | str) -> Any:
+        return self._pictures.get(QUrl(address).toString())
+
+    def _typeset(self, formula: Formula) -> str:
+        size = theme.px(FONT_SIZE * FORMULA_GROWTH * self._zoom)
+        ratio = self.devicePixelRatio()
+        address = f"formula:{hash((formula, size, ratio))}"
+        if address not in self._pictures:
+            self._pictures[address] = _picture(formula.latex, size, ratio)
+        return f'<img src="{address}" alt="{escape(formula.text)}" style="vertical-align:middle">'
+
+
+def _picture(latex: str, size: int, pixel_ratio: float) -> QImage:
+    """Qt centres a picture on the line's small letters, so this one has as much room above them as below."""
+    svg = formula_svg(latex, theme.colors.ink, size)
+    box = svg.viewBoxF()
+    middle = -size / 4  # of the small letters, from the baseline
+    half_height = max(middle - box.top(), box.bottom() - middle)
+    width = ceil(box.width() * pixel_ratio)
+    height = ceil(2 * half_height * pixel_ratio)
+    picture = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    picture.setDevicePixelRatio(pixel_ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        svg.render(painter, QRectF(0, half_height - middle + box.top(), box.width(), box.height()))
+    return picture

@@ -1,0 +1,62 @@
+import re
+
+from PySide6.QtCore import QPointF, Qt, QUrl
+from PySide6.QtGui import QTextDocument
+
+import neuralplay as npl
+from neuralplay.experiment.state import Node
+from neuralplay.gui.widgets.formula import formula_svg
+
+
+def names(ui):
+    return [row.name.text() for row in ui.neuron.rows if row.isVisible()]
+
+
+def test_weights_have_names_of_their_own_that_fit(launch):
+    assert names(launch("and")) == ["w₁", "w₂", "bias b"]
+    ui = launch(npl.load("xor", hidden=[2, 3]))
+    ui.session.set_view(selected=Node(1, 2))
+    ui.settle()
+    assert names(ui) == ["w⁽²⁾₃,₁", "w⁽²⁾₃,₂", "bias b⁽²⁾₃"]
+    for row in ui.neuron.rows[:3]:
+        assert row.name.fontMetrics().horizontalAdvance(row.name.text()) <= row.name.width()
+
+
+def test_touching_a_slider_or_a_box_selects_its_weight(launch):
+    ui = launch("and")
+    first, second, bias = ui.neuron.rows
+    ui.click(second.box)
+    assert ui.session.view.source == 1
+    ui.click(bias.slider, QPointF(bias.slider.x_of(bias.slider.value()), 8))
+    assert ui.session.view.weight.is_bias(ui.now.network)
+    assert bias.name.font().bold()
+    first.slider.setFocus(Qt.FocusReason.TabFocusReason)
+    assert ui.session.view.source == 0
+
+
+def test_adams_formulas_are_typeset_once_with_their_hats(launch):
+    ui = launch(npl.load("and", optimizer="adam"))
+    ui.session.set_pacing(unit="batch")
+    ui.session.step()
+    ui.settle()
+    working = ui.neuron.working
+    assert "\u0302" not in working.toPlainText()  # the combining hat, which fonts misplace
+    addresses = re.findall(r'<img src="(.*?)"', working.toHtml())
+    assert len(addresses) == 5
+    for address in addresses:
+        picture = working.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(address))
+        assert any(picture.pixelColor(x, picture.height() // 2).alpha() for x in range(picture.width()))
+    before = formula_svg.cache_info()
+    ui.session.step()
+    ui.settle()
+    assert formula_svg.cache_info() == before
+    assert "n = 2" in working.toPlainText()
+
+
+def test_it_grows_into_a_large_room(launch):
+    ui = launch("and")
+    usual = ui.neuron.working.font().pixelSize()
+    ui.neuron.setFixedSize(1300, 640)
+    ui.settle()
+    assert ui.neuron.working.font().pixelSize() == 2 * usual
+    assert ui.neuron.rows[0].box.font().pixelSize() == 2 * usual
