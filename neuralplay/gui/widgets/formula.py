@@ -1,5 +1,6 @@
 """Formulas, typeset from LaTeX. Typesetting one takes about 20 ms, so they hold symbols and never a live number."""
 
+import warnings
 from functools import lru_cache
 
 from PySide6.QtCore import QByteArray
@@ -13,8 +14,9 @@ def formula_svg(latex: str, color: str, size: float) -> QSvgRenderer:
     Its `viewBoxF()` is in pixels, and has the baseline at y = 0.
     """
     # Only now, since it would add a tenth of a second to starting.
-    from ziamath.config import config
-    from ziamath.zmath import Latex
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of how it finds its font
+        from ziamath.config import config
+        from ziamath.zmath import Latex
 
     config.svg2 = False  # Qt reads SVG 1.1
     svg = Latex(latex, size=size, color=color).svg()
