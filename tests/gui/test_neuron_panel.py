@@ -60,3 +60,24 @@ def test_it_grows_into_a_large_room(launch):
     ui.settle()
     assert ui.neuron.working.font().pixelSize() == 2 * usual
     assert ui.neuron.rows[0].box.font().pixelSize() == 2 * usual
+
+
+def test_no_number_of_the_update_is_broken_over_two_lines(launch):
+    ui = launch(npl.load("xor", hidden=2, optimizer="adam", penalty="l2", batch=1))
+    ui.session.set_pacing(unit="batch")
+    ui.session.step()
+    ui.settle()
+    ui.neuron.setFixedWidth(400)
+    ui.settle()
+    document = ui.neuron.working.document()
+    cells = [document.findBlockByNumber(number) for number in range(1, document.blockCount())]
+    assert max(cell.layout().lineCount() for cell in cells) == 1
+
+
+def test_the_other_views_take_a_selected_bias(launch):
+    ui = launch("digits")
+    ui.neuron.scroll_bar.setValue(ui.neuron.scroll_bar.maximum())
+    ui.settle()
+    ui.click([row for row in ui.neuron.rows if row.isVisible()][-1].box)
+    ui.tab("Matrices")
+    assert ui.session.view.weight.is_bias(ui.now.network)

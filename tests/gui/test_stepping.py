@@ -34,7 +34,7 @@ def test_the_numbers_on_screen_equal_a_calculation_by_hand(launch):
         "Error": [f"= {y - 1:.3f}", f"= {(y - 1) ** 2 / 2:.4f}"],
         "Backward 2": [f"({y - 1:.3f})({y * (1 - y):.3f}) = {delta:.3f}", f"({h2:.3f}) = {delta * h2:.4f}"],
         "Backward 1": [f"(0.700)({delta:.3f})] = {delta1:.4f}", f"(2) = {2 * delta1:.4f}"],
-        "Update": [f"w₂\n-0.30000\n{2 * delta1:.5f}\n{-delta1:.5f}\n{-0.3 - delta1:.5f}"],
+        "Update": [f"w⁽¹⁾₁,₂\n-0.30000\n{2 * delta1:.5f}\n{-delta1:.5f}\n{-0.3 - delta1:.5f}"],
     }
     start = ui.params
     ui.choose(ui.toolbar.unit, "stage")
@@ -46,7 +46,7 @@ def test_the_numbers_on_screen_equal_a_calculation_by_hand(launch):
             assert text in shown(ui)
     assert ui.params[1] == pytest.approx(-0.3 - delta1)
     ui.click(ui.stages.copy)
-    assert f"| w₂ | −0.30000 | {2 * delta1:.5f} |".replace("-", "−") in QApplication.clipboard().text()
+    assert f"| w⁽¹⁾₁,₂ | −0.30000 | {2 * delta1:.5f} |".replace("-", "−") in QApplication.clipboard().text()
     ui.click(ui.toolbar.back)
     assert (ui.stages.stage.text(), ui.params) == ("Backward 1", start)
 

@@ -57,11 +57,16 @@ def _columns(state: ExperimentState, batch: BatchSteps) -> list[UpdateColumn]:
     if penalty.add_to_gradient:
         columns.append(UpdateColumn(_("penalty"), batch.penalty))
     for name, values in zip(optimizer.state_names, batch.updater.optimizer_state, strict=True):
-        columns.append(UpdateColumn(name, values, format_fine))  # Adam's v is tiny
+        columns.append(UpdateColumn(name, values, _format_state))
     columns.append(UpdateColumn(_("change"), batch.change))
     if penalty.shrink:
         columns.append(UpdateColumn(_("penalty"), batch.penalty))
     return columns
+
+
+def _format_state(value: float, decimals: int) -> str:
+    """Adam's v is tiny. Its leading zeros are not counted, so it needs no extra decimals."""
+    return format_fine(value, decimals - EXTRA_DECIMALS)
 
 
 def _rule(learning: Learning, batch: BatchSteps, style: Style) -> str:

@@ -146,12 +146,17 @@ class TrainingLoop:
         learning = self._state.learning
         penalty = PENALTY_CODE[learning.penalty]
         effective_step = OPTIMIZER_CODE[learning.optimizer].effective_step
-        code = ["n += 1"] if self._optimizer.counts_updates else []
+        paragraphs = []
         for names in self._names:
             W = names.W
             strength = f"{learning.strength} * free_{W}" if W in self._free else learning.strength
-            code += penalty.around(self._step(W), strength, effective_step, w=W, g=f"d{W}")
-            code += self._step(names.b)  # a penalty spares the biases
+            paragraphs.append(penalty.around(self._step(W), strength, effective_step, w=W, g=f"d{W}"))
+            paragraphs.append(self._step(names.b))  # a penalty spares the biases
+        code = ["n += 1"] if self._optimizer.counts_updates else []
+        for paragraph in paragraphs:
+            if code and len(paragraph) > 2:
+                code.append("")
+            code += paragraph
         return _section(Stage("update", 0), code)
 
     def _step(self, name: str) -> list[str]:
@@ -180,4 +185,4 @@ def uses_slope(state: ExperimentState, index: int) -> bool:
 
 
 def _section(stage: Stage, code: list[str]) -> list[Line]:
-    return as_lines([f"# {stage.label}", *code], stage)
+    return [Line(""), *as_lines([f"# {stage.label}", *code], stage)]

@@ -40,14 +40,14 @@ class CodePanel(Panel):
     def display(self, frame: Frame) -> None:
         view = frame.view
         secrets = frame.lesson.secrets
-        is_racing = frame.playing and view.cursor is None
-        if is_racing and self._pause.isActive():
+        if frame.playing and self._pause.isActive():
             return
+        is_racing = frame.playing and view.cursor is None
         in_sight = self.viewer.visible_lines() if is_racing else None
         subject = (frame.now, view.probe, view.cursor, view.decimals, secrets, frame.hidden_controls)
         if not self.changed("listing", subject, in_sight):
             return
-        if is_racing:
+        if frame.playing:
             self._pause.start()
         lines = listing(frame.now, view.probe, _trains(frame), Abridged(view.decimals, frame.conceal), view.cursor)
         self.viewer.write([line.text for line in lines], only_visible=is_racing)

@@ -4,7 +4,7 @@ from html import escape
 from math import ceil
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt, QUrl
+from PySide6.QtCore import QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import QImage, QPainter
 
 from neuralplay.analysis.working import Writer
@@ -24,6 +24,8 @@ class NeuronWorking(Working):
         self._style = html_style()._replace(formula=self._typeset)
         self._pictures: dict[str, QImage] = {}  # of the formulas, by their addresses in the HTML
         self._zoom = 1.0
+        self.document().setDefaultStyleSheet("td { white-space: nowrap; padding-left: 5px }")
+        self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
 
     def display(self, frame: Frame, zoom: float, refit: bool) -> None:
         """The lines for the step-through's stage, or else for the probe. `zoom` enlarges them."""
@@ -39,6 +41,12 @@ class NeuronWorking(Working):
         else:
             lines = writer.forward(view.selected, with_formula=zoom > 1) + writer.boundary(view.selected)
         self.write(lines, refit)
+
+    def sizeHint(self) -> QSize:
+        """With room for the scroll bar of a table that is too wide."""
+        bar = self.horizontalScrollBar()
+        bar_height = bar.sizeHint().height() if bar.maximum() > 0 else 0
+        return super().sizeHint() + QSize(0, bar_height)
 
     def loadResource(self, kind: int, address: QUrl | str) -> Any:
         return self._pictures.get(QUrl(address).toString())
