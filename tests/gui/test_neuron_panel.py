@@ -62,12 +62,13 @@ def test_it_grows_into_a_large_room(launch):
     assert ui.neuron.rows[0].box.font().pixelSize() == 2 * usual
 
 
-def test_no_number_of_the_update_is_broken_over_two_lines(launch):
+def test_the_updates_table_shrinks_to_fit_and_never_breaks_a_number(launch):
     ui = launch(npl.load("xor", hidden=2, optimizer="adam", penalty="l2", batch=1))
     ui.session.set_pacing(unit="batch")
     ui.session.step()
     ui.settle()
-    ui.neuron.setFixedWidth(400)
+    assert ui.neuron.working.horizontalScrollBar().maximum() == 0
+    ui.neuron.setFixedWidth(300)
     ui.settle()
     document = ui.neuron.working.document()
     cells = [document.findBlockByNumber(number) for number in range(1, document.blockCount())]

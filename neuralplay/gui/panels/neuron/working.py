@@ -1,11 +1,13 @@
 """The selected neuron's arithmetic, with its formulas typeset."""
 
+import re
+from collections.abc import Sequence
 from html import escape
 from math import ceil
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QFontMetrics, QImage, QPainter
 
 from neuralplay.analysis.working import Writer
 from neuralplay.core.optimizers import Formula
@@ -15,16 +17,19 @@ from neuralplay.gui.widgets.formula import formula_svg
 from neuralplay.gui.widgets.text import Working, html_style
 
 FONT_SIZE = 12
+SMALLEST_FONT = 9  # to which a wide table may shrink. After that it scrolls.
+CELL_GAP = 5
+TABLE_MARGINS = 26  # with room for a scroll bar
 FORMULA_GROWTH = 1.2  # the letters of a formula are smaller than others of the same size
 
 
 class NeuronWorking(Working):
     def __init__(self) -> None:
         super().__init__()
-        self._style = html_style()._replace(formula=self._typeset)
+        self._style = html_style()._replace(formula=self._typeset, table=self._table)
         self._pictures: dict[str, QImage] = {}  # of the formulas, by their addresses in the HTML
         self._zoom = 1.0
-        self.document().setDefaultStyleSheet("td { white-space: nowrap; padding-left: 5px }")
+        self.document().setDefaultStyleSheet(f"td {{ white-space: nowrap; padding-left: {CELL_GAP}px }}")
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
 
     def display(self, frame: Frame, zoom: float, refit: bool) -> None:
@@ -51,6 +56,14 @@ class NeuronWorking(Working):
     def loadResource(self, kind: int, address: QUrl | str) -> Any:
         return self._pictures.get(QUrl(address).toString())
 
+    def _table(self, rows: Sequence[Sequence[str]]) -> str:
+        """In the largest letters that let all of its columns be seen."""
+        size = int(FONT_SIZE * self._zoom)
+        while size > SMALLEST_FONT and _table_width(rows, size) > self.width() - TABLE_MARGINS:
+            size -= 1
+        span = f'<span style="font-size:{theme.px(size)}px">{{}}</span>'
+        return html_style().table([[span.format(cell) for cell in row] for row in rows])
+
     def _typeset(self, formula: Formula) -> str:
         size = theme.px(FONT_SIZE * FORMULA_GROWTH * self._zoom)
         ratio = self.devicePixelRatio()
@@ -58,6 +71,15 @@ class NeuronWorking(Working):
         if address not in self._pictures:
             self._pictures[address] = _picture(formula.latex, size, ratio)
         return f'<img src="{address}" alt="{escape(formula.text)}" style="vertical-align:middle">'
+
+
+def _table_width(rows: Sequence[Sequence[str]], font_size: int) -> int:
+    width = 0
+    for column in zip(*rows, strict=True):
+        metrics = QFontMetrics(theme.font(font_size, bold="<b>" in column[-1]))
+        texts = [re.sub("<.*?>", "", cell) for cell in column]
+        width += max(map(metrics.horizontalAdvance, texts)) + CELL_GAP
+    return width
 
 
 def _picture(latex: str, size: int, pixel_ratio: float) -> QImage:
