@@ -62,7 +62,8 @@ class NeuronWorking(Working):
         while size > SMALLEST_FONT and _table_width(rows, size) > self.width() - TABLE_MARGINS:
             size -= 1
         span = f'<span style="font-size:{theme.px(size)}px">{{}}</span>'
-        return html_style().table([[span.format(cell) for cell in row] for row in rows])
+        html = html_style().table([[span.format(cell) for cell in row] for row in rows])
+        return html.replace('width="100%"', 'width="99%"')  # Qt rounds each column up, which would overflow
 
     def _typeset(self, formula: Formula) -> str:
         size = theme.px(FONT_SIZE * FORMULA_GROWTH * self._zoom)
