@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from neuralplay.analysis.working.notation import Style
 from neuralplay.analysis.working.sample import Sample
 from neuralplay.core.arrays import Array
 from neuralplay.core.optimizers import OPTIMIZERS
@@ -45,7 +46,7 @@ def update_lines(sample: Sample, batch: BatchSteps, parameters: dict[str, int]) 
         else:
             row.append(notation.style.result(format_fixed(batch.new[index], decimals)))
         rows.append(row)
-    return [_rule(sample.state.learning, batch), notation.style.table(rows)]
+    return [_rule(sample.state.learning, batch, notation.style), notation.style.table(rows)]
 
 
 def _columns(state: ExperimentState, batch: BatchSteps) -> list[UpdateColumn]:
@@ -56,16 +57,25 @@ def _columns(state: ExperimentState, batch: BatchSteps) -> list[UpdateColumn]:
     if penalty.add_to_gradient:
         columns.append(UpdateColumn(_("penalty"), batch.penalty))
     for name, values in zip(optimizer.state_names, batch.updater.optimizer_state, strict=True):
-        columns.append(UpdateColumn(name, values, format_fine))  # Adam's v is tiny
+        columns.append(UpdateColumn(name, values, _format_state))
     columns.append(UpdateColumn(_("change"), batch.change))
     if penalty.shrink:
         columns.append(UpdateColumn(_("penalty"), batch.penalty))
     return columns
 
 
-def _rule(learning: Learning, batch: BatchSteps) -> str:
-    formula = OPTIMIZERS[learning.optimizer].formula.format(n=batch.updater.count)
-    sentences = [f"{formula}, α = {format_brief(learning.rate)}."]
+def _format_state(value: float, decimals: int) -> str:
+    """Adam's v is tiny. Its leading zeros are not counted, so it needs no extra decimals."""
+    return format_fine(value, decimals - EXTRA_DECIMALS)
+
+
+def _rule(learning: Learning, batch: BatchSteps, style: Style) -> str:
+    optimizer = OPTIMIZERS[learning.optimizer]
+    equations = [style.formula(formula) for formula in optimizer.formulas]
+    equations.append(f"α = {format_brief(learning.rate)}")
+    if optimizer.counts_updates:
+        equations.append(f"n = {batch.updater.count}")
+    sentences = [", ".join(equations) + "."]
     if len(batch.rows) > 1:
         sentences.append(_reduction_note(learning, len(batch.rows)))
     if note := PENALTY_NOTES[learning.penalty]:
