@@ -15,6 +15,7 @@ from neuralplay.course.goals import AnyGoal
 from neuralplay.course.moves import Move
 from neuralplay.errors import InputError
 from neuralplay.experiment.presets import Setup, examples
+from neuralplay.experiment.project import MAX_PANELS
 from neuralplay.formats.files import reading
 from neuralplay.text.translation import _
 from neuralplay.validation import Settings, checked
@@ -31,6 +32,10 @@ OPTIONAL = {
     "slope", "chain", "code", "accuracy",
 }  # fmt: skip
 ALWAYS = {"diagram", "gallery", "sliders", "working", "probe", "activation_plot", "output", "pad", "table"}
+PANELS = (
+    "diagram", "matrices", "gallery", "code", "slope", "landscape", "neuron", "chain", "activation_plot", "gradients",
+    "output", "pad", "hidden", "errors", "loss_plot", "accuracy", "table", "weights",
+)  # fmt: skip
 Picture = Literal["neuron", "and", "or", "not", "nand", "nor", "xor", "outputs", "softmax"]
 
 
@@ -42,6 +47,7 @@ class Step(Settings, frozen=True):
     setup: Setup | None = None
     start: Move = Move()
     show: tuple[str, ...] = ()
+    panels: Annotated[tuple[str, ...], Meta(max_length=MAX_PANELS)] = ()  # if any, they alone share the space
     hide: tuple[Literal["targets"], ...] = ()  # of what is otherwise always there
     goals: Annotated[tuple[AnyGoal, ...], Meta(max_length=20)] = ()
 
@@ -50,7 +56,7 @@ class Step(Settings, frozen=True):
         shown = {name for each in self.show for name in GROUPS.get(each, [each])}
         if "all" in shown:
             return self.hide
-        return self.hide + tuple(sorted(OPTIONAL - shown))
+        return self.hide + tuple(sorted(OPTIONAL - shown - set(self.panels)))
 
 
 class Lesson(Settings, frozen=True):
@@ -121,6 +127,7 @@ def check(lesson: Lesson) -> None:
             if step.example is not None and step.example not in examples():
                 raise InputError(_("There is no example called “{name}”.").format(name=step.example))
             _check_names([*step.show, step.start.tab or "all"])
+            _check_panels(step.panels)
             scene = step.start.sketch(lesson.setup(index).project())
         for number, goal in enumerate(step.goals, start=1):
             with _at(_("Step {step}, goal {goal}").format(step=index + 1, goal=number)):
@@ -134,6 +141,15 @@ def _check_names(names: list[str]) -> None:
     if unknown := set(names) - {*OPTIONAL, *ALWAYS, *GROUPS, "all"}:
         message = _("There is no control called “{name}”. The controls are: {names}.")
         raise InputError(message.format(name=min(unknown), names=", ".join(sorted({*OPTIONAL, *ALWAYS, *GROUPS}))))
+
+
+def _check_panels(names: tuple[str, ...]) -> None:
+    for name in names:
+        if name not in PANELS:
+            message = _("There is no panel called “{name}”. The panels are: {names}.")
+            raise InputError(message.format(name=name, names=", ".join(sorted(PANELS))))
+        if names.count(name) > 1:
+            raise InputError(_("The panel “{name}” is named twice.").format(name=name))
 
 
 @contextmanager

@@ -33,7 +33,7 @@ class Scene:
 
     def opened(self, work: Coursework) -> Stepped:
         project = self.start.project
-        look = project.look.but(hidden_controls=self.step.hidden_controls)
+        look = project.look.but(hidden_controls=self.step.hidden_controls, panels=self.step.panels)
         return self.start._replace(
             project=replace(project, look=look, work=structs.replace(work, step=self.index), identity=object())
         )

@@ -14,9 +14,11 @@ from neuralplay.data.dataset import DataSettings, merged_draws
 from neuralplay.experiment.coursework import Coursework
 from neuralplay.experiment.history import History
 from neuralplay.experiment.metrics import EPOCH, TRAIN_ACCURACY, TRAIN_LOSS, Scores
+from neuralplay.experiment.saved_view import SavedView
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.validation import Settings
 
+MAX_PANELS = 4
 MAX_PINS = 5
 
 
@@ -43,6 +45,7 @@ class Look(Settings, frozen=True):
     """How a set-up wants to be shown."""
 
     hidden_controls: tuple[str, ...] = msgspec.field(default=(), name="hidden")
+    panels: Annotated[tuple[str, ...], Meta(max_length=MAX_PANELS)] = ()  # if any, they alone share the space
     test_points: bool = False
     hard_edge: bool = False
 
@@ -65,6 +68,7 @@ class Project:
     look: Look = field(default_factory=Look)
     pins: tuple[Pin, ...] = ()
     work: Coursework | None = None  # while it is a step of a lesson
+    view: SavedView | None = None  # as its file had it. An open window has its own, which is no part of undo.
     identity: object = field(default_factory=object)  # shared by all its edits, so that each knows its file
     run: object = field(default_factory=object)  # new whenever training is begun again
 

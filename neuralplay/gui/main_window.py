@@ -54,7 +54,14 @@ class MainWindow(QMainWindow):
         self.comparing.open_for_project()
 
     def reset_layout(self) -> None:
+        self.session.set_view(enlarged="")
         self.workspace.set_sizes([])
+
+    def toggle_enlarged(self) -> None:
+        self.workspace.toggle_enlarged()
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _build(self, sizes: list[list[int]]) -> None:
         """Make the menus and the panels. `sizes` are those of the workspace's splitters."""
@@ -69,6 +76,8 @@ class MainWindow(QMainWindow):
             self.choose,
             self.reset_layout,
             self.compare,
+            self.toggle_enlarged,
+            self.toggle_full_screen,
         )
         self.commands = Actions(targets)
         self.workspace = Workspace(self.session, self.commands, self.controller)
@@ -113,7 +122,9 @@ class MainWindow(QMainWindow):
         may_close = self.files.close()
         event.setAccepted(may_close)
         if may_close:
-            prefer(layout=self.workspace.sizes, size=(self.width(), self.height()))
+            prefer(layout=self.workspace.sizes)
+            if not self.isFullScreen():
+                prefer(size=(self.width(), self.height()))
             self._drop_comparison()
             self.session.close()
 

@@ -1,9 +1,12 @@
 """Where each panel goes."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
+from typing import cast
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QLayout, QProgressBar, QSplitter, QWidget
+
+from neuralplay.course.lessons import PANELS
 from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.lessons.highlights import Highlight
 from neuralplay.gui.menus.actions import Actions
@@ -37,8 +40,9 @@ from neuralplay.gui.panels.weights import WeightsPanel
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
-from neuralplay.gui.widgets.layout import column
-from neuralplay.gui.widgets.panel import Card, Panel, PanelStack
+from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.panel import Card, Contents, Panel, PanelStack
+from neuralplay.gui.widgets.spotlight import Spotlight
 from neuralplay.text.translation import _
 
 ACROSS = Qt.Orientation.Horizontal
@@ -46,6 +50,7 @@ DOWN = Qt.Orientation.Vertical
 TOP_HEIGHT = 372  # of the upper cards, on a 1366×768 screen
 BOTTOM_HEIGHT = 273
 LESSON_WIDTH = 310  # of the left column, in a lesson
+SPOTLIGHT_LESSON_WIDTH = 378  # and beside the panels that a step names, if a third of the window allows it
 LEAST_PLOTS_WIDTH = 295  # of the right column
 NARROW_SCREEN = 1170
 WIDE_WINDOW = 1600  # past this, the left column grows with the window
@@ -53,7 +58,11 @@ CARD_TRIM = 44  # the height of a card's heading and margins
 
 
 class Workspace(QWidget):
-    """The toolbar, over three columns of cards. It hands each frame to every panel."""
+    """The toolbar, over three columns of cards. It hands each frame to every panel.
+
+    An enlarged card hides all the others. The panels that a lesson's step names move to the cards of the
+    spotlight, which takes the place of the middle and right columns.
+    """
 
     def __init__(self, session: Session, actions: Actions, controller: LessonController) -> None:
         super().__init__()
@@ -63,19 +72,29 @@ class Workspace(QWidget):
         self._actions = actions
         self._default_sizes: dict[QSplitter, list[int]] = {}  # in the order of making, so the columns' come last
 
-        self._learning = PanelStack(session, _("Learning"), LearningPanel(session))
+        self._learning = PanelStack(session, _("Learning"), LearningPanel(session), name="learning")
+        self._stages = StagesPanel(session, actions)
+        self._banner = Banner(session)
         self._left = self._left_column(controller)
         middle = self._middle_column()
         right = self._right_column()
         self._columns = self._split(ACROSS, (self._left, 236), (middle, 786), (right, 312))
-        layout = column(Toolbar(session, actions), column(self._columns, margin=8), spacing=0, parent=self)
+        self._spotlight = Spotlight()
+        self._toolbar = Toolbar(session, actions)
+        self._beside = row(self._columns, self._spotlight, spacing=8, margin=8)
+        layout = column(self._toolbar, self._beside, spacing=0, parent=self)
         layout.setStretch(1, 1)
 
         self.panels = self.findChildren(Panel)
-        self._cards = self.findChildren(Card)
+        self._homes = {card: card.contents for card in self.findChildren(Card)}  # what each holds in free play
+        self._pages = {page.name: page for card in self._homes for page in card.pages}
+        self._cards = list(self._homes)  # and those of the spotlight, once there are any
+        self._lit: list[Panel] = []  # the pages in the spotlight
+        self._enlarged: Card | None = None
+        self._placed_for: object = None
         self.highlight = Highlight(self)
         self.sizes = list(self._default_sizes.values())  # of each splitter's parts, in free play
-        self._laid_out_for: tuple[bool, QSize] | None = None  # whether in a lesson, and at what size
+        self._laid_out_for: object = None
         self._learning_height = 0
         self._slow_workers: set[object] = set()
         self._busy_bar = QProgressBar(self, maximum=0, textVisible=False)
@@ -93,23 +112,36 @@ class Workspace(QWidget):
 
     def display(self, frame: Frame) -> None:
         self._actions.refresh(frame)
+        lit = self._named_pages(frame)
+        enlarged = self._enlarged_page(frame)
+        if (lit, enlarged) != self._placed_for:
+            self._placed_for = (lit, enlarged)
+            self._lit = lit
+            self._place_panels(enlarged)
         for card in self._cards:
             card.arrange(frame)
 
         in_lesson = frame.project.work is not None
-        situation = (in_lesson, self.size())
+        shown = self._cards_to_show()
+        situation = (in_lesson, self.size(), shown, self._enlarged)
         if situation != self._laid_out_for:
             self._laid_out_for = situation
+            self._show_only(shown)
             self._lay_out(in_lesson)
 
-        for name in frame.revealed:
-            for card in self._cards:
-                card.reveal(name)
         for panel in self.panels:
             panel.present(frame)
         if in_lesson:
             self._fit_learning_card()
         self._point_at(frame.lesson.pointed_at)
+
+    def toggle_enlarged(self) -> None:
+        """Enlarge the card that has the focus, or else the one under the mouse, or else the main one. Or go back."""
+        shown = self._cards_to_show()
+        focused = [card for card in shown if _has_focus(card)]
+        pointed_at = [card for card in shown if card.underMouse()]
+        candidates = [*focused, *pointed_at, self._main_card()]
+        candidates[0].toggle_enlarged()
 
     def show_work(self, slow: bool) -> None:
         """A thin moving bar under the toolbar, while any worker is slow."""
@@ -119,7 +151,7 @@ class Workspace(QWidget):
         else:
             self._slow_workers.discard(worker)
         if self._slow_workers:
-            self._busy_bar.setGeometry(8, self._columns.y() - 7, self.width() - 16, 5)
+            self._busy_bar.setGeometry(8, self._toolbar.height() + 1, self.width() - 16, 5)
         self._busy_bar.setVisible(bool(self._slow_workers))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -128,9 +160,11 @@ class Workspace(QWidget):
     def _left_column(self, controller: LessonController) -> QSplitter:
         session = self._session
         data_panels = [DataPanel(session, self._actions), DataSettingsPanel(session), TruthTable(session)]
-        data = PanelStack(session, _("Data"), *data_panels)
+        data = PanelStack(session, _("Data"), *data_panels, name="data")
         lesson_and_data = Card(LessonPanel(session, controller), data)
-        return self._split(DOWN, (lesson_and_data, TOP_HEIGHT), (Card(self._learning), BOTTOM_HEIGHT))
+        learning = Card(self._learning)
+        self._left_cards = [lesson_and_data, learning]
+        return self._split(DOWN, (lesson_and_data, TOP_HEIGHT), (learning, BOTTOM_HEIGHT))
 
     def _middle_column(self) -> QSplitter:
         session = self._session
@@ -144,8 +178,8 @@ class Workspace(QWidget):
             views += curves
         else:
             details = self._split(ACROSS, (details, 505), (Card(*curves), 280))
-        network = Card(*views, above=[StagesPanel(session, self._actions)], below=[Banner(session)])
-        return self._split(DOWN, (network, TOP_HEIGHT), (details, BOTTOM_HEIGHT))
+        self._network = Card(*views, above=[self._stages], below=[self._banner])
+        return self._split(DOWN, (self._network, TOP_HEIGHT), (details, BOTTOM_HEIGHT))
 
     def _right_column(self) -> QSplitter:
         session = self._session
@@ -166,7 +200,73 @@ class Workspace(QWidget):
         splitter.splitterMoved.connect(self._remember_sizes)
         return splitter
 
+    def _named_pages(self, frame: Frame) -> list[Panel]:
+        """Those that the project asks to have alone, and that have something to show."""
+        names = dict.fromkeys(frame.project.look.panels)  # without repeats
+        pages = [self._pages[name] for name in names if name in PANELS]
+        return [page for page in pages if page.belongs(frame)]
+
+    def _enlarged_page(self, frame: Frame) -> Panel | None:
+        """If the one that the view names has nothing to show, another of its card does instead."""
+        if not frame.view.enlarged:
+            return None
+        for home in self._homes.values():
+            named = [page for page in home.pages if page.answers_to(frame.view.enlarged)]
+            if named:
+                return next((page for page in (*named, *home.pages) if page.belongs(frame)), None)
+        return None
+
+    def _place_panels(self, enlarged: Panel | None) -> None:
+        """Give each card its panels. The stages and the messages go to the main card, so that they are always seen."""
+        lit_cards = self._spotlight.cards_for([page.name for page in self._lit])
+        self._cards = [*self._homes, *self._spotlight.cards]
+        plan = dict.fromkeys(self._cards, Contents()) | self._homes
+        plan[self._network] = Contents(self._homes[self._network].pages)
+        for card, page in zip(lit_cards, self._lit, strict=True):
+            home = next(home for home in self._homes if page in plan[home].pages)
+            plan[card] = plan[home]._replace(pages=(page,))  # the first to leave a card takes its strips
+            plan[home] = Contents(tuple(each for each in plan[home].pages if each is not page))
+
+        self._enlarged = next((card for card in plan if enlarged in plan[card].pages), None)
+        if self._enlarged in lit_cards:
+            self._spotlight.fill_with(self._enlarged)
+
+        main = self._main_card()
+        pages, above, below = plan[main]
+        plan[main] = Contents(pages, (self._stages, *above), (*below, self._banner))
+        for card, contents in plan.items():
+            if contents != card.contents:
+                card.hold(contents)
+            card.title_bar.show_enlarged(card is self._enlarged)
+
+    def _main_card(self) -> Card:
+        if self._enlarged:
+            return self._enlarged
+        return self._spotlight.cards[0] if self._lit else self._network
+
+    def _cards_to_show(self) -> list[Card]:
+        if self._enlarged:
+            return [self._enlarged]
+        cards = self._cards
+        if self._lit:
+            cards = [*self._left_cards, *self._spotlight.cards]
+        return [card for card in cards if card.offered]
+
+    def _show_only(self, cards: list[Card]) -> None:
+        """Show these cards and whatever they lie in. Hiding comes first, or the window might grow to hold both."""
+        parts: list[QWidget] = [*self._cards, *self._default_sizes, self._spotlight]
+        wanted = [part for part in parts if any(part.isAncestorOf(card) for card in cards)]
+        for part in parts:
+            if part not in wanted:
+                if _has_focus(part):
+                    self.setFocus()
+                part.hide()
+        for part in wanted:
+            part.show()
+
     def _lay_out(self, in_lesson: bool) -> None:
+        self._share_with_spotlight()
+        cast(QLayout, self.layout()).activate()  # so that the splitters have their new sizes to share out
         for splitter, sizes in zip(self._default_sizes, self.sizes, strict=True):
             splitter.setSizes(sizes)
         column_widths = self.sizes[-1]
@@ -175,6 +275,13 @@ class Workspace(QWidget):
         elif column_widths == self._default_sizes[self._columns]:
             self._set_left_width(column_widths[0])
         self._learning_height = 0
+
+    def _share_with_spotlight(self) -> None:
+        """While both show, the columns are only the left one."""
+        growth = max(1, self.width() / theme.px(WIDE_WINDOW))
+        width = min(round(theme.px(SPOTLIGHT_LESSON_WIDTH) * growth), self.width() // 3)
+        self._beside.setStretchFactor(self._columns, width)
+        self._beside.setStretchFactor(self._spotlight, self.width() - width)
 
     def _set_left_width(self, width: int) -> None:
         """The left column holds text and controls, so it follows the text size more than the window's."""
@@ -204,3 +311,9 @@ class Workspace(QWidget):
         in_free_play = self._session.project.work is None
         if in_free_play:
             self.sizes = [splitter.sizes() for splitter in self._default_sizes]
+
+
+def _has_focus(widget: QWidget) -> bool:
+    """Whether it, or anything in it, has the keyboard's focus."""
+    focused = QApplication.focusWidget()
+    return focused is not None and widget.isAncestorOf(focused)

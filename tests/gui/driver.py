@@ -143,7 +143,11 @@ class Driver:
         for card in self.window.findChildren(Card):
             for index, page in enumerate(card.offered):
                 if page.title == title and card.tabs.isVisible():
-                    self.click(card.tabs, QPointF(card.tabs.tabRect(index).center()))
+                    bar = card.title_bar
+                    if index in bar.in_sight:
+                        self.click(card.tabs, QPointF(card.tabs.tabRect(bar.in_sight.index(index)).center()))
+                    else:
+                        self.pick(bar.more, title)
                     return page
         raise LookupError(title)
 

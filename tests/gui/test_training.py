@@ -162,4 +162,4 @@ def test_making_a_frame_changes_nothing(launch):
     ui.session.reveal("table")
     first, second = ui.session.frame(), ui.session.frame()
     assert vars(first) == vars(second)
-    assert second.revealed == ("table",)
+    assert second.view.tabs == ("table",)

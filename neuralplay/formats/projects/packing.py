@@ -51,6 +51,7 @@ class Packer:
             changes=changes,
             has_gap=history.has_gap,
             evidence=evidence,
+            view=project.view,
         )
 
     def _segments(self, states: Sequence[ExperimentState]) -> list[Segment]:

@@ -68,6 +68,7 @@ class ProjectRecord(Settings, frozen=True):
     changes: Annotated[tuple[ChangeRecord, ...], Meta(max_length=MAX_CHECKPOINTS)] = ()
     has_gap: bool = False
     evidence: tuple[tuple[str, Count], ...] = ()  # goals whose parameters are among the numbers, and how many each has
+    view: Any = None  # a SavedView. It is checked apart, so that a bad one does not cost the project.
 
 
 class FileRecord(Settings, frozen=True):

@@ -20,13 +20,16 @@ from neuralplay.core.settings import MAX_VALUE
 from neuralplay.core.training import TrainState
 from neuralplay.data.dataset import Dataset, DataSettings, merged_draws
 from neuralplay.data.table import Table
+from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Coursework
 from neuralplay.experiment.history import MAX_CHECKPOINTS, History
 from neuralplay.experiment.metrics import CURVE_COLUMNS, EPOCH
 from neuralplay.experiment.project import Pin, Project
+from neuralplay.experiment.saved_view import SavedView
 from neuralplay.experiment.setting_change import SettingChange
 from neuralplay.experiment.state import ArrayName, ExperimentState
 from neuralplay.formats.projects.records import ChangeRecord, DataRecord, FileRecord, ProjectRecord, Segment, require
+from neuralplay.validation import checked
 
 T = TypeVar("T")
 
@@ -56,7 +59,7 @@ class Unpacker:
         history = History.of(checkpoints, curve, self._changes(record.changes, checkpoints), record.has_gap)
         work = self._work()
         require(self._taken == len(self._numbers), "there are numbers left over")
-        return Project(now, history, record.stop, record.look, pins, work)
+        return Project(now, history, record.stop, record.look, pins, work, _view(record))
 
     def _checkpoints(self, segments: list[Segment]) -> list[ExperimentState]:
         require(sum(len(each.states) for each in segments) <= MAX_CHECKPOINTS, "there are too many checkpoints")
@@ -159,6 +162,14 @@ class Unpacker:
         self._taken += prod(shape)
         require(self._taken <= len(self._numbers), "some numbers are missing")
         return self._numbers[first : self._taken].reshape(shape)
+
+
+def _view(record: ProjectRecord) -> SavedView | None:
+    """None, if there is none that can be read."""
+    try:
+        return checked(record.view, SavedView)
+    except InputError:
+        return None
 
 
 def _with_trained_rows(record: ProjectRecord) -> list[DataRecord]:

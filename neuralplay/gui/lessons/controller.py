@@ -16,6 +16,7 @@ from neuralplay.course.scenes import Scene, scene_of
 from neuralplay.experiment.coursework import SHOWN, Coursework, Evidence
 from neuralplay.experiment.presets import Setup
 from neuralplay.experiment.project import Project
+from neuralplay.experiment.saved_view import SavedView
 from neuralplay.experiment.state import Node
 from neuralplay.experiment.stepper import StepCursor, Stepped
 from neuralplay.gui.lessons.judge import Judge
@@ -27,8 +28,6 @@ from neuralplay.gui.storage.project_files import ProjectFiles
 from neuralplay.gui.widgets.text import date_and_time
 from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _, ngettext
-
-FIRST_TABS = ("lesson", "activation_plot", "diagram", "output", "pad", "table", "loss_plot")  # opened in this order
 
 
 class StepKey(NamedTuple):
@@ -52,6 +51,7 @@ class LessonController(QObject):
         self._progress = Progress(files.worker)
         self._judge = Judge(session)
         self._free_play: Project | None = None
+        self._free_view: SavedView | None = None
         self._as_left: dict[StepKey, Project] = {}  # each step as the learner left it
         session.changed.connect(self._follow)
         files.opened.connect(self.resume)
@@ -95,15 +95,19 @@ class LessonController(QObject):
                 yield f"{text}  ({date_and_time(saved_at)})", partial(self._enter, work, work.step)
 
     def resume(self) -> None:
-        """For a project that comes back from a file: arrange the window as its step wants it."""
+        """For a project that comes back from a file: arrange the window as its step wants it, then as it was left."""
         work = self._session.project.work
         scene = self._scene
-        if work and scene:
-            self._forget_steps(work)
-            self._judge.is_solution_on_show = False
-            self._session.navigate(
-                lambda project, _cursor: scene.resumed(project), then=partial(self._prepare_window, scene)
-            )
+        if not (work and scene):
+            return
+
+        def resumed() -> None:
+            self._prepare_window(scene)
+            self._session.restore_view(self._session.project.view)
+
+        self._forget_steps(work)
+        self._judge.is_solution_on_show = False
+        self._session.navigate(lambda project, _cursor: scene.resumed(project), then=resumed)
 
     def start_again(self) -> None:
         if work := self._session.project.work:
@@ -129,11 +133,15 @@ class LessonController(QObject):
             self._files.save()  # a teacher's lesson ends in a file to hand in
 
     def leave(self) -> None:
-        def restore_defaults() -> None:
-            self._session.set_pacing(**Pacing()._asdict())
-            self._session.set_view(threshold=False, overlays=(), decimals=3)
+        """Back to free play, with the view that it had."""
+        project = self._free_play or Setup().project()
+        view = self._free_view or SavedView(selected=project.now.first_output)
 
-        self._session.open(self._free_play or Setup().project(), then=restore_defaults)
+        def restore_view() -> None:
+            self._session.set_view(overlays=())
+            self._session.restore_view(view)
+
+        self._session.open(project, then=restore_view)
 
     def answer(self, number: str, text: str) -> None:
         self._judge.record(number, Evidence(answer=text))
@@ -161,6 +169,7 @@ class LessonController(QObject):
             self._progress.add(work)
         else:
             self._free_play = project
+            self._free_view = self._session.saved_view()
         self._judge.judge()
 
     def _begin(self, work: Coursework, note: str = "") -> None:
@@ -204,8 +213,6 @@ class LessonController(QObject):
         session = self._session
         session.change_view(lambda view: ViewState.first(session.project.now).at_cursor(view.cursor))
         session.set_pacing(**Pacing()._asdict())
-        for name in FIRST_TABS:
-            session.reveal(name)
         session.show_message(None)
         self._arrange(scene.step.start)
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from neuralplay.gui.menus.commands import Listing, MenuCommand, MenuTargets, commands
+from neuralplay.gui.menus.commands import Keys, Listing, MenuCommand, MenuTargets, commands
 from neuralplay.gui.session.frame import Frame
 from neuralplay.text.translation import _
 
@@ -52,15 +52,21 @@ class Actions:
 
 def _action(menu: QMenu, command: MenuCommand) -> QAction:
     action = QAction(command.text, menu)
-    if isinstance(command.keys, str):
-        action.setShortcuts([QKeySequence(command.keys)])
-    else:
-        action.setShortcuts(QKeySequence.keyBindings(command.keys))
+    action.setShortcuts(_sequences(command.keys))
     if command.tip:
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"<qt>{command.tip} <nobr>{shortcut}</nobr></qt>")
     action.triggered.connect(lambda: command.run())
     return action
+
+
+def _sequences(keys: Keys | list[Keys]) -> list[QKeySequence]:
+    if isinstance(keys, str):
+        return [QKeySequence(keys)]
+    if isinstance(keys, list):
+        sequences = [sequence for each in keys for sequence in _sequences(each)]
+        return list(dict.fromkeys(sequences))  # without repeats, which Qt would find ambiguous
+    return QKeySequence.keyBindings(keys)
 
 
 def _refill(menu: QMenu, listing: Listing, listed: list[QAction]) -> None:

@@ -28,6 +28,7 @@ from neuralplay.gui.storage.project_files import ProjectFiles
 from neuralplay.text.translation import LANGUAGES, _, ngettext
 
 Key = QKeySequence.StandardKey
+Keys = str | QKeySequence.StandardKey
 Entry = tuple[str, Callable[[], object]]  # a text, and what choosing it does
 
 
@@ -43,6 +44,8 @@ class MenuTargets(NamedTuple):
     choose: Callable[..., None]
     reset_layout: Callable[[], None]
     compare: Callable[[], None]
+    toggle_enlarged: Callable[[], None]
+    toggle_full_screen: Callable[[], None]
 
 
 class MenuCommand(NamedTuple):
@@ -50,7 +53,7 @@ class MenuCommand(NamedTuple):
 
     text: str
     run: Callable[[], object]
-    keys: str | QKeySequence.StandardKey = ""
+    keys: Keys | list[Keys] = ""  # of several, the menu shows the first
     tip: str = ""
     enabled: Callable[[Frame], object] = lambda _frame: True
 
@@ -138,19 +141,19 @@ def _train(session: Session, compare: Callable[[], None]) -> Menu:
         "play": MenuCommand(
             _("&Train or pause"),
             session.play_or_pause,
-            "Ctrl+Return",
+            ["Ctrl+Return", "Ctrl+Enter"],
             tip=_("Training nudges every weight, again and again, in the direction that lowers the loss."),
         ),
         "step": MenuCommand(
             _("&Step"),
             session.step,
-            "Ctrl+.",
+            "Ctrl+]",
             tip=_("Take one step of training. An epoch is one pass through all the training rows."),
         ),
         "back": MenuCommand(
             _("Step &back"),
             session.step_back,
-            "Ctrl+,",
+            "Ctrl+[",
             tip=_("Go back one step. Nothing is lost."),
             enabled=_can_step_back,
         ),
@@ -176,7 +179,7 @@ def _train(session: Session, compare: Callable[[], None]) -> Menu:
         "compare": MenuCommand(
             _("&Compare…"),
             compare,
-            "Ctrl+M",
+            "Ctrl+K",
             tip=_("Train many runs at once, to see what a setting does and how much is luck."),
         ),
     }
@@ -206,9 +209,9 @@ def _view(targets: MenuTargets) -> Menu:
     return {
         "show_all": MenuCommand(
             _("Show all &controls"),
-            partial(session.edit, set_look, hidden_controls=()),
+            partial(session.edit, set_look, hidden_controls=(), panels=()),
             tip=_("Some controls are put away, to keep this experiment simple."),
-            enabled=lambda frame: frame.project.look.hidden_controls,
+            enabled=lambda frame: frame.project.look.hidden_controls or frame.project.look.panels,
         ),
         "fit": MenuCommand(
             _("Show &all the data"),
@@ -219,8 +222,17 @@ def _view(targets: MenuTargets) -> Menu:
         "precision": _one_of(
             _("&Precision"), decimals, lambda: session.view.decimals, lambda count: session.set_view(decimals=count)
         ),
-        "-": None,
-        "larger": MenuCommand(_("&Larger text"), partial(choose, text_size=larger), Key.ZoomIn),
+        "-1": None,
+        "enlarge": MenuCommand(_("&Enlarge a panel, or go back"), targets.toggle_enlarged, "Ctrl+E"),
+        "all_panels": MenuCommand(
+            _("&Back to all the panels"),
+            partial(session.set_view, enlarged=""),
+            "Esc",
+            enabled=lambda frame: frame.view.enlarged,
+        ),
+        "full_screen": MenuCommand(_("&Full screen"), targets.toggle_full_screen, ["F11", Key.FullScreen]),
+        "-2": None,
+        "larger": MenuCommand(_("&Larger text"), partial(choose, text_size=larger), [Key.ZoomIn, "Ctrl+="]),
         "smaller": MenuCommand(_("&Smaller text"), partial(choose, text_size=smaller), Key.ZoomOut),
         "normal": MenuCommand(_("&Normal text"), partial(choose, text_size=100), "Ctrl+0"),
         "theme": _one_of(_("&Theme"), themes, lambda: chosen.theme, lambda name: choose(theme=name)),

@@ -45,7 +45,6 @@ class Frame:
     can_undo: bool
     can_redo: bool
     lesson: LessonStatus
-    revealed: tuple[str, ...]  # the panels whose tabs open in this frame
 
     @property
     def now(self) -> ExperimentState:

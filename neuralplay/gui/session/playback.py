@@ -4,6 +4,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from neuralplay.core.batches import Position
+from neuralplay.experiment.saved_view import Speed
 from neuralplay.experiment.stepper import Unit
 from neuralplay.experiment.trainer import FOREVER
 
@@ -11,7 +12,7 @@ from neuralplay.experiment.trainer import FOREVER
 class Pacing(NamedTuple):
     """What the toolbar sets."""
 
-    speed: int | None = 30  # epochs a second; None is flat out
+    speed: Speed | None = 30  # epochs a second; None is flat out
     unit: Unit = "epoch"  # of a step
 
 

@@ -15,7 +15,8 @@ from neuralplay.experiment import replay, stepper
 from neuralplay.experiment.edits import Edit
 from neuralplay.experiment.metrics import SCORE_COLUMNS, Scores
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.saved_view import SavedView
+from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.experiment.stepper import StepCursor, Stepped
 from neuralplay.gui.session.command_queue import Change, Command, CommandQueue, CommandReport
 from neuralplay.gui.session.frame import Frame, LessonStatus
@@ -44,7 +45,6 @@ class Session(QObject):
         self._refusals = 0
         self._held: int | None = None
         self._lesson = LessonStatus()
-        self._revealed: tuple[str, ...] = ()
         self._scores = NO_SCORES  # of a large problem, as the worker last found them
         self._scored: ExperimentState | None = None
         self._drawn_outline = _outline(project)
@@ -52,6 +52,7 @@ class Session(QObject):
         self.frame_loop.work.connect(self._start_job)
         self.worker.idle.connect(self._job_ended)
         self.worker.refused.connect(self.show_error)
+        self.restore_view(project.view)
         self.redraw()
 
     # What it holds
@@ -83,7 +84,21 @@ class Session(QObject):
             can_undo=bool(queue.undo_stack.past),
             can_redo=bool(queue.undo_stack.future),
             lesson=self._lesson,
-            revealed=self._revealed,
+        )
+
+    def saved_view(self) -> SavedView:
+        """What a file keeps of the view and the pacing."""
+        view = self._view
+        pacing = self._queue.playback.pacing
+        return SavedView(
+            tabs=view.tabs,
+            enlarged=view.enlarged,
+            unit=pacing.unit,
+            speed=pacing.speed,
+            decimals=view.decimals,
+            threshold=view.threshold,
+            selected=(view.selected.layer, view.selected.neuron),
+            source=view.source,
         )
 
     # Changing the project
@@ -108,6 +123,7 @@ class Session(QObject):
     def open(self, project: Project, message: str = "", then: Callable[[], object] = lambda: None) -> None:
         def opened() -> None:
             self.set_view(selected=project.now.first_output, source=None)
+            self.restore_view(project.view)
             if message:
                 self.show_message(Advice(message))
             then()
@@ -155,7 +171,7 @@ class Session(QObject):
     def set_pacing(self, **changes: Any) -> None:
         playback = self._queue.playback
         playback.pacing = playback.pacing._replace(**changes)
-        self.redraw()
+        self._announce()
 
     def step(self) -> None:
         """One unit on. Clicks that come faster than steps all count."""
@@ -199,6 +215,20 @@ class Session(QObject):
             self._view = view
             self._announce()
 
+    def restore_view(self, saved: SavedView | None) -> None:
+        """With None, the view stays as it is."""
+        if saved is None:
+            return
+        self.set_pacing(unit=saved.unit, speed=saved.speed)
+        self.set_view(
+            tabs=saved.tabs,
+            enlarged=saved.enlarged,
+            decimals=saved.decimals,
+            threshold=saved.threshold,
+            selected=Node(*saved.selected),
+            source=saved.source,
+        )
+
     def show_message(self, message: Advice | None) -> None:
         self._message = message
         self.redraw()
@@ -213,9 +243,8 @@ class Session(QObject):
             self.redraw()
 
     def reveal(self, name: str) -> None:
-        """Open, in the next frame, the tab of the panel that has this name or this control."""
-        self._revealed += (name,)
-        self.redraw()
+        """Open the tab of the panel that has this name or this control."""
+        self.change_view(lambda view: view.revealing(name))
 
     def query(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         """Have the worker find something out, in place of the asker's last query. It must change nothing."""
@@ -299,7 +328,6 @@ class Session(QObject):
 
     def _draw(self) -> None:
         frame = self.frame()
-        self._revealed = ()
         self._drawn_outline = _outline(frame.project)
         self._ask_for_scores(frame)
         self.drawn.emit(frame)

@@ -31,6 +31,8 @@ class ViewState:
     subset: Subset | None = None
     overlays: tuple[ActivationName, ...] = ()
     flagged: tuple[Node, ...] = ()  # by a diagnosis
+    tabs: tuple[str, ...] = ()  # the panels that have been opened. Each card shows the last of them that it has.
+    enlarged: str = ""  # the panel whose card fills the window
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
     nudge: float = 0.01  # by which Slope and Chain move the weight
@@ -53,6 +55,11 @@ class ViewState:
         """With the probe and the axes that suit data that it has not seen before."""
         section = first_section(data)
         return replace(self, probe=section.probe, axes=section.axes, viewport=None, subset=None)
+
+    def revealing(self, name: str) -> Self:
+        """With this panel's tab open. If another panel is enlarged, this one takes its place."""
+        others = [tab for tab in self.tabs if tab != name]
+        return replace(self, tabs=(*others, name), enlarged=name if self.enlarged else "")
 
     def at_cursor(self, cursor: StepCursor | None) -> Self:
         """The probe goes to the cursor's sample, and the selection to the layer at work."""

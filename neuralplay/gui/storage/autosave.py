@@ -1,6 +1,7 @@
 """Keeping work that the user has not saved: the window's project, and whatever another has replaced."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from time import perf_counter
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer
 from neuralplay.errors import InputError
 from neuralplay.experiment.history import History
 from neuralplay.experiment.project import Project
+from neuralplay.experiment.saved_view import SavedView
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage.slots import Slot, WindowState
@@ -24,6 +26,7 @@ class SlotContents(NamedTuple):
     """What one slot holds."""
 
     project: Project
+    view: SavedView
     window_state: WindowState
 
 
@@ -91,7 +94,7 @@ class Autosaver(QObject):
 
     def _contents(self) -> SlotContents:
         project = self._session.project
-        return SlotContents(project, self._describe(project))
+        return SlotContents(project, self._session.saved_view(), self._describe(project))
 
     def _job(self) -> SaveJob:
         """It has copies, since the window goes on while the worker writes."""
@@ -129,7 +132,7 @@ class Autosaver(QObject):
             return
         slot = Slot()
         self._set_aside[old.history] = slot
-        self._to_write[slot] = SlotContents(old, window_state.but(modified=True))
+        self._to_write[slot] = SlotContents(old, self._session.saved_view(), window_state.but(modified=True))
         self.save()
 
     def _write(self, job: SaveJob) -> InputError | None:
@@ -137,7 +140,7 @@ class Autosaver(QObject):
         first_error = None
         for slot, contents in [*job.set_aside.items(), (self._slot, job.own)]:
             try:
-                slot.save(contents.project, contents.window_state, beside=self._slot)
+                slot.save(replace(contents.project, view=contents.view), contents.window_state, beside=self._slot)
             except InputError as error:
                 first_error = first_error or error
             if slot is not self._slot:

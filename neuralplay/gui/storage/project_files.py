@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,6 @@ from neuralplay.analysis.preflight import Advice
 from neuralplay.course.lessons import lesson_from
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import Node
 from neuralplay.formats.projects import nplay
 from neuralplay.gui.dialogs.asking import choose_file, confirm
 from neuralplay.gui.session.session import Session
@@ -90,8 +90,9 @@ class ProjectFiles(QObject):
 
     def save_to(self, path: Path) -> None:
         project = self._session.project
+        with_view = replace(project, view=self._session.saved_view())
         self.worker.start(
-            partial(nplay.save, project, path), lambda _none: self._remember_file(path.resolve(), project)
+            partial(nplay.save, with_view, path), lambda _none: self._remember_file(path.resolve(), project)
         )
 
     def recent(self) -> Entries:
@@ -156,7 +157,6 @@ class ProjectFiles(QObject):
             self._records[project.identity] = record
         self._session.open(project)
         self._session.forget_undo()
-        self._session.set_view(selected=Node(*saved.selected), decimals=saved.decimals, threshold=saved.threshold)
         if len(saved.probe) == len(project.now.data.table.columns):
             self._session.set_view(probe=saved.probe)
         self.autosaver.adopt(slot, saved)
@@ -168,16 +168,12 @@ class ProjectFiles(QObject):
             modified = project is not record.project()
         else:
             modified = not self.autosaver.is_untouched(project)
-        view = self._session.view
         return WindowState(
             title=_title(project, record.path),
             path=str(record.path or ""),
             stamp=record.stamp,
             modified=modified,
-            selected=(view.selected.layer, view.selected.neuron),
-            probe=view.probe,
-            decimals=view.decimals,
-            threshold=view.threshold,
+            probe=self._session.view.probe,
         )
 
     def _show_title(self) -> None:

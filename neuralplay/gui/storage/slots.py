@@ -16,23 +16,19 @@ from neuralplay.gui.storage import preferences
 from neuralplay.sources import load_project
 from neuralplay.validation import Settings
 
-NodeIndex = Annotated[int, Meta(ge=0, le=4096)]
 MOST_KEPT = 100  # unsaved projects that can be recovered
 ALWAYS_KEPT = 30  # of those, however large they are
 MOST_BYTES = 2 * 2**30
 
 
 class WindowState(Settings, frozen=True, forbid_unknown_fields=False):
-    """What is autosaved beside a project: its file, and what the user was looking at."""
+    """What is autosaved beside a project: its file, and the probe."""
 
     title: str = ""
     path: str = ""
     stamp: int = 0  # the modification time of the file at `path`, when this window last read or wrote it
     modified: bool = True  # whether the project holds work that is in no file of the user's
-    selected: tuple[NodeIndex, NodeIndex] = (0, 0)  # a layer and a neuron
     probe: tuple[Annotated[float, Meta(ge=-1e101, le=1e101)], ...] = ()
-    decimals: Annotated[int, Meta(ge=1, le=8)] = 3
-    threshold: bool = False
 
     @property
     def is_in_a_file(self) -> bool:

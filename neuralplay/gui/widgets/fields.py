@@ -1,9 +1,9 @@
 """Controls for choosing and typing values. They report only what the user does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import paint_chevron
 from neuralplay.gui.widgets.text import tip
+
+TAB_GAP = 9  # after each tab, as the style sheet has it
 
 
 class Field(QLineEdit):
@@ -54,6 +56,10 @@ class Field(QLineEdit):
             super().keyPressEvent(event)
 
     def event(self, event: Any) -> bool:
+        # While there is typing to take back, Escape is no shortcut of the window's.
+        if event.type() == event.Type.ShortcutOverride and self.isModified() and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            return True
         # With no typing to take back, Undo and Redo belong to the project.
         if event.type() == event.Type.ShortcutOverride and not self.isModified():
             keys = QKeySequence.StandardKey
@@ -152,9 +158,26 @@ class Tabs(QTabBar):
         super().__init__(drawBase=False, expanding=False, usesScrollButtons=False)
         self.setFont(theme.font(13, bold=True))
         self.setAccessibleName(", ".join(titles))
-        self.setElideMode(Qt.TextElideMode.ElideRight)
-        for title in titles:
-            self.addTab(title)
+        self.setElideMode(Qt.TextElideMode.ElideNone)
+        self.set_titles(titles)
+
+    def set_titles(self, titles: Sequence[str]) -> None:
+        """A lone tab is only a heading, so it takes no focus."""
+        while self.count() > len(titles):
+            self.removeTab(self.count() - 1)
+        for index, title in enumerate(titles):
+            if index == self.count():
+                self.addTab(title)
+            elif title != self.tabText(index):
+                self.setTabText(index, title)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if len(titles) > 1 else Qt.FocusPolicy.NoFocus)
+
+    def width_of(self, title: str) -> int:
+        """Of a tab with this title."""
+        return self.fontMetrics().horizontalAdvance(title) + TAB_GAP + 2
+
+    def tabSizeHint(self, index: int) -> QSize:
+        return QSize(self.width_of(self.tabText(index)), super().tabSizeHint(index).height())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -1,18 +1,35 @@
 """A panel shows one aspect of each frame. A card is the white box that holds panels."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, cast
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
-from neuralplay.gui.style import theme
-from neuralplay.gui.widgets.fields import Tabs
 from neuralplay.gui.widgets.figures import Figure
-from neuralplay.gui.widgets.layout import column, row, scrolling, set_shown
-from neuralplay.gui.widgets.text import Readout
+from neuralplay.gui.widgets.layout import column, scrolling, set_shown
+from neuralplay.gui.widgets.title_bar import TitleBar
+
+
+class Heading(QObject):
+    """What a panel's tab says while it is open."""
+
+    changed = Signal()
+
+    def __init__(self, text: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self._text = text
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.changed.emit()
 
 
 class Panel(QFrame):
@@ -25,7 +42,7 @@ class Panel(QFrame):
         self.session = session
         self.frame = session.frame()  # the latest, which is what the user's clicks are about
         self.title = title
-        self.heading = Readout(title, bold=True, fitted=True)
+        self.heading = Heading(title, self)
         self.header = QWidget()  # what the card shows beside the heading
         self.controls: dict[str, list[QWidget]] = {}  # the widgets of each control, by its name
         self._last_keys: dict[str, object] = {}
@@ -51,6 +68,10 @@ class Panel(QFrame):
     def find_control(self, name: str) -> list[QWidget]:
         """The widgets that a lesson means by this name, if they are in this panel."""
         return [self] if name == self.name else self.controls.get(name, [])
+
+    def answers_to(self, name: str) -> bool:
+        """Whether this is its name, or that of one of its controls."""
+        return name == self.name or name in self.controls
 
     def belongs(self, frame: Frame) -> bool:
         """Whether the panel has something to show, and is not hidden."""
@@ -103,8 +124,9 @@ class ControlPanel(Panel):
 class PanelStack(Panel):
     """Panels one under another on one page, which scrolls. It goes away when none has anything to show."""
 
-    def __init__(self, session: Session, title: str, *panels: Panel) -> None:
+    def __init__(self, session: Session, title: str, *panels: Panel, name: str = "") -> None:
         super().__init__(session, title)
+        self.name = name
         self._panels = panels
         self._content = column(*panels, None, spacing=4)
         column(scrolling(self._content), parent=self)
@@ -123,72 +145,103 @@ class PanelStack(Panel):
                 panel.setVisible(belongs)
 
 
+class Contents(NamedTuple):
+    """What a card holds. Its pages become tabs, and the strips `above` and `below` show whichever tab is open."""
+
+    pages: tuple[Panel, ...] = ()
+    above: tuple[Panel, ...] = ()
+    below: tuple[Panel, ...] = ()
+
+    @property
+    def strips(self) -> tuple[Panel, ...]:
+        return self.above + self.below
+
+
 class Card(QFrame):
-    """A white box of panels. Several pages become tabs. The strips `above` and `below` show whichever tab is open."""
+    """A white box of panels. The view says which of its tabs is open."""
 
     def __init__(self, *pages: Panel, above: Sequence[Panel] = (), below: Sequence[Panel] = ()) -> None:
         super().__init__()
-        self.pages = pages
-        self.offered = list(pages)  # those that have a tab at present
-        self._strips = [*above, *below]
-        self._shown_strips = list(self._strips)
+        self.contents = Contents()
+        self.offered: list[Panel] = []  # the pages that have a tab at present
+        self._arranged_for: object = None
 
-        self.tabs = Tabs(*(page.title for page in pages))
+        self.title_bar = TitleBar(self._choose, self.toggle_enlarged)
+        self.tabs = self.title_bar.tabs
         self._bodies = QStackedWidget()
-        self._headers = QStackedWidget()
-        for page in pages:
-            self._bodies.addWidget(page)
-            self._headers.addWidget(page.header)
-        self.tabs.currentChanged.connect(self._open)
-        self._headers.setFixedHeight(theme.px(24))
-        self._headers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-        if len(pages) > 1:
-            top = row(self.tabs, self._headers)
-        else:
-            top = row(pages[0].heading, self._headers)
-            self.tabs.setParent(self)
-            self.tabs.hide()
-        top.setStretchFactor(self._headers, 1)
-        body = column(*above, self._bodies, *below, spacing=4)
-        body.setStretchFactor(self._bodies, 1)
-        layout = column(top, body, spacing=2, parent=self)
+        self._body = column(self._bodies, spacing=4)
+        self._body.setStretchFactor(self._bodies, 1)
+        layout = column(self.title_bar, self._body, spacing=2, parent=self)
         layout.setContentsMargins(11, 6, 11, 8)
+        self.hold(Contents(pages, tuple(above), tuple(below)))
+
+    @property
+    def pages(self) -> tuple[Panel, ...]:
+        return self.contents.pages
+
+    @property
+    def open_page(self) -> Panel:
+        return cast(Panel, self._bodies.currentWidget())
+
+    def hold(self, contents: Contents) -> None:
+        """Take these panels from whichever cards have them. Those that it had besides must go to other cards."""
+        for page in self.pages:
+            page.heading.changed.disconnect(self._show_titles)
+        for index, page in enumerate(contents.pages):
+            page.heading.changed.connect(self._show_titles)
+            if page not in self.pages:
+                self._bodies.insertWidget(index, page)
+                self.title_bar.headers.insertWidget(index, page.header)
+        for index, strip in enumerate(contents.above):
+            if strip not in self.contents.above:
+                self._body.insertWidget(index, strip)
+        for strip in contents.below:
+            if strip not in self.contents.below:
+                self._body.addWidget(strip)
+        self.contents = contents
+        self.offered = list(contents.pages)
+        self._arranged_for = None
+        self._show_titles()
 
     def arrange(self, frame: Frame) -> None:
-        """Show the panels that belong in this frame. A card with no page goes away."""
+        """Show the panels that belong in this frame, and open the one that was asked for last."""
         offered = [page for page in self.pages if page.belongs(frame)]
-        shown_strips = [strip for strip in self._strips if strip.belongs(frame)]
-        if offered == self.offered and shown_strips == self._shown_strips:
+        shown_strips = [strip for strip in self.contents.strips if strip.belongs(frame)]
+        situation = (offered, shown_strips, frame.view.tabs)
+        if situation == self._arranged_for:
             return
+        self._arranged_for = situation
         self.offered = offered
-        self._shown_strips = shown_strips
-        self._remake_tabs()
-        for strip in self._strips:
+        for strip in self.contents.strips:
             strip.setVisible(strip in shown_strips)
-        self.setVisible(bool(offered))
+        if offered:
+            page = _last_named(offered, frame.view.tabs)
+            self._bodies.setCurrentWidget(page)
+            self.title_bar.headers.setCurrentWidget(page.header)
+            self._show_titles()
 
-    def reveal(self, name: str) -> None:
-        """Open the tab of the panel or the control with this name, if it is here."""
-        for index, page in enumerate(self.offered):
-            if page.name == name or name in page.controls:
-                self._open(index)
+    def toggle_enlarged(self) -> None:
+        page = self.open_page
+        page.session.set_view(enlarged="" if self.title_bar.is_enlarged else page.name)
 
-    def _remake_tabs(self) -> None:
-        """A styled QTabBar leaves gaps for hidden tabs, so they are made anew. The open page stays open if it can."""
-        current = self._bodies.currentWidget()
-        with QSignalBlocker(self.tabs):
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for page in self.offered:
-                self.tabs.addTab(page.title)
-        if current in self.offered:
-            self._open(self.offered.index(current))
-        elif self.offered:
-            self._open(0)
-
-    def _open(self, index: int) -> None:
+    def _choose(self, index: int) -> None:
         page = self.offered[index]
-        self.tabs.setCurrentIndex(index)
-        self._bodies.setCurrentWidget(page)
-        self._headers.setCurrentWidget(page.header)
+        page.session.reveal(page.name)
+
+    def _show_titles(self) -> None:
+        """Only a page that can be seen keeps its heading up to date, so the others go by their titles."""
+        page = self.open_page
+        if page in self.offered:
+            titles = [each.title for each in self.offered]
+            current = self.offered.index(page)
+            titles[current] = page.heading.text()
+            self.title_bar.show_titles(titles, current)
+
+
+def _last_named(pages: list[Panel], names: Sequence[str]) -> Panel:
+    """If none of the pages is named, it is the first."""
+    for name in reversed(names):
+        for page in pages:
+            if page.answers_to(name):
+                return page
+    return pages[0]

@@ -1,0 +1,133 @@
+"""The top line of a card: its tabs, the open page's own controls, and the button that enlarges it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
+
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.buttons import tool
+from neuralplay.gui.widgets.fields import Tabs
+from neuralplay.gui.widgets.layout import row
+from neuralplay.gui.widgets.text import tip
+from neuralplay.text.translation import _
+
+HEIGHT = 24
+BUTTON_WIDTH = 18
+SPACING = 2
+
+
+class TitleBar(QWidget):
+    """No title is ever cut. The tabs that do not fit go behind a menu, but the open one always stays."""
+
+    def __init__(self, chosen: Callable[[int], object], toggle_enlarged: Callable[[], object]) -> None:
+        super().__init__()
+        self._chosen = chosen
+        self._titles: list[str] = []
+        self._current = 0
+        self._widths: list[int] = []  # of each title's tab
+        self.in_sight: list[int] = []  # which of the titles have a tab
+
+        self.tabs = Tabs()
+        self.tabs.currentChanged.connect(self._choose_tab)
+        self.more = tool(_("More tabs"), _("The tabs that do not fit."), self._drop_down, "more", "quiet")
+        self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.more.hide()
+        self.headers = _Headers(self._fit)
+        self.enlarge = tool("", "", toggle_enlarged, "enlarge", "quiet")
+        self.enlarge.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it has a key of its own
+        self.show_enlarged(False)
+        for button in self.more, self.enlarge:
+            button.setFixedWidth(theme.px(BUTTON_WIDTH))
+        layout = row(self.tabs, self.more, self.headers, self.enlarge, spacing=SPACING, parent=self)
+        layout.setStretchFactor(self.headers, 1)
+        self.setFixedHeight(theme.px(HEIGHT))
+
+    def show_titles(self, titles: Sequence[str], current: int) -> None:
+        self._titles = list(titles)
+        self._current = current
+        self._widths = [self.tabs.width_of(title) for title in titles]
+        self.tabs.setAccessibleName(", ".join(titles))
+        self.updateGeometry()
+        self._fit()
+
+    def show_enlarged(self, is_enlarged: bool) -> None:
+        self.is_enlarged = is_enlarged
+        if is_enlarged:
+            name = _("Back to all the panels")
+            icon = "shrink"
+        else:
+            name = _("Enlarge this panel")
+            icon = "enlarge"
+        self.enlarge.setText(name)
+        self.enlarge.setAccessibleName(name)
+        self.enlarge.setToolTip(tip(name))
+        self.enlarge.setIcon(theme.icon(icon, theme.colors.muted))
+
+    def minimumSizeHint(self) -> QSize:
+        buttons = 2 * (theme.px(BUTTON_WIDTH) + SPACING)
+        return QSize(max(self._widths, default=0) + buttons, theme.px(HEIGHT))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        if not self._titles:
+            return
+        button = theme.px(BUTTON_WIDTH) + SPACING
+        room = self.width() - button - SPACING - self.headers.wanted_width
+        if sum(self._widths) > room:
+            room -= button
+        self.in_sight = _fitting(self._widths, self._current, room)
+        with QSignalBlocker(self.tabs):
+            self.tabs.set_titles([self._titles[index] for index in self.in_sight])
+            self.tabs.setCurrentIndex(self.in_sight.index(self._current))
+        self.more.setVisible(len(self.in_sight) < len(self._titles))
+
+    def _choose_tab(self, place: int) -> None:
+        self._chosen(self.in_sight[place])
+
+    def _drop_down(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for index, title in enumerate(self._titles):
+            if index not in self.in_sight:
+                menu.addAction(title, partial(self._chosen, index))
+        menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
+
+
+class _Headers(QStackedWidget):
+    """The controls that each page has beside its tab. It calls `changed` when they may need another width."""
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._changed = changed
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    @property
+    def wanted_width(self) -> int:
+        header = self.currentWidget()
+        return max(0, header.sizeHint().width()) if header else 0
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._changed()
+        return super().event(event)
+
+
+def _fitting(widths: list[int], current: int, room: int) -> list[int]:
+    """The current tab, and as many of the first ones as there is room for beside it."""
+    fitting = [current]
+    room -= widths[current]
+    for index, width in enumerate(widths):
+        if index == current:
+            continue
+        room -= width
+        if room >= 0:
+            fitting.append(index)
+    return sorted(fitting)
