@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -131,7 +132,7 @@ def show(source: Project | str | None = None) -> Project:
             app.exec()
         window.close()
         window.deleteLater()
-        return window.session.project
+        return replace(window.session.project, view=window.session.saved_view())
 
 
 def _opening(source: Project | str | None) -> Opening:

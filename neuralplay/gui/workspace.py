@@ -4,7 +4,7 @@ from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QLayout, QProgressBar, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout, QProgressBar, QSplitter, QWidget
 
 from neuralplay.course.lessons import PANELS
 from neuralplay.gui.lessons.controller import LessonController
@@ -89,6 +89,7 @@ class Workspace(QWidget):
         self._homes = {card: card.contents for card in self.findChildren(Card)}  # what each holds in free play
         self._pages = {page.name: page for card in self._homes for page in card.pages}
         self._cards = list(self._homes)  # and those of the spotlight, once there are any
+        self._shown = list(self._cards)
         self._lit: list[Panel] = []  # the pages in the spotlight
         self._enlarged: Card | None = None
         self._placed_for: object = None
@@ -114,6 +115,8 @@ class Workspace(QWidget):
         self._actions.refresh(frame)
         lit = self._named_pages(frame)
         enlarged = self._enlarged_page(frame)
+        if frame.view.enlarged and enlarged is None:  # or the next tab to be opened would take its place
+            self._session.set_view(enlarged="")
         if (lit, enlarged) != self._placed_for:
             self._placed_for = (lit, enlarged)
             self._lit = lit
@@ -123,10 +126,11 @@ class Workspace(QWidget):
 
         in_lesson = frame.project.work is not None
         shown = self._cards_to_show()
-        situation = (in_lesson, self.size(), shown, self._enlarged)
+        if shown != self._shown:
+            self._show_only(shown)
+        situation = (in_lesson, self.size(), shown)
         if situation != self._laid_out_for:
             self._laid_out_for = situation
-            self._show_only(shown)
             self._lay_out(in_lesson)
 
         for panel in self.panels:
@@ -138,7 +142,7 @@ class Workspace(QWidget):
     def toggle_enlarged(self) -> None:
         """Enlarge the card that has the focus, or else the one under the mouse, or else the main one. Or go back."""
         shown = self._cards_to_show()
-        focused = [card for card in shown if _has_focus(card)]
+        focused = [card for card in shown if card.isAncestorOf(self.focusWidget() or self)]
         pointed_at = [card for card in shown if card.underMouse()]
         candidates = [*focused, *pointed_at, self._main_card()]
         candidates[0].toggle_enlarged()
@@ -177,7 +181,7 @@ class Workspace(QWidget):
         if is_tight:
             views += curves
         else:
-            details = self._split(ACROSS, (details, 505), (Card(*curves), 280))
+            details = self._split(ACROSS, (details, 502), (Card(*curves), 283))
         self._network = Card(*views, above=[self._stages], below=[self._banner])
         return self._split(DOWN, (self._network, TOP_HEIGHT), (details, BOTTOM_HEIGHT))
 
@@ -253,16 +257,23 @@ class Workspace(QWidget):
         return [card for card in cards if card.offered]
 
     def _show_only(self, cards: list[Card]) -> None:
-        """Show these cards and whatever they lie in. Hiding comes first, or the window might grow to hold both."""
-        parts: list[QWidget] = [*self._cards, *self._default_sizes, self._spotlight]
-        wanted = [part for part in parts if any(part.isAncestorOf(card) for card in cards)]
-        for part in parts:
-            if part not in wanted:
-                if _has_focus(part):
-                    self.setFocus()
-                part.hide()
-        for part in wanted:
-            part.show()
+        """Show these cards, and whatever they lie in.
+
+        It is done out of sight, because a splitter gives a hidden part no width, which its panels should never see.
+        """
+        self._shown = cards
+        focused = self.focusWidget()
+        self.setFocus()
+        self._columns.hide()
+        self._spotlight.hide()
+        for card in self._cards:
+            card.setVisible(card in cards)
+        for splitter in self._default_sizes:  # the columns come after the splitters in them
+            splitter.refresh()
+            splitter.setVisible(any(splitter.isAncestorOf(card) for card in cards))
+        self._spotlight.setVisible(any(card in cards for card in self._spotlight.cards))
+        if focused and focused.isVisible():
+            focused.setFocus()
 
     def _lay_out(self, in_lesson: bool) -> None:
         self._share_with_spotlight()
@@ -285,11 +296,11 @@ class Workspace(QWidget):
 
     def _set_left_width(self, width: int) -> None:
         """The left column holds text and controls, so it follows the text size more than the window's."""
-        old_left, old_middle, old_right = self._columns.sizes()
+        old_right = self._columns.sizes()[-1]
         growth = max(1, self.width() / theme.px(WIDE_WINDOW))
         left = round(theme.px(width) * growth)
         right = max(old_right, theme.px(LEAST_PLOTS_WIDTH))
-        middle = old_left + old_middle + old_right - left - right
+        middle = self._columns.width() - 2 * self._columns.handleWidth() - left - right
         self._columns.setSizes([left, middle, right])
 
     def _fit_learning_card(self) -> None:
@@ -311,9 +322,3 @@ class Workspace(QWidget):
         in_free_play = self._session.project.work is None
         if in_free_play:
             self.sizes = [splitter.sizes() for splitter in self._default_sizes]
-
-
-def _has_focus(widget: QWidget) -> bool:
-    """Whether it, or anything in it, has the keyboard's focus."""
-    focused = QApplication.focusWidget()
-    return focused is not None and widget.isAncestorOf(focused)

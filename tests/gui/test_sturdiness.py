@@ -81,11 +81,12 @@ def test_every_control_has_a_name_and_a_tooltip_and_ignores_the_wheel(launch, so
     ui = launch(source)
     project, playback = ui.session.project, ui.session.frame().pacing.speed
     for widget in ui.window.workspace.findChildren(QWidget):
+        is_heading = isinstance(widget, QTabBar) and widget.count() == 1
         is_part = isinstance(widget, QScrollBar) or isinstance(widget.parent(), QComboBox)
         if (
             isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit | QTabBar)
             and widget.isVisible()
-            and not is_part
+            and not (is_part or is_heading)
         ):
             name = widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
             assert name

@@ -9,9 +9,12 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.figures import Figure
 from neuralplay.gui.widgets.layout import column, scrolling, set_shown
 from neuralplay.gui.widgets.title_bar import TitleBar
+
+WIDEST_STACK = 560  # wider than this, a control would be far from its label
 
 
 class Heading(QObject):
@@ -129,7 +132,10 @@ class PanelStack(Panel):
         self.name = name
         self._panels = panels
         self._content = column(*panels, None, spacing=4)
-        column(scrolling(self._content), parent=self)
+        area = scrolling(self._content)
+        area.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        cast(QWidget, area.widget()).setMaximumWidth(theme.px(WIDEST_STACK))
+        column(area, parent=self)
 
     @property
     def content_height(self) -> int:
@@ -171,8 +177,9 @@ class Card(QFrame):
         self._bodies = QStackedWidget()
         self._body = column(self._bodies, spacing=4)
         self._body.setStretchFactor(self._bodies, 1)
+        self._body.setContentsMargins(0, 0, 7, 0)  # the title bar reaches further, into the corner
         layout = column(self.title_bar, self._body, spacing=2, parent=self)
-        layout.setContentsMargins(11, 6, 11, 8)
+        layout.setContentsMargins(11, 6, 4, 8)
         self.hold(Contents(pages, tuple(above), tuple(below)))
 
     @property

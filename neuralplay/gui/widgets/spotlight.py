@@ -9,6 +9,7 @@ from neuralplay.gui.widgets.panel import Card
 
 SQUARE = {"output", "pad", "hidden", "errors", "landscape"}  # panels that want height as much as width
 WIDE = {"chain"}  # and those that want the whole width
+LEAST_SIDE = 120  # of a card
 ROW_SHARES = (5, 3)  # of the height
 
 
@@ -43,6 +44,7 @@ class Spotlight(QWidget):
         while len(self.cards) < len(names):
             card = Card()
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # the grid alone decides
+            card.setMinimumSize(LEAST_SIDE, LEAST_SIDE)
             self.cards.append(card)
         for card, cell in zip(self.cards, _cells(names), strict=False):
             self._grid.removeWidget(card)

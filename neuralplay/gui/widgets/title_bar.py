@@ -33,13 +33,12 @@ class TitleBar(QWidget):
         self.tabs = Tabs()
         self.tabs.currentChanged.connect(self._choose_tab)
         self.more = tool(_("More tabs"), _("The tabs that do not fit."), self._drop_down, "more", "quiet")
-        self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.more.hide()
         self.headers = _Headers(self._fit)
         self.enlarge = tool("", "", toggle_enlarged, "enlarge", "quiet")
-        self.enlarge.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it has a key of its own
         self.show_enlarged(False)
         for button in self.more, self.enlarge:
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.setFixedWidth(theme.px(BUTTON_WIDTH))
         layout = row(self.tabs, self.more, self.headers, self.enlarge, spacing=SPACING, parent=self)
         layout.setStretchFactor(self.headers, 1)
