@@ -267,7 +267,7 @@ class Workspace(QWidget):
         self._columns.hide()
         self._spotlight.hide()
         for card in self._cards:
-            card.setVisible(card in cards)
+            card.set_shown(card in cards)
         for splitter in self._default_sizes:  # the columns come after the splitters in them
             splitter.refresh()
             splitter.setVisible(any(splitter.isAncestorOf(card) for card in cards))

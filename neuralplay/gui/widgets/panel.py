@@ -178,8 +178,8 @@ class Card(QFrame):
         self._body = column(self._bodies, spacing=4)
         self._body.setStretchFactor(self._bodies, 1)
         self._body.setContentsMargins(0, 0, 7, 0)  # the title bar reaches further, into the corner
-        layout = column(self.title_bar, self._body, spacing=2, parent=self)
-        layout.setContentsMargins(11, 6, 4, 8)
+        self._layout = column(self.title_bar, self._body, spacing=2, parent=self)
+        self._layout.setContentsMargins(11, 6, 4, 8)
         self.hold(Contents(pages, tuple(above), tuple(below)))
 
     @property
@@ -226,6 +226,12 @@ class Card(QFrame):
             self._bodies.setCurrentWidget(page)
             self.title_bar.headers.setCurrentWidget(page.header)
             self._show_titles()
+
+    def set_shown(self, shown: bool) -> None:
+        """A splitter squeezes a hidden card to nothing. With the layout turned off, its panels keep their size."""
+        self._layout.setEnabled(shown)
+        self._layout.invalidate()
+        self.setVisible(shown)
 
     def toggle_enlarged(self) -> None:
         page = self.open_page
