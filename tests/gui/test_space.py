@@ -143,6 +143,16 @@ def test_the_neurons_tab_is_its_live_heading(launch):
     assert titles(card_of(ui, "neuron")) == ["Neuron 2 of layer 2", "Chain"]
 
 
+def test_controls_that_do_not_fit_beside_the_tab_go_under_it(launch):
+    ui = launch("circle")
+    card = card_of(ui, "neuron")
+    card.setFixedWidth(340)
+    ui.qtbot.wait(20)
+    assert titles(card) == ["Output neuron", "Chain"]
+    assert ui.neuron.threshold.width() >= ui.neuron.threshold.sizeHint().width()
+    assert box(ui, ui.neuron.threshold).top() > box(ui, card.tabs).bottom()
+
+
 def test_tabs_that_do_not_fit_go_behind_a_menu(launch):
     ui = launch("circle")
     card = card_of(ui, "diagram")

@@ -5,18 +5,18 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.fields import Tabs
-from neuralplay.gui.widgets.layout import row
 from neuralplay.gui.widgets.text import tip
 from neuralplay.text.translation import _
 
 HEIGHT = 24
 BUTTON_WIDTH = 18
 SPACING = 2
+HEADERS_COLUMN = 2
 
 
 class TitleBar(QWidget):
@@ -40,8 +40,13 @@ class TitleBar(QWidget):
         for button in self.more, self.enlarge:
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.setFixedWidth(theme.px(BUTTON_WIDTH))
-        layout = row(self.tabs, self.more, self.headers, self.enlarge, spacing=SPACING, parent=self)
-        layout.setStretchFactor(self.headers, 1)
+        self._is_wrapped = False
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(SPACING)
+        for place, widget in enumerate([self.tabs, self.more, self.headers, self.enlarge]):
+            self._grid.addWidget(widget, 0, place)
+        self._grid.setColumnStretch(HEADERS_COLUMN, 1)
         self.setFixedHeight(theme.px(HEIGHT))
 
     def show_titles(self, titles: Sequence[str], current: int) -> None:
@@ -67,7 +72,7 @@ class TitleBar(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         buttons = 2 * (theme.px(BUTTON_WIDTH) + SPACING)
-        return QSize(max(self._widths, default=0) + buttons, theme.px(HEIGHT))
+        return QSize(max(self._widths, default=0) + buttons, self.minimumHeight())
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
@@ -79,7 +84,11 @@ class TitleBar(QWidget):
         if not self._titles:
             return
         button = theme.px(BUTTON_WIDTH) + SPACING
-        room = self.width() - button - SPACING - self.headers.wanted_width
+        room = self.width() - button - SPACING
+        least_for_tabs = min(sum(self._widths), self._widths[self._current] + button)
+        self._wrap(least_for_tabs + self.headers.wanted_width > room)
+        if not self._is_wrapped:
+            room -= self.headers.wanted_width
         if sum(self._widths) > room:
             room -= button
         self.in_sight = _fitting(self._widths, self._current, room)
@@ -87,6 +96,19 @@ class TitleBar(QWidget):
             self.tabs.set_titles([self._titles[index] for index in self.in_sight])
             self.tabs.setCurrentIndex(self.in_sight.index(self._current))
         self.more.setVisible(len(self.in_sight) < len(self._titles))
+
+    def _wrap(self, is_wrapped: bool) -> None:
+        """Controls that do not fit even beside the open tab alone get a line of their own."""
+        if is_wrapped == self._is_wrapped:
+            return
+        self._is_wrapped = is_wrapped
+        self._grid.removeWidget(self.headers)
+        if is_wrapped:
+            self._grid.addWidget(self.headers, 1, 0, 1, -1)
+            self.setFixedHeight(2 * theme.px(HEIGHT) + SPACING)
+        else:
+            self._grid.addWidget(self.headers, 0, HEADERS_COLUMN)
+            self.setFixedHeight(theme.px(HEIGHT))
 
     def _choose_tab(self, place: int) -> None:
         self._chosen(self.in_sight[place])
