@@ -65,9 +65,9 @@ def test_the_view_outlasts_a_theme_a_lesson_and_a_quit(launch):
 def test_a_lesson_comes_back_with_its_view(launch):
     ui = launch()
     start(ui, "lesson-9")
-    ui.tab("Network")
+    ui.click(card_of(ui, "neuron").title_bar.enlarge)
     ui.window.close()
-    assert "diagram" in boxes(launch())
+    assert list(boxes(launch())) == ["neuron"]
 
 
 def test_a_view_that_does_not_fit_is_passed_over(launch):
