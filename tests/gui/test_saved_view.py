@@ -83,3 +83,11 @@ def test_a_damaged_view_does_not_cost_the_project(tmp_path, view):
     path = tmp_path / "mine.nplay"
     nplay.save(replace(examples()["xor"].project(), view=view), path)
     assert nplay.load(path).view is None
+
+
+def test_a_step_opens_the_tab_that_it_names(launch):
+    ui = launch()
+    start(ui, "lesson-9")
+    assert "matrices" in boxes(ui)
+    ui.window.close()
+    assert "matrices" in boxes(launch())
