@@ -57,6 +57,7 @@ FIGURES: dict[str, Callable[[Session], Panel]] = {
     "chain": ChainPanel,
     "slope": SlopePanel,
 }
+FIGURE_SIZES = {"output": (480, 540), "slope": (900, 400), "chain": (860, 360)}  # where not the usual
 ALWAYS_HAS_DISPLAY = sys.platform in ("win32", "darwin")
 
 
@@ -186,6 +187,4 @@ def _figure_size(project: Project, name: str) -> QSize:
     if name == "diagram":
         columns = len(project.network.sizes)
         return QSize(max(860, 100 * columns), 480)
-    if name == "output":
-        return QSize(480, 540)
-    return QSize(480, 400)
+    return QSize(*FIGURE_SIZES.get(name, (480, 400)))

@@ -67,7 +67,7 @@ class Workspace(QWidget):
     def __init__(self, session: Session, actions: Actions, controller: LessonController) -> None:
         super().__init__()
         self.setObjectName("workspace")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # somewhere for the focus to rest that is no control
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # somewhere for the focus to rest that is no control
         self._session = session
         self._actions = actions
         self._default_sizes: dict[QSplitter, list[int]] = {}  # in the order of making, so the columns' come last

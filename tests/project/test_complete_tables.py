@@ -18,6 +18,7 @@ from neuralplay.core.settings import ActivationName, InitializerName, LossName, 
 from neuralplay.formats.exports import numpy_script, onnx_model, torch_script
 from neuralplay.formats.exports.listing.layers import LAYER_LINES
 from neuralplay.formats.exports.listing.training import ERROR_CODE
+from neuralplay.gui.panels.chain.words import LOSS_SLOPES
 from neuralplay.gui.panels.diagram.kinds import LAYER_DRAWINGS
 
 # For each thing that can be chosen: the choices, and the tables that must cover them.
@@ -26,7 +27,10 @@ CHOICES = {
         get_args(ActivationName),
         [ACTIVATIONS, numpy_script.ACTIVATION_CODE, torch_script.MODULE_CODE, onnx_model.ACTIVATION_NODES],
     ),
-    "loss": (get_args(LossName), [LOSSES, LOSS_WORKING, numpy_script.DELTA_CODE, ERROR_CODE, torch_script.LOSS_CODE]),
+    "loss": (
+        get_args(LossName),
+        [LOSSES, LOSS_WORKING, LOSS_SLOPES, numpy_script.DELTA_CODE, ERROR_CODE, torch_script.LOSS_CODE],
+    ),
     "optimizer": (get_args(OptimizerName), [OPTIMIZERS, numpy_script.OPTIMIZER_CODE, torch_script.OPTIMIZER_CODE]),
     "penalty": (
         get_args(PenaltyName),

@@ -17,6 +17,7 @@ from neuralplay.text.translation import _
 DASHES = Qt.PenStyle.DashLine
 RADIUS = 7  # of the point, in pixels
 TANGENT_REACH = 0.17  # on each side of the point, as a share of the plot's width
+SHORTEST_NAMED_STEP = 64  # pixels
 GAP = 12  # between a label and what it names
 
 
@@ -57,7 +58,10 @@ def _paint_step(curve: LossCurve, canvas: Canvas) -> None:
     colors = theme.colors
     slope = curve.slope
     start = canvas.point(slope.w, slope.loss)
-    paint_arrow(canvas.painter, start, _step_end(curve, canvas), theme.pen(colors.positive, 1.6))
+    end = _step_end(curve, canvas)
+    paint_arrow(canvas.painter, start, end, theme.pen(colors.positive, 1.6))
+    if abs(end.x() - start.x()) >= theme.px(SHORTEST_NAMED_STEP):
+        canvas.text((start + end) / 2 - QPointF(0, theme.px(GAP)), _("next step"), colors.positive_text)
     canvas.line((curve.landing, curve.landing), (slope.loss, curve.landing_loss), colors.positive, 1, DASHES)
     canvas.dot(curve.landing, curve.landing_loss, theme.px(RADIUS - 1.5), colors.card, colors.positive, 1.8)
 
@@ -95,7 +99,7 @@ def _label_box(curve: LossCurve, canvas: Canvas, size: QSizeF) -> QRectF:
     point = canvas.point(curve.slope.w, curve.slope.loss)
     gap = theme.px(GAP)
     lefts = point.x() - gap - size.width(), point.x() + gap
-    tops = point.y() + gap / 2, point.y() - gap - size.height()
+    tops = point.y() + gap / 2, point.y() - 2 * gap - size.height()  # the upper leaves room for the step's name
     boxes = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
     inside = [box for box in boxes if canvas.bounds.contains(box)]
     if not inside:
