@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neuralplay.analysis.samples import training_samples
-from neuralplay.analysis.slope import losses_at
+from neuralplay.analysis.slope import losses_at, mean_gradient
 from neuralplay.core.arrays import Array, Span
 from neuralplay.experiment.state import ExperimentState
 
@@ -22,6 +22,7 @@ class Landscape(NamedTuple):
     xs: Array
     ys: Array
     losses: Array  # (ys, xs)
+    downhill: Array  # (2,): minus the gradient of that loss, where the two parameters are
 
 
 def landscape(state: ExperimentState, params: tuple[int, int], spans: tuple[Span, Span], seconds: float) -> Landscape:
@@ -36,5 +37,7 @@ def landscape(state: ExperimentState, params: tuple[int, int], spans: tuple[Span
     xs = np.linspace(*x_span, side)
     ys = np.linspace(*y_span, side)
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    losses = losses_at(state, training_samples(state, rows_per_point), list(params), points)
-    return Landscape(xs, ys, np.nan_to_num(losses).reshape(side, side))
+    samples = training_samples(state, rows_per_point)
+    losses = losses_at(state, samples, list(params), points)
+    downhill = -mean_gradient(state, samples).take(params)
+    return Landscape(xs, ys, np.nan_to_num(losses).reshape(side, side), downhill)

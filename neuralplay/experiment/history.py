@@ -100,7 +100,7 @@ class History:
                 found.append((before, following))
         return found
 
-    def trail(self, now: ExperimentState, params: Sequence[int], most: int) -> tuple[Array, Array]:
+    def trail(self, now: ExperimentState, params: Sequence[int] | Indices, most: int) -> tuple[Array, Array]:
         """The path of some parameters, while the network has the shape that it has at `now`.
 
         Returns at most `most` epochs, (points,), and the parameters' values at each, (points, params).
@@ -212,8 +212,8 @@ def _nbytes(states: Sequence[ExperimentState], previous: ExperimentState | None)
     return total
 
 
-def thin_curve(curve: Array, buckets: int) -> Array:
-    """Of each bucket of epochs, the rows with the lowest and highest losses, so that no spike is lost."""
+def thin_curve(curve: Array, buckets: int, columns: slice = LOSS_COLUMNS) -> Array:
+    """Of each bucket of epochs, the rows with the lowest and highest scores in `columns`, so that no spike is lost."""
     # A width that is a power of two makes each later bucket a union of earlier ones.
     power = int(curve[-1, EPOCH] // buckets).bit_length()
     begins_bucket = _differs_from_previous(curve[:, EPOCH].astype(np.int64) >> power)  # the epoch // 2**power
@@ -221,10 +221,10 @@ def thin_curve(curve: Array, buckets: int) -> Array:
     bucket_of_row = begins_bucket.cumsum() - 1  # with the empty buckets not counted
     keep = np.zeros(len(curve), dtype=bool)
     keep[[0, -1]] = True
-    for losses in np.nan_to_num(curve[:, LOSS_COLUMNS].T):
+    for scores in np.nan_to_num(curve[:, columns].T):
         for extreme in np.minimum, np.maximum:
-            extreme_of_bucket = extreme.reduceat(losses, starts)
-            extreme_rows = np.flatnonzero(losses == extreme_of_bucket[bucket_of_row])
+            extreme_of_bucket = extreme.reduceat(scores, starts)
+            extreme_rows = np.flatnonzero(scores == extreme_of_bucket[bucket_of_row])
             is_first_in_bucket = _differs_from_previous(bucket_of_row[extreme_rows])  # if several tie
             keep[extreme_rows[is_first_in_bucket]] = True
     return curve[keep]

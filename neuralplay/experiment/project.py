@@ -18,6 +18,8 @@ from neuralplay.experiment.state import ExperimentState
 from neuralplay.validation import Settings
 
 MAX_PINS = 5
+MAX_TRAIL_POINTS = 200  # of one pin
+MAX_TRAIL_BYTES = 2 * 2**20
 
 
 class Stop(Settings, frozen=True):
@@ -53,6 +55,7 @@ class Pin:
 
     state: ExperimentState
     curve: Array
+    trail: Array  # (points, parameters): the way that they came. It has no points if that is not known.
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,6 +31,6 @@ def assert_alike(project, other):
     ):
         assert_equal(contents(each), contents(twin))
     assert_equal(project.history.curve, other.history.curve)
-    assert_equal(*([[contents(pin.state), pin.curve] for pin in each.pins] for each in (project, other)))
+    assert_equal(*([[contents(pin.state), pin.curve, pin.trail] for pin in each.pins] for each in (project, other)))
     assert_equal(*([contents(after) for _before, after in each.history.edits()] for each in (project, other)))
     assert (project.stop, project.history.has_gap) == (other.stop, other.history.has_gap)

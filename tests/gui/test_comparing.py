@@ -23,15 +23,15 @@ def finished(ui):
 def test_a_pin_keeps_its_curve_and_boundary_and_says_what_differs(launch):
     ui = launch("moons")
     ui.click(ui.toolbar.step)
-    curve, boundary = ui.loss.points, ui.output.lines
+    curve, boundary = ui.loss.plot.points, ui.output.lines
     ui.click(ui.loss.pin)
     ui.click(ui.toolbar.reset)
     ui.type(ui.learning.settings["rate"], "0.5")
-    ((label, points),) = ui.loss.pinned
+    ((label, points),) = ui.loss.plot.pinned
     assert (label, points.tolist()) == ("rate 0.1", curve.tolist())
     assert [line.tolist() for line in ui.output.pinned[0]] == [line.tolist() for line in boundary]
     ui.click(ui.loss.unpin)
-    assert ui.loss.pinned == ui.output.pinned == []
+    assert ui.loss.plot.pinned == ui.output.pinned == []
 
 
 def test_a_ready_question_sorted_exported_and_a_run_opened(launch, tmp_path):

@@ -106,13 +106,13 @@ def test_weights_landscape_and_hidden_view(launch):
     ui.choose(ui.learning.stops["when"], "At a loss")
     ui.flat_out()
     ui.until(lambda: "Stopped" in ui.message)
-    assert ui.tab("Weights").named["b"][[0, -1]].tolist() == [start[-1], ui.params[-1]]
+    assert ui.tab("Weights").named["b⁽²⁾"][[0, -1]].tolist() == [start[-1], ui.params[-1]]
 
     across = ui.tab("Hidden").places[:, 0]
     assert across[[1, 2]].min() > across[[0, 3]].max()
 
     panel = ui.tab("Landscape")
-    xs, ys, losses = panel.ground
+    xs, ys, losses, _downhill = panel.ground
     ui.click_in(panel.plot, xs[20], ys[30])
     assert [ui.params[index] for index in panel.params] == pytest.approx([xs[20], ys[30]], abs=0.15)
     assert ui.now.scores.train_loss == pytest.approx(losses[30, 20], rel=0.2)

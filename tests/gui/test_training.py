@@ -36,7 +36,7 @@ def test_step_three_epochs_however_quick_the_clicks(launch):
     ui.settle()
     assert ui.toolbar.epoch.text() == "3"
     assert ui.params == trainer.train(examples()["circle"].project(), Position(3)).project.now.network.params.tolist()
-    assert ui.loss.points[:, 0].tolist() == [0, 1, 2, 3]
+    assert ui.loss.plot.points[:, 0].tolist() == [0, 1, 2, 3]
 
 
 def test_xor_is_trained_on_the_worker_thread(launch, monkeypatch):

@@ -71,7 +71,7 @@ def test_the_scores_and_the_table_of_two_classes(launch):
         (level,) = [each.y for each in scores if each.text.endswith(name)]
         line = " ".join(each.text for each in scores if abs(each.y - level) < 5)
         loss, accuracy = re.search(r"loss ([0-9.]+) accuracy ([0-9.]+)%", line).groups()
-        assert float(loss) == pytest.approx(TWO_CLASSES.loss(X, targets, "cross_entropy"), abs=1e-4)
+        assert float(loss) == pytest.approx(TWO_CLASSES.loss(X, targets, "cross_entropy"), abs=6e-4)
         assert float(accuracy) == pytest.approx(100 * is_right.mean(), abs=0.06)
         expected_rows += zip(np.hstack([X, targets, y]), is_right, strict=True)
 
@@ -94,12 +94,12 @@ def test_weights_follows_the_selected_neuron(launch):
     path = TWO_CLASSES.descent(POINTS, T, "cross_entropy", 0.1, 40)
     ui = launch(npl.resume(lopsided.two_classes(rate=0.1), 40))
     plot, epochs = ui.tab("Weights").plot, [5, 15, 25, 38]
-    for layer, neuron in (1, 0), (0, 1):
+    for layer, neuron, names in (1, 0, ["w⁽²⁾₁", "w⁽²⁾₂", "b⁽²⁾"]), (0, 1, ["w⁽¹⁾₂,₁", "w⁽¹⁾₂,₂", "b⁽¹⁾₂"]):
         lopsided.select(ui, layer, neuron)
         picture, trails = Picture(plot), np.array([each.layers[layer][neuron] for each in path]).T
         for trail, colour in zip(trails, ["blue", "green", "black"], strict=True):
             assert picture.has_line(on_plot(plot, np.column_stack([epochs, trail[epochs]])), colour)
-        for name, colour in ("w₁", "blue"), ("w₂", "green"), ("b", "black"):
+        for name, colour in zip(names, ["blue", "green", "black"], strict=True):
             assert colour in key_colours(picture, word(plot, name))
 
 
@@ -109,9 +109,9 @@ def test_the_landscape_is_darker_where_the_loss_is_worse(launch):
     ui = launch(npl.resume(lopsided.project_of(path[0], X, targets, rate=0.1), 12))
     panel, now = ui.tab("Landscape"), path[-1].layers[0][0]
     plot = panel.plot
-    assert [choice.currentText() for choice in panel.axes] == ["w₁ of y", "w₂ of y"]
+    assert [choice.currentText() for choice in panel.axes] == ["w₁", "w₂"]
     for pair in [0, 1], [2, 1]:
-        ui.choose(panel.axes[0], ["w₁ of y", "w₂ of y", "b of y"][pair[0]])
+        ui.choose(panel.axes[0], ["w₁", "w₂", "b"][pair[0]])
         points, losses = now[pair] + grid((-2, 2), (-2, 2), 10), []
         for point in points:
             neuron = now.copy()

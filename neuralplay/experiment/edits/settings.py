@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.arrays import Array
 from neuralplay.core.batches import Position
 from neuralplay.core.losses import natural_loss
 from neuralplay.core.settings import ActivationName
@@ -11,7 +14,8 @@ from neuralplay.data.dataset import Dataset, merged_draws
 from neuralplay.data.table import Table
 from neuralplay.experiment.edits.layers import NEW, plans_of, rebuilt, resized
 from neuralplay.experiment.edits.weights import restarted
-from neuralplay.experiment.project import MAX_PINS, Pin, Project
+from neuralplay.experiment.history import History
+from neuralplay.experiment.project import MAX_PINS, MAX_TRAIL_BYTES, MAX_TRAIL_POINTS, Pin, Project
 from neuralplay.experiment.state import ExperimentState
 
 
@@ -52,11 +56,25 @@ def change_data(project: Project, data: Dataset) -> Project:
 
 def pin(project: Project) -> Project:
     """Keep the run in sight, as far as it has come. Past the limit, the oldest pin goes."""
-    if any(each.state is project.now for each in project.pins):
+    now = project.now
+    if any(each.state is now for each in project.pins):
         return project
-    curve = project.history.ending_at(project.now).curve
-    pins = (*project.pins, Pin(project.now, curve))
+    past = project.history.ending_at(now)
+    curve = past.curve
+    if len(curve) == 0:  # weights that have not trained still have their scores
+        curve = np.array([[now.epoch, *now.scores]])
+    pins = (*project.pins, Pin(now, curve, _thinned_trail(past, now)))
     return replace(project, pins=pins[-MAX_PINS:])
+
+
+def _thinned_trail(past: History, now: ExperimentState) -> Array:
+    """The larger the network, the fewer points there is room for. A path needs two."""
+    params = now.network.params
+    points = min(MAX_TRAIL_POINTS, MAX_TRAIL_BYTES // params.nbytes)
+    if points < 2:
+        return np.empty((0, params.size))
+    _epochs, trail = past.trail(now, np.arange(params.size), points)
+    return trail
 
 
 def unpin(project: Project) -> Project:

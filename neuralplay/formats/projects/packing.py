@@ -36,7 +36,7 @@ class Packer:
         pins = []
         for pin in project.pins:
             pins.append((self._segments([pin.state])[0], len(pin.curve)))
-            self.numbers.append(pin.curve)
+            self.numbers += [pin.curve, pin.trail]
         changes = tuple(map(self._change, history.changes))
         work, evidence = self._work(project.work)
         return ProjectRecord(
@@ -47,6 +47,7 @@ class Packer:
             stop=project.stop,
             look=project.look,
             pins=tuple(pins),
+            pin_trails=tuple(len(pin.trail) for pin in project.pins),
             work=work,
             changes=changes,
             has_gap=history.has_gap,

@@ -13,12 +13,13 @@ from neuralplay.data.dataset import DataSettings
 from neuralplay.data.table import MAX_CELLS, Heading
 from neuralplay.experiment.coursework import Coursework
 from neuralplay.experiment.history import MAX_CHECKPOINTS, MAX_CURVE
-from neuralplay.experiment.project import MAX_PINS, Look, Stop
+from neuralplay.experiment.project import MAX_PINS, MAX_TRAIL_POINTS, Look, Stop
 from neuralplay.experiment.state import ArrayName
 from neuralplay.validation import Settings
 
 Count = Annotated[int, Meta(ge=0, le=2**40)]
 CurveRows = Annotated[int, Meta(ge=0, le=MAX_CURVE)]
+TrailPoints = Annotated[int, Meta(ge=0, le=MAX_TRAIL_POINTS)]
 Layers = Annotated[tuple[Layer, ...], Meta(min_length=1)]
 
 
@@ -64,6 +65,7 @@ class ProjectRecord(Settings, frozen=True):
     stop: Stop
     look: Look = Look()
     pins: Annotated[tuple[tuple[Segment, CurveRows], ...], Meta(max_length=MAX_PINS)] = ()
+    pin_trails: tuple[TrailPoints, ...] = ()  # how many points each pin's trail has
     work: Coursework | None = None
     changes: Annotated[tuple[ChangeRecord, ...], Meta(max_length=MAX_CHECKPOINTS)] = ()
     has_gap: bool = False

@@ -52,7 +52,7 @@ class Unpacker:
             now = self._states(record.now)[0]
             is_within = checkpoints[0].position <= now.position <= checkpoints[-1].position
             require(is_within, "the present lies outside the history")
-        pins = tuple(Pin(self._states(segment)[0], self._curve(rows, 2**40)) for segment, rows in record.pins)
+        pins = self._pins()
         history = History.of(checkpoints, curve, self._changes(record.changes, checkpoints), record.has_gap)
         work = self._work()
         require(self._taken == len(self._numbers), "there are numbers left over")
@@ -69,6 +69,18 @@ class Unpacker:
         epochs = [0, *curve[:, EPOCH].tolist(), last_epoch]
         require((np.diff(epochs) >= 0).all(), "the losses are out of order")
         return curve
+
+    def _pins(self) -> tuple[Pin, ...]:
+        records = self._record.pins
+        trail_lengths = self._record.pin_trails or (0,) * len(records)
+        require(len(trail_lengths) == len(records), "the trails do not fit the pins")
+        pins = []
+        for (segment, rows), points in zip(records, trail_lengths, strict=True):
+            state = self._states(segment)[0]
+            curve = self._curve(rows, 2**40)
+            trail = _checked_weights(self._take(points, state.network.params.size))
+            pins.append(Pin(state, curve, trail))
+        return tuple(pins)
 
     def _states(self, segment: Segment) -> list[ExperimentState]:
         data = _item(self._data, segment.data)

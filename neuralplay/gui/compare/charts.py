@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from math import ceil, floor
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
-from neuralplay.core.arrays import Array, Indices, Span
+from neuralplay.core.arrays import Array, Indices
 from neuralplay.gui.compare.report import Report, Tile
 from neuralplay.gui.plotting import shading
 from neuralplay.gui.plotting.canvas import Canvas
 from neuralplay.gui.plotting.items import Band, Curve
 from neuralplay.gui.plotting.legend import Entry, Legend
+from neuralplay.gui.plotting.log_scale import LogScale
 from neuralplay.gui.plotting.plot import Drawing, Plot
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.text import LEFT, RIGHT
@@ -22,9 +22,9 @@ from neuralplay.text.translation import _
 
 NAMES_WIDTH = 1.4  # of the column of the variants' names, in tiles
 TILE_GAP = 4  # pixels
-LOWEST_LOSS = 1e-6  # that the axis can show
-HIGHEST_LOSS = 1e6
+HIGHEST_LOSS = 1e6  # a run that blows up leaves the picture here, and does not flatten the others
 MOST_NAMED = 10  # variants in the legend
+LEGEND_SHARE = 0.3  # of the plot's width, at the most
 
 
 def color_of(variant: int) -> str:
@@ -90,19 +90,21 @@ class Curves(Plot):
         super().__init__(
             _("Median loss against epoch"), _("The line is the median run. Half of the runs lie within its band.")
         )
-        self.left.setLogMode(True)
+        self.left.describe(_("loss"))
         self.bottom.describe(_("epoch"))
         self.bottom.whole_numbers = True
         self.add_grid()
         self._variants: list[VariantCurve] = []
-        self._legend = Legend(self, right=4, top=theme.px(2), spacing=theme.px(1))
+        self._legend = Legend(self, right=0, top=theme.px(8), spacing=theme.px(1), beside=True)
 
     def show_report(self, report: Report, part: int) -> None:
         """`part` is 0 for the training loss, and 1 for the test loss."""
         losses = np.array([spread[part] for spread in report.spreads])  # (variants, 3, epochs)
-        exponents = np.log10(losses.clip(LOWEST_LOSS, HIGHEST_LOSS))
+        scale = LogScale.holding(losses.clip(max=HIGHEST_LOSS))
+        exponents = scale.heights(losses)
+        self.left.show_log_scale(scale)
         last_epoch = float(report.sampled_epochs[-1])
-        self.show_range((0, last_epoch), _whole_span(exponents))
+        self.show_range((0, last_epoch), scale.span)
 
         for index, quartiles in enumerate(exponents):
             if index == len(self._variants):
@@ -111,15 +113,8 @@ class Curves(Plot):
         for unused in self._variants[len(exponents) :]:
             unused.hide()
         names = report.names[:MOST_NAMED]
-        self._legend.show_entries([Entry(name, color_of(index)) for index, name in enumerate(names) if name])
-
-
-def _whole_span(exponents: Array) -> Span:
-    """Whole numbers that hold all the finite exponents between them."""
-    known = exponents[np.isfinite(exponents)]
-    if len(known) == 0:
-        return -1, 0
-    return floor(known.min() - 0.01), ceil(known.max() + 0.01)
+        entries = [Entry(name, color_of(index)) for index, name in enumerate(names) if name]
+        self._legend.show_entries(entries, room=LEGEND_SHARE * self.width())
 
 
 def _paint_tiles(report: Report, canvas: Canvas) -> None:

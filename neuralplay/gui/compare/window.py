@@ -28,11 +28,13 @@ from neuralplay.gui.widgets.fields import Tabs
 from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row, scrolling
 from neuralplay.gui.widgets.text import RIGHT, Readout, tip
+from neuralplay.text.names import listed
 from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _
 
 SECONDS_BETWEEN_REPORTS = 0.1
 EVERY_RUN_TAB = 1
+MOST_LISTED = 4  # data sets, and shapes of network, in the heading
 
 # The comparison that the window first opens with.
 FIRST_RATE_FACTORS = (0.1, 1, 10)
@@ -53,6 +55,7 @@ class CompareWindow(QDialog):
         self.report: Report | None = None
         self.running = False
         self._question: Question | None = None  # while one is chosen, Start runs its network, and not the playground's
+        self._question_title = ""  # of the question that the results answer, untranslated, if they answer one
         self._playground = session.project.now  # as it was at the last start
 
         self.form = CompareForm(self._start_or_stop, self.ask)
@@ -106,7 +109,7 @@ class CompareWindow(QDialog):
         self.setVisible(other.isVisible())
         if other._reporter:
             self._set_running(was_running)
-            self._started(other.subject.text(), other._reporter)
+            self._started(other._question_title, other._reporter)
 
     def done(self, result: int) -> None:
         self._set_running(False)
@@ -160,18 +163,19 @@ class CompareWindow(QDialog):
         else:
             self._begin()
 
-    def _started(self, title: str, reporter: Reporter) -> None:
+    def _started(self, question_title: str, reporter: Reporter) -> None:
         variants = reporter.comparison.variants
         self._reporter = reporter
         self.report = None
         self.model.show_rows([])
-        self.subject.setText(title)
+        self._question_title = question_title
+        self.subject.setText(_(question_title) if question_title else _networks_run(reporter.comparison))
         goal = variants[0].goal
         if goal.when == "loss":
             success = _("Success is a training loss of {loss} or less.")
-            self.status.setText(success.format(loss=format_brief(goal.loss)))
+            self._show_status(success.format(loss=format_brief(goal.loss)))
         else:
-            self.status.setText(_("Success is every training row right."))
+            self._show_status(_("Success is every training row right."))
         has_test = all(len(variant.project.now.data.split.test) > 0 for variant in variants)
         self.test_loss.setEnabled(has_test)
         self.test_loss.setChecked(has_test and self.test_loss.isChecked())
@@ -187,17 +191,17 @@ class CompareWindow(QDialog):
             return
         project = self._session.project
         self._playground = project.now
-        shape = "–".join(str(size) for size in project.network.sizes)
-        title = f"{project.now.data.title}, {shape}"
-        if self._question:
-            project = self._question.project()
-            title = _(self._question.title)
+        question_title = ""
+        if question := self._question:
+            project = question.project()
+            if asked.vary == {name: list(values) for name, values in question.vary.items()}:
+                question_title = question.title
 
         def prepare() -> Reporter:
             return Reporter(Comparison(project, asked.vary, asked.runs, asked.epochs))
 
         self._set_running(True)
-        self.worker.start(prepare, partial(self._started, title))
+        self.worker.start(prepare, partial(self._started, question_title))
 
     def _request_report(self) -> None:
         """Have the worker make a report, after some training if the comparison is running."""
@@ -228,8 +232,12 @@ class CompareWindow(QDialog):
 
     def _show_error(self, error: InputError) -> None:
         self._set_running(False)
-        self.status.setText(str(error))
-        self.status.setToolTip(tip(str(error)))
+        self._show_status(str(error))
+
+    def _show_status(self, text: str) -> None:
+        """The tooltip has all of a text that is too long for the line."""
+        self.status.setText(text)
+        self.status.setToolTip(tip(text))
 
     def _open_row(self, index: QModelIndex) -> None:
         if self._reporter is None:
@@ -264,3 +272,11 @@ class CompareWindow(QDialog):
     def _export_figure(self) -> None:
         figure = Figure(self.subject.text(), [FigurePart.of(self.surfaces), FigurePart.of(self.curves)])
         save_picture(self, self._session, figure, "comparison")
+
+
+def _networks_run(comparison: Comparison) -> str:
+    """The data and the shapes of network that the variants use, each named once."""
+    states = [variant.project.now for variant in comparison.variants]
+    titles = dict.fromkeys(state.data.title for state in states)
+    shapes = dict.fromkeys("–".join(map(str, state.network.sizes)) for state in states)
+    return f"{listed(list(titles), MOST_LISTED)}, {listed(list(shapes), MOST_LISTED)}"

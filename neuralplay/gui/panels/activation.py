@@ -62,9 +62,9 @@ class ActivationPanel(Panel):
         self._build_plot()
         self._build_knobs()
         self.value = Readout(size=11.5)
-        self.slope = Readout(color=theme.colors.gradient, size=11.5, fitted=True)
-        readouts = row(self.value, self.slope)
-        column(self.plot, readouts, *self._knob_rows.values(), spacing=2, parent=self).setStretch(0, 1)
+        self.slope = Readout(color=theme.colors.gradient, size=11.5)
+        last_line = row(self.slope, self.overlay)
+        column(self.plot, self.value, last_line, *self._knob_rows.values(), spacing=2, parent=self).setStretch(0, 1)
         self.controls = {"overlay": [self.overlay]}
 
     def _build_overlay_menu(self) -> None:
@@ -76,7 +76,6 @@ class ActivationPanel(Panel):
             if not activation.is_joint:
                 self.overlays[name] = self.overlay.options.addAction(_(activation.label), self._choose_overlays)
                 self.overlays[name].setCheckable(True)
-        row(None, self.overlay, parent=self.header)
 
     def _build_plot(self) -> None:
         explanation = _(

@@ -8,6 +8,7 @@ from neuralplay.analysis.decision_grid import margins, zero_lines
 from neuralplay.analysis.linear import Plane, hidden_plane
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.arrays import Array, Span
+from neuralplay.data.dataset import Dataset
 from neuralplay.gui.plotting import markers, shading
 from neuralplay.gui.plotting.axis import round_span
 from neuralplay.gui.plotting.items import Curve, Heatmap
@@ -37,6 +38,7 @@ class HiddenPanel(Panel):
         self.layer.setAccessibleName(_("Layer"))
         row(self.layer, parent=self.header)
         self.plot = Plot(_("Hidden view"), _("A hidden layer moves the points until a line can separate them."))
+        self.plot.box.sigResized.connect(self.session.redraw)
         self._answers = Heatmap(self.plot)
         self._boundary = Curve(self.plot, theme.colors.ink)
         self._markers = Drawing(self.plot)
@@ -48,13 +50,13 @@ class HiddenPanel(Panel):
     def display(self, frame: Frame) -> None:
         hidden_layers = len(frame.network.layers) - 1
         self._show_choice(hidden_layers)
-        if not self.changed("picture", frame.now, self._index):
+        if not self.changed("picture", frame.now, self._index, self.plot.box.size()):
             return
         train = frame.data.train
         stride = len(train.rows) // MOST_ROWS + 1
         X = np.asarray(train.X[::stride])
         if hidden_layers == 0:
-            self._show_inputs(X)
+            self._show_inputs(frame.data, X)
         else:
             self._show_layer(frame, X)
         rows = train.rows[::stride]
@@ -71,14 +73,18 @@ class HiddenPanel(Panel):
             self.layer.setVisible(hidden_layers > 1)
         self.layer.show_value(self._index)
 
-    def _show_inputs(self, X: Array) -> None:
+    def _show_inputs(self, data: Dataset, X: Array) -> None:
         self.caption.setText(
             _("There is no hidden layer, so the output sees the points where they are. Add one, and watch them move.")
         )
         with_zeros = np.column_stack([X[:, :2], np.zeros(len(X))])  # a lone input lies along a line at height 0
         self.places = with_zeros[:, :2]
-        self.plot.show_range(*_spans_around(self.places))
+        self.plot.show_range(*self._spans_of_inputs(data))
         self._hide_answers()
+
+    def _spans_of_inputs(self, data: Dataset) -> tuple[Span, Span]:
+        spans = _spans_around(self.places)
+        return self.plot.with_equal_scales(*spans) if data.is_on_plane else spans
 
     def _show_layer(self, frame: Frame, X: Array) -> None:
         network = frame.network
@@ -93,6 +99,7 @@ class HiddenPanel(Panel):
             across = up = round_span(activation.low, activation.high)
         else:
             across, up = _spans_around(self.places)
+        across, up = self.plot.with_equal_scales(across, up)
         self.plot.show_range(across, up)
         self._show_answers(frame, plane, across, up)
 

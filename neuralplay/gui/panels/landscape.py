@@ -1,20 +1,25 @@
-"""The loss as a landscape over two parameters, with the path that training took."""
+"""The loss as a landscape over two parameters, with the way downhill and the paths that training took."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
+from PySide6.QtCore import QPointF
 
 from neuralplay.analysis.landscape import Landscape, landscape
-from neuralplay.core.arrays import Array
+from neuralplay.core.arrays import Array, Span
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import Node
+from neuralplay.experiment.weight import Weight, weight_name
 from neuralplay.gui.plotting import shading
 from neuralplay.gui.plotting.axis import round_span
 from neuralplay.gui.plotting.canvas import Canvas
 from neuralplay.gui.plotting.items import BOLD, Curve, Heatmap
+from neuralplay.gui.plotting.legend import Entry, Legend
 from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.plotting.score_plot import pin_name
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.view_state import swapped
@@ -24,18 +29,27 @@ from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import label
-from neuralplay.text.names import subscript
 from neuralplay.text.translation import _
 
 MOST_LISTED = 600  # parameters. In a larger network, the lists hold only the selected neuron's.
 MOST_EPOCHS = 200  # points on the path
-MARGIN = 2  # how far the landscape reaches beyond the path
+MARGIN = 2  # how far the landscape reaches beyond the paths
+PIN_REACH = 20  # a pinned path that goes farther from the present point may leave the picture
+ARROW_LENGTH = 46  # pixels
+CHOICE_WIDTH = 110
+LEGEND_SHARE = 0.25  # of the plot's width, at the most
 VIOLET = 4  # among the class colours
 CONTOUR_HEIGHTS = np.linspace(0.1, 0.9, 7)
 
 # The time to spend on computing a landscape. More time gives a finer grid.
 SECONDS_IN_MOTION = 0.006
 SECONDS_AT_REST = 0.04
+
+
+class PinnedPath(NamedTuple):
+    name: str
+    color: str
+    points: Array  # (points, 2). The last is where the pinned weights are.
 
 
 class LandscapePanel(Panel):
@@ -46,46 +60,48 @@ class LandscapePanel(Panel):
 
     def build(self) -> None:
         explanation = _(
-            "The training loss as two parameters vary and the rest stay as they are. Darker is worse. Click to set the two."
+            "The training loss as two parameters vary and the rest stay as they are. Darker is worse, and the arrow points downhill. Click to set the two."
         )
         self.plot = Plot(_("Loss landscape"), explanation)
         self.plot.on_drag(self._set_params)
         self._heatmap = Heatmap(self.plot)
         self._contours = Curve(self.plot, theme.tint(theme.colors.card, 0.6))
-        self._path = Curve(self.plot, theme.colors.ink, BOLD)
-        self._dots = Drawing(self.plot)
+        self._marks = Drawing(self.plot)
+        self._legend = Legend(self.plot, right=0, top=theme.px(8), spacing=theme.px(2), beside=True)
+        self.plot.box.sigResized.connect(self.session.redraw)
 
         across = Choice(_("A parameter to vary."), {}, partial(self._choose, 0))
         across.setAccessibleName(_("Parameter across"))
         up = Choice(_("A parameter to vary."), {}, partial(self._choose, 1))
         up.setAccessibleName(_("Parameter up"))
         self.axes = [across, up]
-        choices = row(label("↔"), across, label("↕"), up, spacing=3)
+        for choice in self.axes:
+            choice.setFixedWidth(theme.px(CHOICE_WIDTH))
+        choices = row(None, label("↔"), across, label("↕"), up, None)
         column(self.plot, choices, spacing=2, parent=self).setStretch(0, 1)
 
         self.params = (0, 1)  # the indices of the parameters across and up
-        self.ground = Landscape(np.empty(0), np.empty(0), np.empty((0, 0)))
+        self.ground = Landscape(np.empty(0), np.empty(0), np.empty((0, 0)), np.zeros(2))
         self._spans = (-1.0, 1.0), (-1.0, 1.0)
 
     def display(self, frame: Frame) -> None:
         self._show_choices(frame)
-        history = frame.project.history
-        if not self.changed("ground", frame.now, history, self.params, frame.playing):
+        project = frame.project
+        room = self.plot.box.size()
+        if not self.changed("ground", frame.now, project.history, project.pins, self.params, frame.playing, room):
             return
-        if self.changed("axes", self.params, frame.network.sizes):  # the old landscape is of other parameters
-            self._heatmap.clear()
-            self._contours.hide()
+        if self.changed("axes", self.params, frame.network.sizes):
+            self._begin_axes()
 
-        _epochs, path = history.trail(frame.now, self.params, MOST_EPOCHS)  # (epochs, 2)
+        _epochs, path = project.history.trail(frame.now, self.params, MOST_EPOCHS)  # (epochs, 2)
         present = frame.network.params[list(self.params)]
+        pinned = _pinned_paths(frame, self.params)
         if self.plot.gesture is None:  # the landscape must not move under the mouse
-            xs, ys = np.vstack([path, present]).T
-            across = round_span(xs.min() - MARGIN, xs.max() + MARGIN)
-            up = round_span(ys.min() - MARGIN, ys.max() + MARGIN)
-            self._spans = across, up
+            self._show_legend(pinned)
+            # Only on equal scales does the way downhill cross the contours squarely.
+            self._spans = self.plot.with_equal_scales(*_spans_around(path, present, pinned))
         self.plot.show_range(*self._spans)
-        self._path.show_line(path[:, 0], path[:, 1])
-        self._dots.draw(partial(_paint_dots, path[0], present))
+        self._marks.draw(partial(self._paint_marks, path, present, pinned))
 
         is_in_motion = frame.playing or frame.held is not None
         seconds = SECONDS_IN_MOTION if is_in_motion else SECONDS_AT_REST
@@ -97,16 +113,40 @@ class LandscapePanel(Panel):
         return Figure(title, [FigurePart.of(self.plot)])
 
     def _show_choices(self, frame: Frame) -> None:
-        """Selecting a neuron chooses its first two parameters."""
-        if self.changed("neuron", frame.network.sizes, frame.view.selected):
-            layer, neuron = frame.view.selected
+        """The selected weight runs across, and its neuron's next parameter runs up."""
+        if self.changed("weight", frame.network.sizes, frame.view.weight):
+            layer, neuron, source = frame.view.weight
             layout = frame.network.layout
-            self.params = layout.index(layer, neuron, 0), layout.index(layer, neuron, 1)
+            next_source = (source + 1) % (frame.network.sizes[layer] + 1)
+            self.params = layout.index(layer, neuron, source), layout.index(layer, neuron, next_source)
             names = _parameter_names(frame)
             for choice in self.axes:
                 choice.set_options(names)
         for choice, param in zip(self.axes, self.params, strict=True):
             choice.show_value(param)
+
+    def _begin_axes(self) -> None:
+        """Name the axes, and clear the old landscape, which is of other parameters."""
+        across, up = self.axes
+        self.plot.bottom.describe(across.currentText())
+        self.plot.left.describe(up.currentText())
+        self._heatmap.clear()
+        self._contours.hide()
+        self.ground = self.ground._replace(downhill=np.zeros(2))
+
+    def _show_legend(self, pinned: list[PinnedPath]) -> None:
+        entries = [Entry(each.name, each.color) for each in pinned]
+        self._legend.show_entries(entries, room=LEGEND_SHARE * self.plot.width())
+
+    def _paint_marks(self, path: Array, present: Array, pinned: list[PinnedPath], canvas: Canvas) -> None:
+        """The paths, the arrow, and an orange dot where the two parameters are."""
+        colors = theme.colors
+        for _name, color, points in pinned:
+            _paint_path(canvas, points, color)
+            canvas.dot(points[-1, 0], points[-1, 1], theme.px(4), color, colors.card)
+        _paint_path(canvas, path, colors.ink)
+        _paint_arrow(canvas, present, self.ground.downhill)
+        canvas.dot(present[0], present[1], theme.px(5), colors.negative, colors.card)
 
     def _arrived(self, ground: Landscape) -> None:
         """Show the landscape that the worker has computed."""
@@ -118,6 +158,7 @@ class LandscapePanel(Panel):
         for lines in contour_generator(ground.xs, ground.ys, heights).multi_lines(CONTOUR_HEIGHTS):
             contours.extend(np.asarray(line) for line in lines)
         self._contours.show_lines(contours)
+        self._marks.update()
 
     def _choose(self, axis: int, param: int) -> None:
         self.params = swapped(self.params, axis, param)
@@ -145,18 +186,31 @@ def _listed_neurons(frame: Frame) -> list[Node]:
 def _parameter_names(frame: Frame) -> dict[int, str]:
     """The name of each parameter that can be chosen, by its index."""
     network = frame.network
-    has_several_hidden_layers = len(network.layers) > 2
     names = {}
     for node in _listed_neurons(frame):
-        neuron = frame.now.symbol(node)
-        if has_several_hidden_layers and not frame.now.is_output(node):
-            neuron = _("{neuron}, layer {layer}").format(neuron=neuron, layer=node.layer + 1)
-        inputs = network.sizes[node.layer]
-        for source in range(inputs + 1):
-            weight = subscript("w", source) if source < inputs else "b"
-            index = network.layout.index(node.layer, node.neuron, source)
-            names[index] = _("{weight} of {neuron}").format(weight=weight, neuron=neuron)
+        for source in range(network.sizes[node.layer] + 1):
+            weight = Weight(*node, source)
+            names[network.layout.index(*weight)] = weight_name(network, weight)
     return names
+
+
+def _pinned_paths(frame: Frame, params: tuple[int, int]) -> list[PinnedPath]:
+    """Only a network of the same shape has the same two parameters."""
+    paths = []
+    for pin, color in zip(frame.project.pins, theme.colors.pins, strict=False):
+        network = pin.state.network
+        if network.sizes == frame.network.sizes:
+            points = np.vstack([pin.trail.take(params, axis=1), network.params.take(params)])
+            paths.append(PinnedPath(pin_name(pin, frame), color, points))
+    return paths
+
+
+def _spans_around(path: Array, present: Array, pinned: list[PinnedPath]) -> tuple[Span, Span]:
+    near_parts = [each.points.clip(present - PIN_REACH, present + PIN_REACH) for each in pinned]
+    xs, ys = np.vstack([path, present, *near_parts]).T
+    across = round_span(xs.min() - MARGIN, xs.max() + MARGIN, room=0)
+    up = round_span(ys.min() - MARGIN, ys.max() + MARGIN, room=0)
+    return across, up
 
 
 def _heights(losses: Array) -> Array:
@@ -168,8 +222,17 @@ def _heights(losses: Array) -> Array:
     return heights
 
 
-def _paint_dots(start: Array, present: Array, canvas: Canvas) -> None:
-    """A ring where the path starts, and an orange dot where the two parameters are."""
-    colors = theme.colors
-    canvas.dot(start[0], start[1], 3, colors.card, colors.ink)
-    canvas.dot(present[0], present[1], theme.px(5), colors.negative, colors.card)
+def _paint_path(canvas: Canvas, points: Array, color: str) -> None:
+    """It starts at a ring."""
+    canvas.line(points[:, 0], points[:, 1], color, BOLD)
+    canvas.dot(points[0, 0], points[0, 1], 3, theme.colors.card, color)
+
+
+def _paint_arrow(canvas: Canvas, present: Array, downhill: Array) -> None:
+    """It shows the direction alone. On level ground there is none."""
+    steepness = np.hypot(*downhill)
+    if not 0 < steepness < np.inf:
+        return
+    across, up = theme.px(ARROW_LENGTH) * downhill / steepness
+    start = canvas.point(*present)
+    canvas.arrow(start, start + QPointF(across, -up), theme.colors.gradient)

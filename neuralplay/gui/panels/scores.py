@@ -9,8 +9,10 @@ from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import Readout, label, tip
-from neuralplay.text.numbers import format_brief, format_fixed, format_percent
+from neuralplay.text.numbers import format_fine, format_fixed, format_percent
 from neuralplay.text.translation import _
+
+LARGE_LOSS = 1000  # from here on, decimals say nothing
 
 
 class ScoreRow:
@@ -23,8 +25,8 @@ class ScoreRow:
         self._accuracy_cells = [label(_("accuracy"), muted=True), self.accuracy]
         self.cells = [*self._loss_cells, *self._accuracy_cells]
 
-    def show_scores(self, loss: float, accuracy: float) -> None:
-        self.loss.setText(_format_loss(loss))
+    def show_scores(self, loss: float, accuracy: float, decimals: int) -> None:
+        self.loss.setText(_format_loss(loss, decimals))
         self.accuracy.setText("–" if isnan(accuracy) else format_percent(accuracy))
 
     def set_shown(self, has_rows: bool, has_accuracy: bool) -> None:
@@ -43,20 +45,22 @@ class ScoresPanel(Panel):
             tip(_("Training rows teach the network. Test rows are held out, to show how it does on new data."))
         )
         self.train = ScoreRow(_("train"), theme.colors.ink)
-        self.test = ScoreRow(_("test"), theme.colors.muted)
+        self.test = ScoreRow(_("test"), theme.colors.test)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(1)
         for row, scores in enumerate([self.train, self.test]):
             for column, cell in enumerate(scores.cells):
                 grid.addWidget(cell, row, column)
-        grid.setColumnStretch(self.train.cells.index(self.train.loss), 3)
-        grid.setColumnStretch(self.train.cells.index(self.train.accuracy), 2)
+        grid.setColumnStretch(self.train.cells.index(self.train.loss), 1)
+        grid.setColumnMinimumWidth(
+            self.train.cells.index(self.train.accuracy), self.train.accuracy.fontMetrics().horizontalAdvance("99.9% ")
+        )
 
     def display(self, frame: Frame) -> None:
         scores = frame.scores
-        self.train.show_scores(scores.train_loss, scores.train_accuracy)
-        self.test.show_scores(scores.test_loss, scores.test_accuracy)
+        self.train.show_scores(scores.train_loss, scores.train_accuracy, frame.view.decimals)
+        self.test.show_scores(scores.test_loss, scores.test_accuracy, frame.view.decimals)
         data = frame.data
         if self.changed("data", data):
             has_accuracy = not data.table.is_regression
@@ -64,8 +68,5 @@ class ScoresPanel(Panel):
             self.test.set_shown(len(data.test.rows) > 0, has_accuracy)
 
 
-def _format_loss(loss: float) -> str:
-    if 0 < loss < 0.001:
-        return format_brief(loss, 2)
-    decimals = 4 if loss < 10 else 1
-    return format_fixed(loss, decimals)
+def _format_loss(loss: float, decimals: int) -> str:
+    return format_fine(loss, decimals) if loss < LARGE_LOSS else format_fixed(loss, 0)

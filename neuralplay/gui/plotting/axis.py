@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QGraphicsItem
 
 from neuralplay.core.arrays import Span
+from neuralplay.gui.plotting.log_scale import LogScale
 from neuralplay.gui.style import theme
 from neuralplay.text.numbers import format_brief
 
@@ -65,7 +66,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setStyle(tickTextOffset=4)
         self.enableAutoSIPrefix(False)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.label.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._labels: Sequence[str] = ()
+        self._log_scale: LogScale | None = None
         self.whole_numbers = False
         if side == "left":
             self.setWidth(theme.px(NUMBERS_WIDTH + 2))
@@ -86,6 +89,16 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.setHeight(theme.px(title_room + NUMBERS_HEIGHT))
         self.update()
 
+    def show_log_scale(self, scale: LogScale | None) -> None:
+        """None goes back to an even scale."""
+        if scale != self._log_scale:
+            self._log_scale = scale
+            self.setLogMode(scale is not None)
+
+    @property
+    def _zero_level(self) -> int | None:
+        return self._log_scale.zero_level if self._log_scale else None
+
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
         """The round numbers from low to high that fit along so many pixels."""
         gap = theme.px(TEXT_HEIGHT if self._labels else TICK_GAPS[self.orientation])
@@ -95,7 +108,11 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             step = max(step, 1)
         first = ceil(low / step - TOLERANCE)
         last = floor(high / step + TOLERANCE)
-        return [index * step for index in range(first, last + 1)]
+        ticks = [index * step for index in range(first, last + 1)]
+        if self._zero_level is None:
+            return ticks
+        lowest_clear = self._zero_level + length * theme.px(TEXT_HEIGHT) / max(pixels, gap)
+        return [self._zero_level, *(tick for tick in ticks if tick >= lowest_clear)]
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         """pyqtgraph asks for a spacing and the ticks at each level of detail. There is only one level."""
@@ -105,7 +122,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if self._labels:
             return [self._label_at(value, len(values)) for value in values]
         if self.logMode:
-            return [_format_power_of_ten(value) for value in values]
+            return ["0" if value == self._zero_level else _format_power_of_ten(value) for value in values]
         return [_format_tick(value) for value in values]
 
     def _label_at(self, value: float, tick_count: int) -> str:

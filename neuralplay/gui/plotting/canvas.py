@@ -1,5 +1,7 @@
 """Painting on a plot by hand, for what pyqtgraph has no item, or none that is fast enough."""
 
+from math import atan2, degrees
+
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
@@ -13,6 +15,7 @@ SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTran
 SOLID = Qt.PenStyle.SolidLine
 FARTHEST = 3e4  # pixels. Qt cannot draw to places much farther off the screen.
 FONT_SIZE = 11
+ARROW_HEAD = 11  # pixels
 
 
 def hairline_offsets(width: float) -> list[tuple[float, float]]:
@@ -73,6 +76,26 @@ class Canvas:
         self.painter.setPen(theme.pen(outline, width))
         self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
         self.painter.drawEllipse(QPointF(float(across), float(down)), radius, radius)
+
+    def arrow(self, start: QPointF, end: QPointF, color: str) -> None:
+        """It has an outline in the card's colour, so that it shows on any picture."""
+        run = end - start
+        length = float(np.hypot(run.x(), run.y()))
+        neck = length - theme.px(ARROW_HEAD)
+        one_side = [(0, 2), (neck, 2), (neck, 6.5)]  # along the arrow, and out from its middle
+        other_side = [(along, -out) for along, out in reversed(one_side)]
+        corners = [QPointF(along, theme.scale * out) for along, out in [*one_side, (length, 0), *other_side]]
+        into_place = QTransform.fromTranslate(start.x(), start.y()).rotate(degrees(atan2(run.y(), run.x())))
+        self.painter.setPen(theme.pen(theme.colors.card))
+        self.painter.setBrush(QColor(color))
+        self.painter.drawPolygon(into_place.map(QPolygonF(corners)))
+
+    def paragraph(self, text: str, color: str) -> None:
+        """In the middle of the plot, on as many lines as it needs."""
+        self.painter.setPen(theme.pen(color))
+        self.painter.setFont(theme.font(FONT_SIZE))
+        flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
+        self.painter.drawText(self.bounds.adjusted(12, 0, -12, 0), flags, text)
 
     def text(self, at: QPointF, text: str, color: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter) -> None:
         """`align` says which side of the text is at the point."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from neuralplay.gui.plotting.canvas import FONT_SIZE
@@ -15,6 +15,7 @@ from neuralplay.gui.style import theme
 BACKING_OPACITY = 0.8  # of the background that keeps an entry readable over curves
 DASH_GAP = 4  # pixels between a name and its dash
 DASH_LENGTH = 10
+UNLIMITED = 10_000  # pixels
 
 
 class Entry(NamedTuple):
@@ -23,26 +24,35 @@ class Entry(NamedTuple):
 
 
 class Legend(pg.LegendItem):  # type: ignore[misc]
-    def __init__(self, plot: Plot, right: int, top: int, spacing: int = 0) -> None:
-        """`right` and `top` are its distances from the plot's edges, and `spacing` is between entries, in pixels."""
+    def __init__(self, plot: Plot, right: int, top: int, spacing: int = 0, beside: bool = False) -> None:
+        """`right` and `top` are its distances from the plot's edges, and `spacing` is between entries, in pixels.
+
+        A negative `top` is a distance from the bottom. A legend that is `beside` the axes covers no curve.
+        """
         super().__init__(offset=(-right, top), horSpacing=0, verSpacing=spacing, frame=False)
-        self._entries: list[Entry] = []
+        self._plot = plot
+        self._beside = beside
+        self._shown: tuple[list[Entry], float] = [], 0  # the entries, and the room that they had
         self.layout.setContentsMargins(0, 0, 0, 0)
         self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # each dash comes after its name
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations, False)  # it grows with a figure
         self.setEnabled(False)  # a click hides no curve
-        self.setParentItem(plot.box)
+        self.setParentItem(plot.getPlotItem() if beside else plot.box)
         plot.bring_to_front(self)
 
-    def show_entries(self, entries: list[Entry]) -> None:
-        if entries == self._entries:
+    def show_entries(self, entries: list[Entry], room: float = UNLIMITED) -> None:
+        """A name is shortened to fit the `room`, a width in pixels."""
+        if (entries, room) == self._shown:
             return
-        self._entries = entries
+        self._shown = entries, room
         self.clear()
-        for entry in entries:
-            self._add(entry)
+        metrics = QFontMetrics(theme.font(FONT_SIZE))
+        for name, color in entries:
+            self._add(Entry(metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(room)), color))
         self.layout.activate()
         self.adjustSize()
+        if self._beside:
+            self._plot.reserve_right(self.width() if entries else 0)
 
     def mouseDragEvent(self, event: Any) -> None:
         """It stays in its corner."""

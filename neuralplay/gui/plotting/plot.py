@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from neuralplay.core.arrays import Span
@@ -26,6 +26,7 @@ ARROWS: dict[int, tuple[int, int]] = {
 }
 CLICK_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 ZOOMS = {"+": 0.8, "=": 0.8, "-": 1.25}  # what each key multiplies the ranges by
+AXES_MARGINS = QMarginsF(0, 7, 12, 0)  # room for the number at each axis's end
 KEY_STEP = 6  # pixels
 CURSOR_REACH = 8  # pixels from the centre of the keyboard's cross to its ends
 
@@ -73,6 +74,8 @@ class Drawing(pg.GraphicsObject):  # type: ignore[misc]
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """Its `left` and `bottom` axes frame its `box`, the area in which things are drawn."""
 
+    _is_square = False  # here, since pyqtgraph resizes a plot while it is still being made
+
     def __init__(self, name: str, explanation: str = "", axes: bool = True) -> None:
         left = Axis("left")
         bottom = Axis("bottom")
@@ -96,10 +99,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.hideButtons()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
-        if axes:
-            self.getPlotItem().layout.setContentsMargins(0, 7, 12, 0)  # room for the number at each axis's end
-        else:
-            self.getPlotItem().layout.setContentsMargins(0, 0, 0, 0)
+        self._set_margins(AXES_MARGINS if axes else QMarginsF())
+        if not axes:
             self.hideAxis("left")
             self.hideAxis("bottom")
 
@@ -109,6 +110,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if (xs, ys) != self._spans:
             self._spans = xs, ys
             self.box.setRange(xRange=xs, yRange=ys, padding=0)
+
+    def with_equal_scales(self, xs: Span, ys: Span) -> tuple[Span, Span]:
+        """The two ranges, with one widened so that a unit is as long across as it is up."""
+        width = max(self.box.width(), 1)
+        height = max(self.box.height(), 1)
+        pixel = max((xs[1] - xs[0]) / width, (ys[1] - ys[0]) / height)  # its side, in the axes' units
+        return _widened(xs, pixel * width), _widened(ys, pixel * height)
 
     def add(self, item: QGraphicsItem) -> None:
         """Place one of pyqtgraph's items on the axes, over those that were added before."""
@@ -127,6 +135,34 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         xs, (bottom, top) = self.box.viewRange()
         for y in self.left.ticks(bottom, top, self.box.height()):
             canvas.line(xs, (y, y), theme.colors.line)
+
+    # The room around the box
+
+    def keep_square(self, is_square: bool) -> None:
+        """A square box stands in the middle of the room. On it, equal ranges have equal scales."""
+        self._is_square = is_square
+        self._set_margins(self._square_margins() if is_square else AXES_MARGINS)
+
+    def reserve_right(self, width: float) -> None:
+        """Leave so many pixels free to the right of the box."""
+        self._set_margins(AXES_MARGINS + QMarginsF(0, 0, width, 0))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._is_square:
+            self._set_margins(self._square_margins())
+
+    def _square_margins(self) -> QMarginsF:
+        room = QRectF(self.rect()).marginsRemoved(AXES_MARGINS)
+        width = room.width() - self.left.maximumWidth()
+        height = room.height() - self.bottom.maximumHeight()
+        side = min(width, height)
+        across = (width - side) / 2
+        down = (height - side) / 2
+        return AXES_MARGINS + QMarginsF(across, down, across, down)
+
+    def _set_margins(self, margins: QMarginsF) -> None:
+        self.getPlotItem().layout.setContentsMargins(margins.left(), margins.top(), margins.right(), margins.bottom())
 
     # The mouse
 
@@ -241,3 +277,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         box: QRectF = self.box.sceneBoundingRect()
         across, down = self._cursor.tolist()
         return box.topLeft() + QPointF(across * box.width(), down * box.height())
+
+
+def _widened(span: Span, length: float) -> Span:
+    middle = (span[0] + span[1]) / 2
+    return middle - length / 2, middle + length / 2

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView, QWidget
 
@@ -18,7 +18,8 @@ from neuralplay.text.translation import _
 
 PNG_WIDTH = 1800
 MARGIN = 8
-TITLE_HEIGHT = 22  # with the gap under it
+TITLE_GAP = 6  # under it
+TITLE_FLAGS = int(CENTRE) | int(Qt.TextFlag.TextWordWrap)
 POINTS_PER_INCH = 72
 
 
@@ -39,9 +40,16 @@ class Figure(NamedTuple):
 
     @property
     def size(self) -> QSize:
+        title = self._title_size
+        height = title.height() + sum(part.size.height() for part in self.parts)
+        return QSize(title.width() + 2 * MARGIN, height + 2 * MARGIN)
+
+    @property
+    def _title_size(self) -> QSize:
+        """It is as wide as the parts, and has as many lines as it needs. Only a very long word makes it wider."""
         width = max(part.size.width() for part in self.parts)
-        height = theme.px(TITLE_HEIGHT) + sum(part.size.height() for part in self.parts)
-        return QSize(width + 2 * MARGIN, height + 2 * MARGIN)
+        text = QFontMetrics(_title_font()).boundingRect(QRect(0, 0, width, 0), TITLE_FLAGS, self.title)
+        return QSize(max(width, text.width()), text.height() + theme.px(TITLE_GAP))
 
     def image(self) -> QImage:
         zoom = max(2, round(PNG_WIDTH / self.size.width()))
@@ -93,15 +101,20 @@ class Figure(NamedTuple):
         with theme.printing(), QPainter(device) as painter:
             painter.scale(zoom, zoom)
             painter.fillRect(QRect(QPoint(), self.size), QColor(theme.colors.card))
-            painter.setFont(theme.font(12, bold=True))
+            painter.setFont(_title_font())
             painter.setPen(QColor(theme.colors.ink))
-            painter.drawText(QRect(0, MARGIN, self.size.width(), theme.px(18)), CENTRE, self.title)
-            painter.translate(MARGIN, MARGIN + theme.px(TITLE_HEIGHT))
+            painter.translate(MARGIN, MARGIN)
+            painter.drawText(QRect(QPoint(), self._title_size), TITLE_FLAGS, self.title)
+            painter.translate(0, self._title_size.height())
             for part in self.parts:
                 painter.save()
                 part.paint(painter)
                 painter.restore()
                 painter.translate(0, part.size.height())
+
+
+def _title_font() -> QFont:
+    return theme.font(12, bold=True)
 
 
 def _screen_resolution() -> int:

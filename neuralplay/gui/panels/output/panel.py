@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QResizeEvent
 from neuralplay.analysis.decision_grid import DecisionGrid
 from neuralplay.core.arrays import Array, Span
 from neuralplay.core.settings import MAX_VALUE
+from neuralplay.data.dataset import Dataset
 from neuralplay.data.table import shown_label
 from neuralplay.experiment.edits.settings import set_look
 from neuralplay.experiment.state import ExperimentState, Node
@@ -129,7 +130,7 @@ class OutputPanel(Panel):
         return Figure(title, parts)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Keep the picture about square, so that a circle is round."""
+        """The plot is never much taller than it is wide, so that its legend stays close."""
         self.plot.setMaximumHeight(self.width() - theme.px(14))
 
     def _show_data(self, frame: Frame) -> None:
@@ -147,6 +148,7 @@ class OutputPanel(Panel):
         for ruler, axis in zip((self.plot.bottom, self.plot.left), frame.view.axes, strict=True):
             labels = [shown_label(category) for category in categories.get(axis, ())]
             ruler.describe(labels=tuple(labels))
+        self.plot.keep_square(_has_same_units(data))
         self._slice.setVisible(len(columns) > 2)
         for choice, axis in zip(self.axes, frame.view.axes, strict=True):
             choice.set_options(dict(enumerate(columns)))
@@ -178,7 +180,7 @@ class OutputPanel(Panel):
             self.plot.paint_grid(canvas)
         else:
             canvas.image(picture, left, bottom, right, top)
-        for lines, color in zip(self.pinned, theme.colors.others, strict=False):
+        for lines, color in zip(self.pinned, theme.colors.pins, strict=False):
             for line in lines:
                 canvas.line(line[:, 0], line[:, 1], color, 2)
         has_several_curves = is_curve and len(self.lines) > 1
@@ -196,6 +198,13 @@ class OutputPanel(Panel):
 
     def _probe(self, x: float, y: float) -> None:
         self.session.set_view(probe=probe_at(self.frame, self.plot, x, y, self.test_points.isChecked()))
+
+
+def _has_same_units(data: Dataset) -> bool:
+    """Whether both axes are measured alike, as on the plane and for a gate, so that a circle must look round."""
+    if len(data.table.columns) != 2:
+        return False
+    return data.is_on_plane or data.span(0) == data.span(1)
 
 
 def _is_slice(frame: Frame) -> bool:

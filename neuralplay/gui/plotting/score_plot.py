@@ -1,0 +1,196 @@
+"""One score of the training and the test rows against the epoch, for the present run and the pinned ones."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from neuralplay.analysis.differences import difference
+from neuralplay.core.arrays import Array, Span
+from neuralplay.experiment.history import thin_curve
+from neuralplay.experiment.metrics import EPOCH
+from neuralplay.experiment.project import Pin
+from neuralplay.gui.plotting.axis import epoch_span
+from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.items import BOLD, Curve
+from neuralplay.gui.plotting.legend import Entry, Legend
+from neuralplay.gui.plotting.log_scale import LogScale
+from neuralplay.gui.plotting.plot import Drawing, Plot
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.text.translation import _
+
+# Here the points of a run are (points, 3), with the columns EPOCH, TRAIN and TEST.
+TRAIN, TEST = 1, 2
+SCORES = slice(TRAIN, None)
+
+PIXELS_PER_BUCKET = 3  # a long curve is thinned to a few points in each bucket of epochs
+FEWEST_BUCKETS = 32
+DOT_RADIUS = 3
+LEGEND_SHARE = 0.85  # of the plot's width, at the most
+
+
+class Score(NamedTuple):
+    """What the plot is of: the loss or the accuracy."""
+
+    title: str
+    axis_title: str
+    invitation: str  # shown until there is a curve
+    columns: slice  # of a history's curve: the training score, then the test score
+    factor: float  # by which a score is multiplied to be shown
+    span: Callable[[Array], Span]  # a range for the left axis that holds these scores, as they are shown
+    legend_offset: int  # in pixels down from the top or, if negative, up from the bottom
+
+
+class PinnedRun(NamedTuple):
+    name: str
+    points: Array
+
+
+class RunCurves:
+    """The two curves of one run."""
+
+    def __init__(self, plot: Plot, train_color: str, test_color: str | QColor, test_width: float) -> None:
+        self.test = Curve(plot, test_color, test_width)
+        self.train = Curve(plot, train_color, BOLD)
+
+    def show(self, points: Array) -> None:
+        self.test.show_line(points[:, EPOCH], points[:, TEST])
+        self.train.show_line(points[:, EPOCH], points[:, TRAIN])
+
+    def hide(self) -> None:
+        self.test.hide()
+        self.train.hide()
+
+
+class ScorePlot(Plot):
+    def __init__(self, session: Session, score: Score) -> None:
+        super().__init__(score.title, _("Click or drag to go back to any epoch."))
+        self._score = score
+        self.points: Array = np.empty((0, 3))  # as drawn, so on the log scale the scores are their logarithms
+        self.pinned: list[PinnedRun] = []  # also as drawn
+        self._pin_points: list[Array] = []  # thinned, but not yet scaled
+        self._has_test_curve = False
+        self._log_scale: LogScale | None = None
+
+        self.left.describe(score.axis_title)
+        self.bottom.describe(_("epoch"))
+        self.bottom.whole_numbers = True
+        self.on_drag(lambda epoch, _score: session.rewind(round(epoch)))
+        self._grid = Drawing(self, cached=True, behind=True)
+        self._pin_curves: list[RunCurves] = []
+        self._epoch_line = Curve(self, theme.colors.positive)
+        self._curves = RunCurves(self, theme.colors.ink, theme.colors.test, BOLD)
+        self._marks = Drawing(self)
+        self._legend = Legend(self, right=2, top=score.legend_offset)
+        self.box.sigResized.connect(self._show_legend)
+
+    def show_runs(self, frame: Frame, changed: Callable[..., bool], is_log: bool = False) -> None:
+        """`changed` is that of the panel, which remembers what has been drawn already."""
+        project = frame.project
+        width = self.width()
+        if not changed("curve", project.history, frame.now, frame.scores, is_log, project.pins, width):
+            return
+        if changed("pins", project.pins, width):
+            self._pin_points = [self._points_of(each.curve) for each in project.pins]
+        points = self._points_of(project.history.curve)
+        present = self._points_of(np.array([[frame.now.epoch, *frame.scores]]))
+
+        all_points = np.vstack([points, present, *self._pin_points])
+        span = self._choose_scale(all_points[:, SCORES], is_log)
+        self.show_range(epoch_span(all_points[:, EPOCH].max()), span)
+        has_curves = len(all_points) > 1
+        if changed("grid", has_curves, is_log):
+            self._grid.draw(self.paint_grid if has_curves else self._paint_invitation)
+
+        self.points = self._scaled(points)
+        self._curves.show(self.points)
+        self.pinned = []
+        for each, pin_points in zip(project.pins, self._pin_points, strict=True):
+            self.pinned.append(PinnedRun(pin_name(each, frame), self._scaled(pin_points)))
+        if changed("pin curves", project.pins, width, self._log_scale):
+            self._show_pins()
+        self._show_present(self._scaled(present)[0], span)
+        self._has_test_curve = len(points) > 0 and bool(np.isfinite(present[0, TEST]))
+        self._show_legend()
+
+    def _points_of(self, curve: Array) -> Array:
+        """As many of a curve's points as the plot's width can show."""
+        columns = self._score.columns
+        buckets = max(FEWEST_BUCKETS, self.width() // PIXELS_PER_BUCKET)
+        if len(curve) > buckets:
+            curve = thin_curve(curve, buckets, columns)
+        return np.column_stack([curve[:, EPOCH], self._score.factor * curve[:, columns]])
+
+    def _choose_scale(self, scores: Array, is_log: bool) -> Span:
+        """Set the left axis up for these scores, and return its range."""
+        if not is_log:
+            self._log_scale = None
+            self.left.show_log_scale(None)
+            return self._score.span(scores[np.isfinite(scores)])
+        self._log_scale = LogScale.holding(scores)
+        self.left.show_log_scale(self._log_scale)
+        return self._log_scale.span
+
+    def _scaled(self, points: Array) -> Array:
+        if self._log_scale is None:
+            return points
+        return np.column_stack([points[:, EPOCH], self._log_scale.heights(points[:, SCORES])])
+
+    def _show_pins(self) -> None:
+        for curves in self._pin_curves:
+            curves.hide()
+        for index, (run, color) in enumerate(zip(self.pinned, theme.colors.pins, strict=False)):
+            if index == len(self._pin_curves):
+                self._add_pin_curves(color)
+            self._pin_curves[index].show(run.points)
+
+    def _add_pin_curves(self, color: str) -> None:
+        curves = RunCurves(self, color, theme.tint(color, 0.5), test_width=1)
+        curves.test.setZValue(-1)  # under the present run
+        curves.train.setZValue(-1)
+        self._pin_curves.append(curves)
+
+    def _show_present(self, present: Array, span: Span) -> None:
+        """A dot at each present score and, after going back in time, an upright line at the present epoch."""
+        epoch = present[EPOCH]
+        if len(self.points) > 0 and epoch < self.points[-1, EPOCH]:
+            self._epoch_line.show_line((epoch, epoch), span)
+        else:
+            self._epoch_line.hide()
+        self._marks.draw(partial(self._paint_marks, present))
+
+    def _show_legend(self) -> None:
+        """A lone curve needs no name. A pin's name is shortened to fit the plot."""
+        colors = theme.colors
+        entries = []
+        if self._has_test_curve:
+            entries.append(Entry(_("train"), colors.ink))
+            entries.append(Entry(_("test"), colors.test))
+        for run, color in zip(self.pinned, colors.pins, strict=False):
+            entries.append(Entry(run.name, color))
+        self._legend.show_entries(entries, room=LEGEND_SHARE * self.box.width())
+
+    def _paint_marks(self, present: Array, canvas: Canvas) -> None:
+        """The present scores are dots. Pinned weights that never trained are a level for other runs to beat."""
+        colors = theme.colors
+        epochs, _heights = self.box.viewRange()
+        for run, color in zip(self.pinned, colors.pins, strict=False):
+            if len(run.points) == 1:
+                level = run.points[0, TRAIN]
+                canvas.line(epochs, (level, level), color, BOLD, Qt.PenStyle.DashLine)
+        for height, color in (present[TEST], colors.test), (present[TRAIN], colors.ink):
+            if np.isfinite(height):
+                canvas.dot(present[EPOCH], height, DOT_RADIUS, color, color)
+
+    def _paint_invitation(self, canvas: Canvas) -> None:
+        canvas.paragraph(self._score.invitation, theme.colors.muted)
+
+
+def pin_name(pin: Pin, frame: Frame) -> str:
+    """What tells a pinned run from the present one."""
+    return _("pinned") if pin.state is frame.now else difference(pin.state, frame.now)
