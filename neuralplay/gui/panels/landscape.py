@@ -37,6 +37,7 @@ MARGIN = 2  # how far the landscape reaches beyond the paths
 PIN_REACH = 20  # a pinned path that goes farther from the present point may leave the picture
 ARROW_LENGTH = 46  # pixels
 CHOICE_WIDTH = 110
+NAME_SIZE = 15  # of the axes' titles, whose indices are small
 LEGEND_SHARE = 0.25  # of the plot's width, at the most
 VIOLET = 4  # among the class colours
 CONTOUR_HEIGHTS = np.linspace(0.1, 0.9, 7)
@@ -128,8 +129,8 @@ class LandscapePanel(Panel):
     def _begin_axes(self) -> None:
         """Name the axes, and clear the old landscape, which is of other parameters."""
         across, up = self.axes
-        self.plot.bottom.describe(across.currentText())
-        self.plot.left.describe(up.currentText())
+        self.plot.bottom.describe(across.currentText(), title_size=NAME_SIZE)
+        self.plot.left.describe(up.currentText(), title_size=NAME_SIZE)
         self._heatmap.clear()
         self._contours.hide()
         self.ground = self.ground._replace(downhill=np.zeros(2))

@@ -27,6 +27,7 @@ NUMBERS_HEIGHT = 18
 WIDEST_LABEL = 58
 LABEL_MARGIN = 12
 WIDEST_AXIS = 66
+TITLE_GAPS = {"left": 9, "bottom": 3}  # between a title and the numbers
 TICK_GAPS = {"left": 32, "bottom": 44}  # the least distance between two numbers
 
 
@@ -75,14 +76,14 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         else:
             self.setHeight(theme.px(NUMBERS_HEIGHT))
 
-    def describe(self, title: str = "", labels: Sequence[str] = ()) -> None:
+    def describe(self, title: str = "", labels: Sequence[str] = (), title_size: float = FONT_SIZE) -> None:
         """Give the axis a title, and perhaps labels to show in place of 0, 1, 2…"""
         self._labels = labels
         self.whole_numbers = bool(labels)
         self.picture = None  # pyqtgraph's recording of the old ticks
         self.setLabel(escape(title), color=theme.colors.muted)
-        self.label.setFont(theme.font(FONT_SIZE))
-        title_room = TEXT_HEIGHT if title else 0
+        self.label.setFont(theme.font(title_size))
+        title_room = title_size + TITLE_GAPS[self.orientation] if title else 0
         if self.orientation == "left":
             self.setWidth(theme.px(title_room + self._ticks_width()))
         else:
