@@ -144,9 +144,10 @@ class LandscapePanel(Panel):
         colors = theme.colors
         for _name, color, points in pinned:
             _paint_path(canvas, points, color)
-            canvas.dot(points[-1, 0], points[-1, 1], theme.px(4), color, colors.card)
         _paint_path(canvas, path, colors.ink)
         _paint_arrow(canvas, present, self.ground.downhill)
+        for _name, color, points in pinned:
+            canvas.dot(points[-1, 0], points[-1, 1], theme.px(4), color, colors.card)
         canvas.dot(present[0], present[1], theme.px(5), colors.negative, colors.card)
 
     def _arrived(self, ground: Landscape) -> None:
