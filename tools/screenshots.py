@@ -59,6 +59,12 @@ def main():
         session.step()
     shoot(window, "stepping")
 
+    session.open(npl.resume(npl.load("xor", hidden=2, activation="sigmoid", loss="squared", rate=10, seed=1), 30))
+    session.set_view(selected=Node(1, 0), source=0)
+    session.reveal("slope")
+    session.reveal("chain")
+    shoot(window, "slope")
+
     window.controller.start("lesson-10")
     settle(window)
     window.controller.turn(1)

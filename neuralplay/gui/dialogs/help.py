@@ -39,10 +39,7 @@ def _sections(window: QMainWindow) -> dict[str, list[Shortcut]]:
             Shortcut("Tab, Shift+Tab", _("Go to the next or the previous control")),
             *_menu_shortcuts(window),
         ],
-        _("In a lesson"): [
-            Shortcut("Ctrl+G", _("Go to the next step")),
-            Shortcut("Ctrl+I", _("Show the hint")),
-        ],
+        _("In a lesson"): [Shortcut("Ctrl+G", _("Go to the next step")), Shortcut("Ctrl+I", _("Show the hint"))],
         _("In the diagram"): [
             Shortcut("← ↑ → ↓", _("Select a neuron")),
             Shortcut("Shift+↑ ↓", _("Select one of its weights")),

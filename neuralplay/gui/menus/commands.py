@@ -172,7 +172,7 @@ def _train(session: Session, compare: Callable[[], None]) -> Menu:
             tip=_("Start again from new random weights. Where a network starts can decide where it ends."),
         ),
         "-2": None,
-        "pin": MenuCommand(_("&Pin this run"), partial(session.edit, pin), "Ctrl+P", enabled=_has_trained),
+        "pin": MenuCommand(_("&Pin this run"), partial(session.edit, pin), "Ctrl+P"),
         "unpin": MenuCommand(
             _("Remo&ve the pins"), partial(session.edit, unpin), enabled=lambda frame: frame.project.pins
         ),
