@@ -116,6 +116,6 @@ def _paint_names(epoch: float, values: dict[str, float], colors: dict[str, str],
         canvas.dot(epoch, values[name], DOT_RADIUS, color, color)
         end = canvas.point(epoch, values[name])
         names_below = len(values) - 1 - place
-        lowest_y = canvas.bounds.bottom() - height * (names_below + 0.5)
-        name_y = min(max(end.y(), name_y + height, height / 2), lowest_y)
+        lowest_y = canvas.bounds.bottom() - height * (names_below + 0.8)
+        name_y = min(max(end.y(), name_y + height, 0.8 * height), lowest_y)
         canvas.text(QPointF(end.x() + theme.px(NAME_GAP), name_y), name, color, LEFT)

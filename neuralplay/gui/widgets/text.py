@@ -99,6 +99,26 @@ class Readout(QWidget):
             painter.drawText(self.rect(), self._align, text)
 
 
+class Aside(Readout):
+    """A remark that gives way to its neighbours. With too little room it is shortened to `brief`, or left out."""
+
+    def __init__(self, align: Qt.AlignmentFlag = LEFT) -> None:
+        super().__init__(color=theme.colors.muted, align=align)
+        self._brief = ""
+
+    def say(self, text: str, brief: str = "") -> None:
+        self._brief = brief
+        self.setText(text)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        for text in self._text, self._brief:
+            if self.fontMetrics().horizontalAdvance(text) <= self.width():
+                with QPainter(self) as painter:
+                    painter.setPen(QColor(self._color))
+                    painter.drawText(self.rect(), self._align, text)
+                return
+
+
 class Working(QTextEdit):
     """Arithmetic written out, as HTML. It grows to fit, but does not shrink back and forth."""
 

@@ -27,7 +27,7 @@ from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.panel import Panel
-from neuralplay.gui.widgets.text import RIGHT, Readout, label
+from neuralplay.gui.widgets.text import RIGHT, Aside, label
 from neuralplay.text.translation import _
 
 VIEW_LIMIT = 10 * MAX_VALUE  # how far the plot can be panned, each way
@@ -41,7 +41,7 @@ class OutputPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Output"))
-        self.subject = Readout(color=theme.colors.muted, align=RIGHT)
+        self.subject = Aside(RIGHT)
         show_all = partial(session.set_view, viewport=None)
         self.fit = tool(_("Show all the data"), _("Undo the panning and zooming."), show_all, "fit", "quiet")
         row(self.subject, self.fit, parent=self.header)
@@ -107,7 +107,10 @@ class OutputPanel(Panel):
             self._points.draw(partial(paint_points, frame, look.test_points))
 
         node = _drawn_neuron(frame)
-        self.subject.setText(frame.now.title(node) if node else data.title)
+        if node:
+            self.subject.say(frame.now.title(node), brief=frame.now.symbol(node))
+        else:
+            self.subject.say(data.title)
         if grid.is_curve:
             self.lines = _curves(frame, node)
             picture = None
