@@ -10,7 +10,7 @@ from neuralplay.core.arrays import Array, Indices, Span
 from neuralplay.data.dataset import SPLIT_NAMES, Dataset, SplitName
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.gui.plotting.axis import round_span
-from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.plotting.canvas import FONT_SIZE, Canvas
 from neuralplay.gui.plotting.plot import Drawing, Plot
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
@@ -25,6 +25,7 @@ from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _
 
 MOST_DOTS = 600
+LARGEST_COUNT = 48  # its font's size
 HALF_CELL = 0.48  # a little under a half, which leaves a gap between the cells of the matrix
 
 
@@ -65,7 +66,8 @@ class ErrorsPanel(Panel):
         )
         self.split.setAccessibleName(_("Rows to count"))
         self.split.show_value("test")
-        row(self.split, parent=self.header)
+        self.split.setMaximumWidth(theme.px(160))
+        row(self.split, None, parent=self.header).setStretch(0, 100)
         self.plot = Plot(_("Errors"))
         self.plot.on_click(self._clicked)
         self._picture = Drawing(self.plot, cached=True)
@@ -158,7 +160,8 @@ def _paint_matrix(counts: Indices, canvas: Canvas) -> None:
         text = str(count)
         text_fits = cell.width() > theme.px(6.5) * len(text) and cell.height() > theme.px(11)
         if text_fits:
-            canvas.text(cell.center(), text, colors.ink)
+            roomy_size = min(cell.height() / 3, cell.width() / 4) / theme.scale
+            canvas.text(cell.center(), text, colors.ink, size=min(max(roomy_size, FONT_SIZE), LARGEST_COUNT))
 
 
 def _paint_dots(found: Results, span: Span, canvas: Canvas) -> None:

@@ -15,9 +15,9 @@ from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.figures import Figure, FigurePart
-from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.layout import column
 from neuralplay.gui.widgets.panel import Panel
-from neuralplay.gui.widgets.text import Readout
+from neuralplay.gui.widgets.text import label
 from neuralplay.text.translation import _
 
 TILE_SHARE = 0.9  # of its cell, that a picture fills
@@ -32,14 +32,13 @@ class GalleryPanel(Panel):
         super().__init__(session, _("Pictures"))
 
     def build(self) -> None:
-        key = Readout(_("Ink on blue excites a neuron, and ink on orange calms it."), theme.colors.muted)
-        row(key, parent=self.header)
+        key = label(_("Ink on blue excites a neuron, and ink on orange calms it."), muted=True, wraps=True)
         self.plot = Plot(_("The first layer's weights"), axes=False)
         self.plot.on_click(self._select)
         self._pictures = Drawing(self.plot)
         self._neurons = 0
         self._columns = 1  # of the grid
-        column(self.plot, parent=self)
+        column(self.plot, key, spacing=2, parent=self).setStretch(0, 1)
 
     def wanted(self, frame: Frame) -> bool:
         return frame.data.table.heading.picture > 0

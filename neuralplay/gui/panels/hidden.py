@@ -36,7 +36,8 @@ class HiddenPanel(Panel):
     def build(self) -> None:
         self.layer = Choice(_("The hidden layer to look through."), {}, self._choose)
         self.layer.setAccessibleName(_("Layer"))
-        row(self.layer, parent=self.header)
+        self.layer.setMaximumWidth(theme.px(160))
+        row(self.layer, None, parent=self.header).setStretch(0, 100)
         self.plot = Plot(_("Hidden view"), _("A hidden layer moves the points until a line can separate them."))
         self.plot.box.sigResized.connect(self.session.redraw)
         self._answers = Heatmap(self.plot)

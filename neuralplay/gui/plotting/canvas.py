@@ -97,10 +97,17 @@ class Canvas:
         flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
         self.painter.drawText(self.bounds.adjusted(12, 0, -12, 0), flags, text)
 
-    def text(self, at: QPointF, text: str, color: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter) -> None:
+    def text(
+        self,
+        at: QPointF,
+        text: str,
+        color: str,
+        align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
+        size: float = FONT_SIZE,
+    ) -> None:
         """`align` says which side of the text is at the point."""
         self.painter.setPen(theme.pen(color))
-        self.painter.setFont(theme.font(FONT_SIZE))
+        self.painter.setFont(theme.font(size))
         self.painter.drawText(QRectF(at, at), int(align) | int(Qt.TextFlag.TextDontClip), text)
 
 

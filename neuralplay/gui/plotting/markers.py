@@ -15,6 +15,7 @@ from neuralplay.gui.style import theme
 
 SHAPES = ["o", "t1", "s", "d", "t", "p", "star", "+", "h", "x", "t2"]  # pyqtgraph's names, one for each class
 MOST = 1500  # markers to draw
+LARGE_PLOT = 480  # pixels high. On such a plot they are larger.
 
 # The width of each shape, in radii, at which they all look equally large.
 WIDTHS = {"o": 2, "s": 1.8}
@@ -50,6 +51,8 @@ def paint_rows(canvas: Canvas, data: Dataset, rows: Indices, places: Array, held
         kinds = classes.astype(int).tolist()
         fills = [QColor(theme.colors.of_class(kind)) for kind in kinds]
     size = radius(len(data.train.rows))
+    if canvas.bounds.height() > theme.px(LARGE_PLOT):
+        size *= 1.5
     outline = theme.colors.ink if held_out else theme.colors.card
     xs, ys = canvas.pixels(places[:, 0], places[:, 1])
     for x, y, kind, fill in zip(xs.tolist(), ys.tolist(), kinds, fills, strict=True):

@@ -159,7 +159,7 @@ def _paint_bars(classes: tuple[str, ...], outputs: Array, canvas: Canvas) -> Non
     """A bar for each class, in their own order. With many classes, only the likeliest have one."""
     likeliest = np.argsort(-outputs)[:MOST_BARS]
     shown = sorted(likeliest.tolist())
-    pitch = min(canvas.bounds.height() / len(shown), theme.px(30))
+    pitch = min(canvas.bounds.height() / len(shown), theme.px(60))
     letters = min(MOST_LETTERS, max(len(name) for name in classes))
     left = theme.px(7) * letters + 6
     for slot, index in enumerate(shown):

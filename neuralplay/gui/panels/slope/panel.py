@@ -32,6 +32,8 @@ from neuralplay.text.numbers import format_brief, format_fine, format_fixed, rea
 from neuralplay.text.translation import _
 
 SIDE_WIDTH = 226
+LARGE_PANEL = 1100  # pixels wide. In such a panel the arithmetic is larger.
+LARGE_ZOOM = 1.5
 RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 SECONDS_IN_TRAINING = 0.01  # to spend on a curve
 SECONDS_AT_REST = 0.25
@@ -56,9 +58,14 @@ class SlopePanel(Panel):
         self.plot.left.describe(_("loss E"))
         self._line = Curve(self.plot, theme.colors.ink, 2.2, cached=True)
         self._markers = Drawing(self.plot)
-        row(self.plot, self._side(), spacing=10, parent=self).setStretch(0, 1)
+        self._side = self._make_side()
+        row(self.plot, self._side, spacing=10, parent=self).setStretch(0, 1)
 
     def display(self, frame: Frame) -> None:
+        zoom = LARGE_ZOOM if self.width() > theme.px(LARGE_PANEL) else 1
+        if self.changed("zoom", zoom):
+            self._side.setFixedWidth(theme.px(SIDE_WIDTH * zoom))
+            self.working.setFont(theme.font(12 * zoom))
         self.weight.display(frame)
         self.nudge.display(frame)
         self.rows.show_value(self._is_of_sample)
@@ -69,14 +76,14 @@ class SlopePanel(Panel):
         if self.changed("curve", frame.now, subject, frame.view.nudge, is_dragged):
             work = partial(loss_curve, frame.now, subject, frame.view.nudge, self.curve, holds_still=is_dragged)
             self.session.query(self, work, self._arrived)
-        if self.curve and self.changed("shown", self.curve, frame.view.decimals, frame.lesson.secrets):
+        if self.curve and self.changed("shown", self.curve, zoom, frame.view.decimals, frame.lesson.secrets):
             self._show(frame, self.curve)
 
     def figure(self, frame: Frame) -> Figure:
         title = _("The loss against {weight}").format(weight=weight_name(frame.network, frame.view.weight))
         return Figure(title, [FigurePart.of(self.plot)])
 
-    def _side(self) -> QWidget:
+    def _make_side(self) -> QWidget:
         self.weight = WeightChoice(self.session)
         self.rows = Choice(
             _("What the loss is measured on."), {False: _("All data"), True: _("One sample")}, self._measure_on
@@ -92,7 +99,7 @@ class SlopePanel(Panel):
         )
         self.rate.setAccessibleName(_("Learning rate"))
         self.step = push(_("Step downhill"), _("Move this weight alone, by −α × slope."), self._step, primary=True)
-        side = holding(
+        return holding(
             column(
                 row(self.weight, self.rows),
                 row(label(_("Nudge it by"), muted=True), None, self.nudge),
@@ -102,8 +109,6 @@ class SlopePanel(Panel):
                 spacing=4,
             )
         )
-        side.setFixedWidth(theme.px(SIDE_WIDTH))
-        return side
 
     def _subject(self, frame: Frame) -> Subject:
         view = frame.view
