@@ -12,6 +12,7 @@ from neuralplay.core.layers import Dense, Layer, check_shape
 from neuralplay.core.layout import Layout, layout_of
 from neuralplay.core.losses import can_teach, natural_loss
 from neuralplay.core.network import Network, starting_params
+from neuralplay.core.settings import ActivationName
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
@@ -41,6 +42,13 @@ def set_layer(project: Project, index: int, **changes: object) -> Project:
         layer = layer.but(neurons=now.data.outputs_for(layer.activation))
     plans = resized(plans_of(now.network), index, layer)
     return project.edited(rebuilt(now, plans))
+
+
+def set_activations(project: Project, layers: range, activation: ActivationName) -> Project:
+    """Give several layers the same activation."""
+    for index in layers:
+        project = set_layer(project, index, activation=activation)
+    return project
 
 
 def remove_neuron(project: Project, index: int, neuron: int) -> Project:

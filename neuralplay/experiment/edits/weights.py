@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from neuralplay.core.arrays import Array
+from neuralplay.core.arrays import Array, Indices
 from neuralplay.core.batches import Position
 from neuralplay.core.network import starting_params
 from neuralplay.core.settings import MAX_VALUE
@@ -64,7 +64,7 @@ def set_cut(project: Project, index: int, cut: bool) -> Project:
     return project.edited(state)
 
 
-def set_frozen(project: Project, index: int | slice, frozen: bool) -> Project:
+def set_frozen(project: Project, index: int | slice | Indices, frozen: bool) -> Project:
     if isinstance(index, int):
         _check_place(project, index)
     mask = project.now.frozen.copy()
@@ -72,6 +72,33 @@ def set_frozen(project: Project, index: int | slice, frozen: bool) -> Project:
     if np.array_equal(mask, project.now.frozen):
         return project
     return project.edited(replace(project.now, frozen=mask))
+
+
+def set_layers_frozen(project: Project, layers: range, frozen: bool, biases_only: bool) -> Project:
+    return set_frozen(project, layer_params(project, layers, biases_only), frozen)
+
+
+def set_biases(project: Project, layers: range, value: float) -> Project:
+    """Give every neuron of some layers the same bias."""
+    _check_size(value)
+    now = project.now
+    biases = layer_params(project, layers, biases_only=True)
+    if (now.network.params[biases] == value).all() and not now.is_cut[biases].any():
+        return project
+    return project.edited(_with_weight(now, biases, value, NOT_CUT))
+
+
+def layer_params(project: Project, layers: range, biases_only: bool) -> Indices:
+    """The places in the flat vector of some layers' weights and biases, or of their biases only."""
+    layout = project.network.layout
+    if layers.stop > len(layout.layers):
+        raise InputError(_("That part of the network is gone."))
+    chosen = np.zeros(layout.size, dtype=bool)
+    for layer in layers:
+        chosen[layout.places[layer]] = True
+    if biases_only:
+        chosen &= ~layout.is_weight
+    return np.flatnonzero(chosen)
 
 
 def reset(project: Project) -> Project:
@@ -130,7 +157,7 @@ def restarted(state: ExperimentState, params: Array) -> ExperimentState:
     return replace(state, train_state=TrainState.fresh(network, state.learning.optimizer, Position()))
 
 
-def _with_weight(state: ExperimentState, index: int, value: float, cut_value: float) -> ExperimentState:
+def _with_weight(state: ExperimentState, index: int | Indices, value: float, cut_value: float) -> ExperimentState:
     """`cut_value` is what restoring the weight will give back, or NOT_CUT."""
     params = state.network.params.copy()
     params[index] = value

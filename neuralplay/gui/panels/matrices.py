@@ -1,11 +1,11 @@
 """The network as matrices: y = f(Wx + b), layer by layer."""
 
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from neuralplay.analysis.linear import collapsed
 from neuralplay.core.activations import ACTIVATIONS
@@ -13,20 +13,27 @@ from neuralplay.core.arrays import Array
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.state import Node
 from neuralplay.experiment.stepper import Stage
+from neuralplay.experiment.weight import Weight, weight_name
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
+from neuralplay.gui.session.updated import after_update
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.layout import column, holding, row, scrolling
-from neuralplay.gui.widgets.matrix import Matrix
+from neuralplay.gui.widgets.matrix import Matrix, Room
 from neuralplay.gui.widgets.panel import Panel
-from neuralplay.gui.widgets.text import CENTRE, Readout, label
+from neuralplay.gui.widgets.text import CENTRE, Readout, label, tip
 from neuralplay.text.numbers import read_number
 from neuralplay.text.translation import _
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 SMALLEST_FONT = 12
-LARGEST_FONT = 20
-HEIGHT_STEP = 80  # the font is chosen again when the panel's height has changed by about this many pixels
+LARGEST_FONT = 28
+SPACING = 10  # between the layers
+SIZE_STEP = 40  # the page is made again when the panel's size has changed by about this many pixels
+# The least that a large matrix shows at once. In a large panel it shows more.
+FEWEST_ROWS = 8
+LEAST_WIDTH = 400
+VECTORS_WIDTH = 360  # of all that follows W on its line
 
 
 class Collapse(NamedTuple):
@@ -49,31 +56,55 @@ class MatricesPanel(Panel):
     def display(self, frame: Frame) -> None:
         network = frame.network
         products = collapsed(network)
-        if self.changed("shape", network.sizes, network.activations, self.height() // HEIGHT_STEP):
+        size = self.width() // SIZE_STEP, self.height() // SIZE_STEP
+        is_new = self.changed("shape", network.sizes, network.activations, size)
+        if is_new:
             self._build(frame, list(products))
+        present = after_update(frame)
         for layer_sum in self.layers:
-            layer_sum.display(frame)
+            layer_sum.display(present)
         for layers, collapse in self.collapses.items():
             product = products[layers]  # a row for each neuron: its weights, and then its bias
             collapse.W.show_values(product[:, :-1], frame.view.decimals)
             collapse.b.show_values(product[:, -1:], frame.view.decimals)
+        if is_new:
+            self._place_titles()
         selected = frame.view.selected.layer
         if self.changed("layer", selected):
             y = self.layers[selected].geometry().center().y()
             self._area.ensureVisible(0, y, 0, 80)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.redraw()
+
     def _build(self, frame: Frame, collapsing: list[range]) -> None:
-        self.layers = [LayerSum(self.session, frame, index) for index in range(len(frame.network.layers))]
-        self.collapses = {layers: Collapse(Matrix("W"), Matrix("b")) for layers in collapsing}
+        room = self._room(len(frame.network.layers))
+        self.layers = [LayerSum(self.session, frame, index, room) for index in range(len(frame.network.layers))]
+        self.collapses = {layers: Collapse(Matrix("W", room), Matrix("b", room)) for layers in collapsing}
         parts: list[QWidget] = list(self.layers)
         # Each goes above its first layer. From the last to the first, inserting one does not move the others' places.
         for layers, collapse in reversed(self.collapses.items()):
             parts.insert(layers.start, _titled_collapse(layers, collapse))
-        page = holding(column(None, *parts, None, spacing=10))
+        page = holding(column(None, *parts, None, spacing=SPACING))
         font_size = self._font_size(frame.network.sizes)
         for widget in page.findChildren(QWidget):
             widget.setFont(theme.font(font_size, bold=isinstance(widget, Readout)))
         self._area.setWidget(page)
+
+    def _place_titles(self) -> None:
+        """If the page is too tall and has width to spare, each equation goes beside its numbers, and not above."""
+        height = sum(layer_sum.sizeHint().height() + SPACING for layer_sum in self.layers)
+        title_width = max(layer_sum.title_width for layer_sum in self.layers)
+        numbers_width = max(layer_sum.sizeHint().width() for layer_sum in self.layers)
+        if height > self.height() and title_width + numbers_width + 2 * SPACING < self.width():
+            for layer_sum in self.layers:
+                layer_sum.put_title_beside(title_width)
+
+    def _room(self, layer_count: int) -> Room:
+        lines = int(self.height() / layer_count / theme.px(1.65 * SMALLEST_FONT))
+        rows = max(FEWEST_ROWS, lines - 3)  # the title and the captions take the rest
+        width = max(theme.px(LEAST_WIDTH), self.width() - theme.px(VECTORS_WIDTH))
+        return Room(rows, width)
 
     def _font_size(self, sizes: list[int]) -> float:
         """The largest at which everything would fit, roughly, so that a small network gets large numbers."""
@@ -90,7 +121,7 @@ class MatricesPanel(Panel):
 class LayerSum(QWidget):
     """One layer's equation in numbers: W · x + b = z → a. W and b can be edited."""
 
-    def __init__(self, session: Session, frame: Frame, index: int) -> None:
+    def __init__(self, session: Session, frame: Frame, index: int, room: Room) -> None:
         super().__init__()
         self._session = session
         self._index = index
@@ -104,11 +135,14 @@ class LayerSum(QWidget):
             output_name = _vector_name(index + 1)
         activation = _(ACTIVATIONS[frame.network.layers[index].activation].label)
 
-        self.W = Matrix("W", self._select_weight, self._set_weight)
-        self.b = Matrix("b", self._select_bias, self._set_bias)
-        self.inputs = Matrix(input_name)
-        self.z = Matrix("z")
-        self.a = Matrix(output_name)
+        self._bias_source = frame.network.sizes[index]  # the bias comes after the last weight
+        self.W = Matrix("W", room, self._select_weight, self._set_weight)
+        self.b = Matrix("b", room, self._select_bias, self._set_bias)
+        self.W.cells.describe = self._describe_weight
+        self.b.cells.describe = self._describe_bias
+        self.inputs = Matrix(input_name, room)
+        self.z = Matrix("z", room)
+        self.a = Matrix(output_name, room)
         for vector in self.b, self.z, self.a:
             vector.scroll_with(self.W)
         terms = [
@@ -122,18 +156,27 @@ class LayerSum(QWidget):
             label("→"),
             _captioned(self.a),
         ]
-        equation = Readout(f"{title}:  {output_name} = {activation}(W{input_name} + b)", bold=True, size=12)
-        column(equation, row(*terms, None), spacing=2, parent=self)
+        self._equation = Readout(f"{title}:  {output_name} = {activation}(W{input_name} + b)", bold=True, size=12)
+        self._box = column(self._equation, row(*terms, None), spacing=2, parent=self)
+
+    @property
+    def title_width(self) -> int:
+        return self._equation.fontMetrics().horizontalAdvance(self._equation.text()) + SPACING
+
+    def put_title_beside(self, width: int) -> None:
+        self._equation.setFixedWidth(width)
+        self._box.setDirection(QBoxLayout.Direction.LeftToRight)
 
     def display(self, frame: Frame) -> None:
-        if frame.view.cursor and frame.view.cursor.updated:
-            # The batch's z came from the old W, so work the sample out again with the new one.
-            frame = replace(frame, view=frame.view.at_cursor(None))
         view = frame.view
         neuron = view.selected.neuron if view.selected.layer == self._index else None
         params = frame.matrices[self._index]  # a row for each neuron: its weights, and then its bias
-        self.W.show_values(params[:, :-1], view.decimals, neuron, view.source)
-        self.b.show_values(params[:, -1:], view.decimals, neuron)
+        frozen = frame.network.split(frame.now.frozen)[self._index]
+        self.W.show_frozen(frozen[:, :-1])
+        self.b.show_frozen(frozen[:, -1:])
+        is_bias_selected = view.source == self._bias_source
+        self.W.show_values(params[:, :-1], view.decimals, neuron, None if is_bias_selected else view.source)
+        self.b.show_values(params[:, -1:], view.decimals, neuron, 0 if is_bias_selected else None)
 
         layer = frame.probed.layers[self._index]
         has_inputs = self._index == 0 or _is_worked_out(frame, self._index - 1)
@@ -147,15 +190,21 @@ class LayerSum(QWidget):
         self._session.set_view(selected=Node(self._index, neuron), source=source)
 
     def _select_bias(self, neuron: int, _column: int) -> None:
-        self._session.set_view(selected=Node(self._index, neuron), source=None)
+        self._select_weight(neuron, self._bias_source)
+
+    def _describe_weight(self, neuron: int, source: int) -> str:
+        name = weight_name(self._network, Weight(self._index, neuron, source))
+        return tip(name, _("One row for each neuron. Double-click a number to change it."))
+
+    def _describe_bias(self, neuron: int, _column: int) -> str:
+        return self._describe_weight(neuron, self._bias_source)
 
     def _set_weight(self, neuron: int, source: int, text: str) -> None:
         param = self._network.index(self._index, neuron, source)
         self._session.edit(lambda project: set_weight(project, param, read_number(text)))
 
     def _set_bias(self, neuron: int, _column: int, text: str) -> None:
-        inputs = self._network.sizes[self._index]
-        self._set_weight(neuron, inputs, text)  # the bias comes after the last weight
+        self._set_weight(neuron, self._bias_source, text)
 
 
 def _titled_collapse(layers: range, collapse: Collapse) -> QWidget:

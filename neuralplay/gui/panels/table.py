@@ -29,6 +29,7 @@ MOST_MEASURED_INPUTS = 2
 MOST_TRUTH_COLUMNS = 5
 BLOCK = 16  # rows are worked out when they are seen, so many at a time
 ROW_HEIGHT = 19
+COLUMN_GAP = 10  # the least that is added to a column, so that its numbers stand clear of the last one's
 TICK = "✓"
 CROSS = "✗"
 
@@ -258,7 +259,7 @@ class TablePanel(Panel):
         widths = []
         for index in range(column_count):
             needed = max(self.table.sizeHintForColumn(index), header.sectionSizeHint(index))
-            widths.append(needed + 2)
+            widths.append(needed + theme.px(COLUMN_GAP if index > 0 else 2))
         spare = max(0, self.width() - 10 - sum(widths))
         for index, width in enumerate(widths):
             header.resizeSection(index, width + spare // column_count)

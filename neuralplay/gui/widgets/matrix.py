@@ -1,25 +1,31 @@
 """A matrix of live numbers between brackets. A large one scrolls."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QStyledItemDelegate, QTableView, QWidget
 
-from neuralplay.core.arrays import Array
+from neuralplay.core.arrays import Array, Mask
 from neuralplay.gui.style import theme
-from neuralplay.gui.widgets.text import RIGHT, label, tip
+from neuralplay.gui.widgets.snowflake import paint_snowflake
+from neuralplay.gui.widgets.text import RIGHT, label
 from neuralplay.text.numbers import format_fixed
-from neuralplay.text.translation import _
 
 Index = QModelIndex | QPersistentModelIndex
-MOST_ROWS = 8  # that are on show at once
-MOST_WIDTH = 400
+Hint = QAbstractItemDelegate.EndEditHint
 MEASURED = 64  # the rows and the columns whose numbers decide the width of a cell
 SCROLL_BAR = 8  # its thickness
 BRACKET_TIP = 4
+
+
+class Room(NamedTuple):
+    """How much of a matrix is on show at once."""
+
+    rows: int
+    width: int  # in pixels
 
 
 class _Cells(QAbstractTableModel):
@@ -30,6 +36,8 @@ class _Cells(QAbstractTableModel):
         self.entered = entered
         self.values = np.empty((0, 0))
         self.decimals = 3
+        self.frozen: Mask | None = None  # of each value, if any is frozen
+        self.describe: Callable[[int, int], str] | None = None  # gives a cell's tooltip
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.values)
@@ -45,6 +53,8 @@ class _Cells(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
             return format_fixed(self.values[index.row(), index.column()], self.decimals)
+        if role == Qt.ItemDataRole.ToolTipRole and self.describe:
+            return self.describe(index.row(), index.column())
         return None
 
 
@@ -72,6 +82,9 @@ class _Delegate(QStyledItemDelegate):
         color = colors.of_text(value) if matrix.cells.entered else colors.ink
         painter.setPen(QColor(color))
         painter.drawText(option.rect.adjusted(0, 0, -6, 0), RIGHT, text)
+        if matrix.cells.frozen is not None and matrix.cells.frozen[row, column]:
+            size = matrix.mark_size
+            paint_snowflake(painter, QPointF(option.rect.left() + size / 2 + 2, option.rect.center().y() + 1), size)
 
     def setModelData(self, editor: Any, model: Any, index: Index) -> None:
         if editor.isModified():  # or else merely opening a cell would round its weight
@@ -85,11 +98,13 @@ class Matrix(QTableView):
     def __init__(
         self,
         name: str,
+        room: Room,
         selected: Callable[[int, int], None] | None = None,
         entered: Callable[[int, int, str], None] | None = None,
     ) -> None:
         super().__init__(showGrid=False)
         self._name = name
+        self._room = room
         self.caption = label(muted=True)
         self.cells = _Cells(entered)
         self.selected_row: int | None = None
@@ -103,10 +118,18 @@ class Matrix(QTableView):
             header.hide()
             header.setMinimumSectionSize(1)
         if selected:
-            self.setToolTip(tip(_("One row for each neuron. Double-click a number to change it.")))
             self.pressed.connect(lambda index: selected(index.row(), index.column()))
         else:
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    @property
+    def mark_size(self) -> int:
+        """Of the snowflake before a frozen number."""
+        return round(0.75 * self.fontMetrics().height())
+
+    def show_frozen(self, frozen: Mask) -> None:
+        """Which cells to mark, from the next `show_values` on."""
+        self.cells.frozen = frozen if frozen.any() else None
 
     def scroll_with(self, other: "Matrix") -> None:
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -140,6 +163,18 @@ class Matrix(QTableView):
         self.selected_column = place
         self.viewport().update()
 
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Tab goes from cell to cell. From the last, or back from the first, it leaves the matrix."""
+        cell = self.currentIndex().row(), self.currentIndex().column()
+        last = self.cells.rowCount() - 1, self.cells.columnCount() - 1
+        leaves_forward = hint == Hint.EditNextItem and cell == last
+        leaves_backward = hint == Hint.EditPreviousItem and cell == (0, 0)
+        if leaves_forward or leaves_backward:
+            super().closeEditor(editor, Hint.NoHint)
+            self.focusNextPrevChild(leaves_forward)
+        else:
+            super().closeEditor(editor, hint)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         box = self.viewport().rect()
@@ -154,11 +189,14 @@ class Matrix(QTableView):
         self.viewport().update()  # the brackets stay where they are
 
     def _width_needed(self, values: Array, decimals: int) -> int:
-        """Of a cell, with room for a minus sign."""
+        """Of a cell, with room for a minus sign and any snowflake."""
         measured = np.nan_to_num(values[:MEASURED, :MEASURED])
         largest = max(8.0, float(np.abs(measured).max()))
         characters = len(format_fixed(-largest, decimals))
-        return self.fontMetrics().horizontalAdvance("0" * characters) + 8
+        width = self.fontMetrics().horizontalAdvance("0" * characters) + 8
+        if self.cells.frozen is not None:
+            width += self.mark_size + 3
+        return width
 
     def _fit(self, cell_width: int, rows: int, columns: int) -> None:
         """Size the widget to a whole number of cells, and its scroll bars."""
@@ -167,11 +205,11 @@ class Matrix(QTableView):
         self.horizontalHeader().setDefaultSectionSize(cell_width)
         self.verticalHeader().setDefaultSectionSize(cell_height)
 
-        most_columns = theme.px(MOST_WIDTH) // cell_width
+        most_columns = self._room.width // cell_width
         shown_columns = max(1, min(columns, most_columns))
         width = shown_columns * cell_width
-        height = min(rows, MOST_ROWS) * cell_height
-        if rows > MOST_ROWS and self.verticalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff:
+        height = min(rows, self._room.rows) * cell_height
+        if rows > self._room.rows and self.verticalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff:
             width += SCROLL_BAR
         if columns > shown_columns:
             height += SCROLL_BAR

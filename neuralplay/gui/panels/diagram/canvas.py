@@ -6,28 +6,37 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import (
+    QAccessible,
     QColor,
     QContextMenuEvent,
     QFocusEvent,
+    QHelpEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from neuralplay.experiment.edits.layers import remove_neuron
 from neuralplay.experiment.edits.weights import set_cut, set_frozen, set_weight
 from neuralplay.experiment.state import INPUTS, Node
 from neuralplay.experiment.stepper import StepCursor
-from neuralplay.gui.panels.diagram import painting
-from neuralplay.gui.panels.diagram.geometry import Geometry
+from neuralplay.experiment.weight import Weight
+from neuralplay.gui.panels.diagram import chain, painting
+from neuralplay.gui.panels.diagram.captions import bias_box
+from neuralplay.gui.panels.diagram.descriptions import SpokenNeurons, describe_neuron, describe_weight
+from neuralplay.gui.panels.diagram.geometry import Geometry, Options
+from neuralplay.gui.panels.diagram.labels import WeightLabel, place_labels
 from neuralplay.gui.panels.diagram.parts import Edge, LayerColumn
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
+from neuralplay.gui.session.updated import after_update
 from neuralplay.gui.session.view_state import ViewState
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.text import tip
+from neuralplay.gui.widgets.wheel import WheelRows
 from neuralplay.text.translation import _
 
 PIXELS_PER_UNIT = 50  # of a weight, in a drag
@@ -64,9 +73,10 @@ class Drag(NamedTuple):
 
 
 class Hit(NamedTuple):
-    """What lies under a point: a neuron, an edge, or neither."""
+    """What lies under a point: a neuron, a weight, or neither. A bias is a weight with no edge."""
 
     node: Node | None = None
+    weight: Weight | None = None
     edge: Edge | None = None
 
 
@@ -86,7 +96,11 @@ class DiagramCanvas(QWidget):
         self._first_shown: dict[int, int] = {}  # the neuron at the top of each layer that has been scrolled
         self._places: Geometry | None = None
         self._places_key: object = None  # all that `_places` was worked out from
+        self._labels: list[WeightLabel] = []
+        self._labels_key: object = None
         self._hovered: Edge | None = None
+        self._wheel = WheelRows()
+        self._spoken = SpokenNeurons(self)
         self._drag: Drag | None = None
         self._drag_has_moved = False
         self._is_focused_by_tab = False
@@ -103,16 +117,19 @@ class DiagramCanvas(QWidget):
         if self._is_first_display or view.selected != before.selected or view.source != before.source:
             self._is_first_display = False
             self._scroll_to(view.selected)
-            if view.source is not None:
+            if view.source is not None and not view.weight.is_bias(frame.network):
                 self._scroll_to(Node(view.selected.layer - 1, view.source))
         if view.cursor and _is_new_step(view.cursor, before.cursor):
             self._flow.stop()
             self._flow.start()
+        self._tell_screen_reader()
         self.update()
 
     @property
     def label_width(self) -> float:
         """The room that the inputs' names need."""
+        if self.frame.data.table.heading.picture:
+            return 0
         longest = max(self.frame.data.input_names, key=len)
         return min(self.fontMetrics().horizontalAdvance(longest), theme.px(WIDEST_LABEL))
 
@@ -121,17 +138,46 @@ class DiagramCanvas(QWidget):
         """Where everything is. It is worked out again only when something that it depends on has changed."""
         network = self.frame.network
         kinds = [type(layer) for layer in network.layers]
-        key = network.sizes, kinds, self.size(), self.label_width, dict(self._first_shown)
+        side = self.frame.data.table.heading.picture
+        options = Options(
+            area=QRectF(self.rect()),
+            label_width=self.label_width,
+            first_shown=dict(self._first_shown),
+            is_stepping=self.frame.view.cursor is not None,
+            picture_side=side,
+            pixel_weight=self._shown_first_layer_weight if side else None,
+        )
+        key = network.sizes, kinds, options
         if self._places is None or self._places_key != key:
-            self._places = Geometry(network, QRectF(self.rect()), self.label_width, self._first_shown)
+            self._places = Geometry(network, options)
             self._places_key = key
             self._hovered = None
         return self._places
 
+    @property
+    def labels(self) -> list[WeightLabel]:
+        """The weights' labels. Like the places, they last until something that they depend on has changed."""
+        places = self.places
+        view = self.frame.view
+        key = places, view.selected, view.source, view.decimals, self._hovered
+        if self._labels_key != key:
+            singled_out = [edge for edge in places.edges if edge.node == view.selected and edge.source == view.source]
+            if self._hovered:
+                singled_out.append(self._hovered)
+            self._labels = place_labels(places, view.selected, singled_out, view.decimals)
+            self._labels_key = key
+        return self._labels
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), self._tooltip(self._hit(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colors.card))
-            painting.paint(painter, self.frame, self.places, self._hovered, self._flow.currentValue())
+            painting.paint(painter, self.frame, self.places, self.labels, self._hovered, self._flow.currentValue())
             if self._is_focused_by_tab and self.hasFocus() and not theme.is_printing:
                 painter.setPen(theme.pen(theme.colors.positive))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -139,21 +185,23 @@ class DiagramCanvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
-        node, edge = self._hit(point)
+        hit = self._hit(point)
         column = self.places.column_at(point)
-        if node and node.layer != INPUTS:
-            self.session.set_view(selected=node, source=None)
+        if hit.node and hit.node.layer != INPUTS:
+            self.session.set_view(selected=hit.node, source=None)
+        elif hit.node and column.picture:
+            self._select_pixel(hit.node.neuron)
         elif column.pager and column.pager.contains(point):
             page = len(column.shown)
             is_on_down_arrow = point.x() > column.pager.center().x()
             self._scroll(column, page if is_on_down_arrow else -page)
-        elif edge:
-            self.session.set_view(selected=edge.node, source=edge.source)
-            if event.button() == Qt.MouseButton.LeftButton:
-                weight = float(self.frame.network.params[edge.param])
-                self._drag = Drag(edge.param, weight, point.y(), gesture=object())
+        elif hit.weight:
+            self.session.set_view(selected=hit.weight.node, source=hit.weight.source)
+            if hit.edge and event.button() == Qt.MouseButton.LeftButton:
+                param = hit.edge.param
+                self._drag = Drag(param, float(self.frame.network.params[param]), point.y(), gesture=object())
                 self._drag_has_moved = False
-                self.session.hold(edge.param)
+                self.session.hold(param)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         drag = self._drag
@@ -173,6 +221,7 @@ class DiagramCanvas(QWidget):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._is_focused_by_tab = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self._tell_screen_reader()
         self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -180,17 +229,16 @@ class DiagramCanvas(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         column = self.places.column_at(event.position())
-        turn = event.angleDelta().y()
-        if column.pager and turn != 0:
+        if column.pager and event.angleDelta().y() != 0:
             event.accept()
-            self._scroll(column, -1 if turn > 0 else 1)
+            self._scroll(column, self._wheel.down(event))
         else:
             event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         move = KEY_MOVES.get(event.key())
         if move and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.session.change_view(partial(_with_next_source, move.neurons, self._source_count))
+            self.session.change_view(partial(_with_next_source, move.neurons, self._source_count + 1))  # and the bias
         elif event.text() in NUDGES:
             self._nudge_selected(NUDGES[event.text()])
         elif move:
@@ -201,13 +249,13 @@ class DiagramCanvas(QWidget):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        node, edge = self._hit(QPointF(event.pos()))
+        node, weight, _edge = self._hit(QPointF(event.pos()))
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if node and self._can_remove(node):
             menu.addAction(_("Remove this neuron"), lambda: self.session.edit(remove_neuron, node.layer, node.neuron))
-        elif edge:
-            self._add_weight_actions(menu, edge.param)
+        elif weight:
+            self._add_weight_actions(menu, self.frame.network.index(*weight))
         if menu.isEmpty():
             menu.close()
         else:
@@ -223,8 +271,27 @@ class DiagramCanvas(QWidget):
 
     @property
     def _source_count(self) -> int:
-        """How many weights the selected neuron has."""
+        """How many weights the selected neuron has, without its bias."""
         return self.frame.network.sizes[self.frame.view.selected.layer]
+
+    @property
+    def _shown_first_layer_weight(self) -> Weight | None:
+        """The weight that is selected or lit, if it is in the first layer."""
+        view = self.frame.view
+        is_shown = view.source is not None or chain.first_lit_layer(view) is not None
+        return view.weight if is_shown and view.selected.layer == 0 else None
+
+    def _select_pixel(self, pixel: int) -> None:
+        """Select the weight from a pixel to the selected neuron or, if that does not read it, to one that does."""
+        node = self.frame.view.selected
+        if node.layer != 0:
+            node = Node(0, self.places.column(0).shown.start)
+        self.session.set_view(selected=node, source=pixel)
+
+    def _tell_screen_reader(self) -> None:
+        """In training the numbers change faster than they can be spoken, so they wait for a pause."""
+        if not self.frame.playing and QAccessible.isActive():
+            self._spoken.display(self.frame, self.places)
 
     def _nudge_selected(self, amount: float) -> None:
         """Add to the selected weight or, if none is selected, to the selected neuron's bias."""
@@ -251,24 +318,42 @@ class DiagramCanvas(QWidget):
     def _hit(self, point: QPointF) -> Hit:
         if node := self.places.node_at(point):
             return Hit(node=node)
-        labels = painting.weight_labels(self.frame, self.places, self._hovered)
-        for label in reversed(labels):  # the last one is painted on top
-            if label.box.contains(point):
-                return Hit(edge=label.edge)
-        return Hit(edge=self.places.edge_at(point))
+        edge = next((label.edge for label in self.labels if label.box.contains(point)), None)
+        if edge is None and (bias := self._bias_at(point)):
+            return Hit(weight=bias)
+        edge = edge or self.places.edge_at(point)
+        return Hit(weight=edge.weight, edge=edge) if edge else Hit()
+
+    def _bias_at(self, point: QPointF) -> Weight | None:
+        frame = after_update(self.frame)
+        column = self.places.column_at(point)
+        for neuron in column.shown:
+            box = bias_box(frame, self.places.spacing, column, Node(column.layer, neuron))
+            if box and box.contains(point):
+                return Weight(column.layer, neuron, frame.network.sizes[column.layer])
+        return None
+
+    def _tooltip(self, hit: Hit) -> str:
+        if hit.node:
+            return tip(describe_neuron(self.frame, hit.node))
+        if hit.weight is None:
+            return ""
+        if hit.edge:
+            advice = _("Drag up or down to change this weight. Right-click to cut or freeze it.")
+        else:
+            advice = _("Click to select this bias. Right-click to cut or freeze it.")
+        return tip(describe_weight(self.frame, hit.weight), advice)
 
     def _hover(self, hit: Hit) -> None:
         self.session.set_view(hovered=hit.node)
         if hit.edge:
             self.setCursor(Qt.CursorShape.SizeVerCursor)
-        elif hit.node:
+        elif hit.node or hit.weight:
             self.setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             self.setCursor(Qt.CursorShape.ArrowCursor)
         if hit.edge is not self._hovered:
             self._hovered = hit.edge
-            explanation = _("Drag up or down to change this weight. Right-click to cut or freeze it.")
-            self.setToolTip(explanation if hit.edge else "")
             self.update()
 
     def _scroll(self, column: LayerColumn, neurons: int) -> None:

@@ -18,6 +18,10 @@ from neuralplay.text.translation import _
 CENTRE_UNCLIPPED = int(CENTRE) | int(Qt.TextFlag.TextDontClip)
 RIGHT_UNCLIPPED = int(RIGHT) | int(Qt.TextFlag.TextDontClip)
 NAME_GAP = 6  # pixels between a tile and its name
+# The lines that a caption can be on, counted down from the foot of its tile.
+ABOVE = -1
+BELOW = 0
+SECOND_BELOW = 1
 
 
 class Caption(NamedTuple):
@@ -32,12 +36,47 @@ def paint_captions(painter: QPainter, frame: Frame, spacing: Spacing, column: La
             _paint_input_name(painter, tile, frame.now.symbol(node))
         elif frame.now.by_class and frame.now.is_output(node):
             _paint_class_name(painter, spacing, tile, frame.data.table.classes[neuron])
-        _paint_numbers(painter, frame, spacing, node, tile)
+        if column.has_captions:
+            _paint_numbers(painter, frame, spacing, node, tile)
     if column.pager:
-        text = _("{first}–{last} of {count}")
-        place = text.format(first=column.shown.start + 1, last=column.shown.stop, count=column.neurons)
-        painter.setPen(QColor(theme.colors.muted))
-        painter.drawText(column.pager, CENTRE_UNCLIPPED, f"▲      ▼\n{place}")
+        _paint_pager(painter, spacing, column, column.pager)
+
+
+def caption_areas(spacing: Spacing, column: LayerColumn, decimals: int) -> list[QRectF]:
+    """The room that a column's numbers may need, whatever their values."""
+    if not column.has_captions:
+        return []
+    number = "−0." + "0" * spacing.decimals(decimals)
+    if column.layer == INPUTS:
+        widest = number
+    elif spacing.is_tight:
+        widest = f"δ {number}0"
+    else:
+        widest = f"h₁ = {number}"
+    width = spacing.metrics.horizontalAdvance(widest)
+    lines = (ABOVE, BELOW, SECOND_BELOW) if spacing.is_roomy else (BELOW,)
+    return [_line_box(spacing, tile, line, width) for tile in column.tiles for line in lines]
+
+
+def bias_box(frame: Frame, spacing: Spacing, column: LayerColumn, node: Node) -> QRectF | None:
+    """Where a neuron's bias is written, if it is."""
+    bias = _bias(frame, spacing, node)
+    if bias is None or not column.has_captions:
+        return None
+    if not spacing.is_roomy and _latest(frame, spacing, node) != bias:
+        return None
+    return _caption_box(spacing, bias, column.tiles[node.neuron - column.shown.start], BELOW)
+
+
+def _paint_pager(painter: QPainter, spacing: Spacing, column: LayerColumn, pager: QRectF) -> None:
+    """The arrows, with as much between them as fits."""
+    first = column.shown.start + 1
+    last = column.shown.stop
+    place = _("{first}–{last} of {count}").format(first=first, last=last, count=column.neurons)
+    texts = [f"▲ {place} ▼", f"▲ {first}–{last} ▼"]
+    fitting = [text for text in texts if spacing.metrics.horizontalAdvance(text) <= pager.width()]
+    painter.setPen(QColor(theme.colors.muted))
+    painter.drawText(pager, CENTRE_UNCLIPPED, fitting[0] if fitting else "▲ ▼")
 
 
 def _paint_input_name(painter: QPainter, tile: QRectF, name: str) -> None:
@@ -57,32 +96,43 @@ def _paint_class_name(painter: QPainter, spacing: Spacing, tile: QRectF, name: s
 
 def _paint_numbers(painter: QPainter, frame: Frame, spacing: Spacing, node: Node, tile: QRectF) -> None:
     """With room to spare, a neuron's value goes above it, and its bias and its δ below. Otherwise one goes below."""
-    line_height = spacing.font_size * theme.scale + 3
-    below = tile.bottom() if spacing.is_tight else tile.bottom() + 3
     if spacing.is_roomy:
-        above = tile.top() - line_height - 3
-        _paint_line(painter, _value(frame, spacing, node), tile, above, line_height)
-        _paint_line(painter, _bias(frame, spacing, node), tile, below, line_height)
-        _paint_line(painter, _gradient(frame, spacing, node), tile, below + line_height, line_height)
-        return
-    caption = _latest(frame, spacing, node)
-    if caption and frame.view.cursor:  # in a step-through it must be read, even where edges cross it
-        width = painter.fontMetrics().horizontalAdvance(caption.text)
-        backing = QRectF(tile.center().x() - width / 2, below + 1, width, line_height - 2)
-        painter.fillRect(backing, theme.tint(theme.colors.card, 0.85))
-    _paint_line(painter, caption, tile, below, line_height)
+        lines = {
+            ABOVE: _value(frame, spacing, node),
+            BELOW: _bias(frame, spacing, node),
+            SECOND_BELOW: _gradient(frame, spacing, node),
+        }
+    else:
+        lines = {BELOW: _latest(frame, spacing, node)}
+    for line, caption in lines.items():
+        if caption and (box := _caption_box(spacing, caption, tile, line)):
+            if frame.view.cursor:  # in a step-through it must be read, even where edges cross it
+                painter.fillRect(box.adjusted(0, 1, 0, -1), theme.tint(theme.colors.card, 0.85))
+            painter.setPen(QColor(caption.color))
+            painter.drawText(box, CENTRE_UNCLIPPED, caption.text)
 
 
-def _paint_line(painter: QPainter, caption: Caption | None, tile: QRectF, top: float, height: float) -> None:
-    if caption:
-        painter.setPen(QColor(caption.color))
-        painter.drawText(QRectF(tile.left(), top, tile.width(), height), CENTRE_UNCLIPPED, caption.text)
+def _caption_box(spacing: Spacing, caption: Caption, tile: QRectF, line: int) -> QRectF | None:
+    """None if the caption would run into the next column's, or off the side."""
+    width = spacing.metrics.horizontalAdvance(caption.text)
+    x = tile.center().x()
+    if width > min(spacing.gap - NAME_GAP, 2 * x, 2 * (spacing.area.right() - x)):
+        return None
+    return _line_box(spacing, tile, line, width)
+
+
+def _line_box(spacing: Spacing, tile: QRectF, line: int, width: float) -> QRectF:
+    margin = 1 if spacing.is_tight else 3
+    if line == ABOVE:
+        top = tile.top() - margin - spacing.line_height
+    else:
+        top = tile.bottom() + margin + line * spacing.line_height
+    return QRectF(tile.center().x() - width / 2, top, width, spacing.line_height)
 
 
 def _latest(frame: Frame, spacing: Spacing, node: Node) -> Caption | None:
     """The number that the step-through worked out last for a neuron. If there is none, its bias."""
-    cursor = frame.view.cursor
-    if cursor and not cursor.updated:
+    if frame.view.cursor:
         if gradient := _gradient(frame, spacing, node):
             return gradient
         if value := _value(frame, spacing, node):

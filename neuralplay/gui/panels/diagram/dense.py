@@ -7,7 +7,6 @@ from PySide6.QtGui import QPainter, QPen, QPolygonF
 from neuralplay.core.arrays import Array
 from neuralplay.core.layout import Layout
 from neuralplay.experiment.state import INPUTS, Node
-from neuralplay.gui.panels.diagram.captions import paint_captions
 from neuralplay.gui.panels.diagram.parts import Edge, EdgeGroup, LayerColumn
 from neuralplay.gui.panels.diagram.spacing import Spacing
 from neuralplay.gui.plotting import shading
@@ -16,7 +15,7 @@ from neuralplay.gui.style import theme
 
 PEN_STEPS = np.array([0.02, 0.15, 0.35, 0.6, 0.9, 1.3, 2, 3, 5])  # each |weight| at which an edge's pen thickens
 MANY_EDGES = 120  # more than this are drawn thinner
-PAGER_WIDTH = 80
+PAGER_WIDTH = 110
 
 
 def place_column(spacing: Spacing, layer: int, neurons: int, first_shown: int) -> LayerColumn:
@@ -27,9 +26,12 @@ def place_column(spacing: Spacing, layer: int, neurons: int, first_shown: int) -
     first = max(0, min(first_shown, neurons - count))
 
     size = spacing.input_tile_size if layer == INPUTS else spacing.neuron_tile_size
-    wanted_pitch = min(max(spacing.pitch, 1.8 * size), size + theme.px(84))
+    wanted_pitch = min(max(spacing.pitch, 1.8 * size, size + spacing.line_height + 3), size + spacing.px(84))
     pitch = min(wanted_pitch, spacing.area.height() / slots)
-    lift = theme.px(7 if spacing.is_roomy else 6)  # because most of the captions are below the tiles
+    has_captions = slots == 1 or pitch - size >= spacing.line_height + 1
+    lift = 0
+    if has_captions:  # most of them are below the tiles
+        lift = spacing.px(7 if spacing.is_roomy else 6)
     x = spacing.xs[layer + 1]
     first_y = spacing.area.center().y() - pitch * (slots - 1) / 2 - lift
 
@@ -39,9 +41,9 @@ def place_column(spacing: Spacing, layer: int, neurons: int, first_shown: int) -
         tiles.append(QRectF(round(x - size / 2), round(y - size / 2), int(size), int(size)))
     pager = None
     if not fits:
-        pager_top = first_y + (count - 0.4) * pitch
-        pager = QRectF(x - theme.px(PAGER_WIDTH / 2), pager_top, theme.px(PAGER_WIDTH), pitch)
-    return LayerColumn(layer, neurons, range(first, first + count), tiles, pager)
+        pager = QRectF(0, 0, min(spacing.px(PAGER_WIDTH), spacing.gap, 2 * (spacing.area.right() - x)), pitch)
+        pager.moveCenter(QPointF(x, first_y + count * pitch + lift))
+    return LayerColumn(layer, neurons, range(first, first + count), tiles, pager, has_captions)
 
 
 def place_edges(layout: Layout, before: LayerColumn, column: LayerColumn) -> list[Edge]:
@@ -55,8 +57,8 @@ def place_edges(layout: Layout, before: LayerColumn, column: LayerColumn) -> lis
     return edges
 
 
-def paint_column(painter: QPainter, frame: Frame, spacing: Spacing, column: LayerColumn) -> None:
-    """A picture in each tile, a border around it, and its captions."""
+def paint_column(painter: QPainter, frame: Frame, column: LayerColumn) -> None:
+    """A picture in each tile, and a border around it."""
     if frame.data.table.heading.picture:
         for tile, picture in zip(column.tiles, _pixel_pictures(frame, column), strict=True):
             shading.paint_pixels(painter, tile, picture)
@@ -65,10 +67,9 @@ def paint_column(painter: QPainter, frame: Frame, spacing: Spacing, column: Laye
     painter.setPen(theme.pen(theme.colors.faint))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRects([tile.adjusted(-0.5, -0.5, 0.5, 0.5) for tile in column.tiles])
-    paint_captions(painter, frame, spacing, column)
 
 
-def paint_edges(painter: QPainter, frame: Frame, group: EdgeGroup, hovered: Edge | None) -> None:
+def paint_edges(painter: QPainter, frame: Frame, group: EdgeGroup, hovered: Edge | None, zoom: float) -> None:
     """Edges are sorted by pen, because one call for many lines is far quicker than one for each."""
     view = frame.view
     colors = theme.colors
@@ -91,15 +92,11 @@ def paint_edges(painter: QPainter, frame: Frame, group: EdgeGroup, hovered: Edge
 
     is_crowded = len(group.edges) > MANY_EDGES
     for (is_into_selected, level), lines in sorted(lines_by_pen.items()):  # the selected neuron's come last, on top
-        painter.setPen(_edge_pen(level, is_into_selected, is_crowded))
+        painter.setPen(_edge_pen(level, is_into_selected, is_crowded, zoom))
         painter.drawLines(lines)
 
-    painter.setPen(theme.pen(colors.ink, 2))
-    for index in np.flatnonzero(frame.now.frozen[group.params]):
-        _paint_frozen_bar(painter, group.edges[index].line)
 
-
-def _edge_pen(level: int, is_into_selected: bool, is_crowded: bool) -> QPen:
+def _edge_pen(level: int, is_into_selected: bool, is_crowded: bool, zoom: float) -> QPen:
     if level > 0:
         color = theme.colors.positive
     elif level < 0:
@@ -113,15 +110,7 @@ def _edge_pen(level: int, is_into_selected: bool, is_crowded: bool) -> QPen:
         return theme.pen(theme.tint(color, opacity))
     opacity = 1 if is_into_selected else 0.6
     widest = 4 if is_crowded else 7
-    return theme.pen(theme.tint(color, opacity), max(1, strength * widest))
-
-
-def _paint_frozen_bar(painter: QPainter, line: QLineF) -> None:
-    """A short bar across an edge, which says that its weight is frozen."""
-    normal = line.normalVector().unitVector()
-    half_bar = (normal.p2() - normal.p1()) * 5
-    middle = line.pointAt(0.72)
-    painter.drawLine(middle - half_bar, middle + half_bar)
+    return theme.pen(theme.tint(color, opacity), max(1, strength * widest * zoom))
 
 
 def _paint_heat_maps(painter: QPainter, frame: Frame, column: LayerColumn) -> None:
@@ -158,8 +147,5 @@ def _pixel_pictures(frame: Frame, column: LayerColumn) -> Array:
         weights = frame.matrices[0][shown, :-1]
         largest = np.maximum(np.abs(weights).max(axis=1, keepdims=True), 1e-12)
         return np.reshape(weights / largest, (-1, side, side))
-    if column.layer == INPUTS:
-        values = frame.probed.inputs[frame.column]
-    else:
-        values = frame.probed.layers[column.layer].a[:, frame.column]
+    values = frame.probed.layers[column.layer].a[:, frame.column]
     return np.asarray(values[shown, None, None] / max(1, np.abs(values).max()))

@@ -12,7 +12,8 @@ from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.settings import MAX_HIDDEN_LAYERS
 from neuralplay.experiment.edits.layers import insert_layer
 from neuralplay.gui.panels.diagram.canvas import DiagramCanvas
-from neuralplay.gui.panels.diagram.layer_control import LayerControl
+from neuralplay.gui.panels.diagram.layer_control import Form, LayerControl
+from neuralplay.gui.panels.diagram.layer_menu import layer_title
 from neuralplay.gui.panels.diagram.spacing import column_centres
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
@@ -26,7 +27,9 @@ from neuralplay.text.translation import _, ngettext
 
 # In pixels, at the normal text size.
 TITLE_HEIGHT = 19
-NARROWEST_COLUMN = 84
+NARROWEST_COLUMN = 40
+INSERT_SIZE = 19
+CLEARANCE = 2  # between two things in the strip
 
 
 class DiagramEditor(Panel):
@@ -68,7 +71,7 @@ class DiagramEditor(Panel):
         found: dict[str, Sequence[QWidget]] = {
             "diagram": [self.canvas],
             "layers": self.inserts,
-            "neurons": [layer for layer in self.layers if layer.count.isVisible()],
+            "neurons": [layer for layer in self.layers if layer.can_count and layer.isVisible()],
             "activation": [layer.activation for layer in self.layers],
         }
         return list(found.get(name, []))
@@ -81,9 +84,9 @@ class DiagramEditor(Panel):
         painter.setFont(theme.font(12))
         activations = [""]  # the inputs have none
         activations += [_(ACTIVATIONS[layer.activation].label) for layer in frame.network.layers]
-        for title, activation, x in zip(self._titles, activations, self.canvas.places.spacing.xs, strict=False):
+        for title, activation, x in zip(_titles(frame), activations, self.canvas.places.spacing.xs, strict=True):
             box = QRectF(x - 100, 0, 200, theme.px(34))
-            painter.drawText(box, Qt.AlignmentFlag.AlignHCenter, f"{title.text()}\n{activation}")
+            painter.drawText(box, Qt.AlignmentFlag.AlignHCenter, f"{title}\n{activation}")
 
     def _arrange(self, frame: Frame) -> None:
         """Put the strip's widgets over the columns that they are about."""
@@ -95,34 +98,43 @@ class DiagramEditor(Panel):
         width = max(self.width(), self.canvas.minimumWidth())
         xs = column_centres(column_count, width, self.canvas.label_width)
 
-        # Try each layer's controls side by side. If that leaves no room between the layers, stack them.
-        self._display_controls(frame, stacked=False)
-        widest = max(control.width() for control in controls)
-        stacked = xs[1] - xs[0] < widest + theme.px(28)
-        self._display_controls(frame, stacked)
-
+        gap = xs[1] - xs[0]
+        form = self._fit_controls(frame, controls, gap)
         top = theme.px(TITLE_HEIGHT)
-        self._place_titles(xs)
+        self._place_titles(frame, xs)
         for control, x in zip(controls, xs[1:], strict=True):
             _centre(control, x, top)
-        self._place_inserts(xs, 0 if stacked else top + 2)
+            control.move(min(control.x(), width - control.width()), top)  # the output's may be wider than its margin
+        self._place_inserts(xs, top + 2 if form == "wide" else 0)
 
+        # The layers' menus can insert one too, so the buttons give way to the titles and the controls.
+        neighbours = [*self._titles[:column_count], *controls]
+        has_room = not any(_collide(button, other) for button in self.inserts[:layer_count] for other in neighbours)
+        has_inserts = has_room and "layers" not in frame.hidden_controls
         _show_first(self._titles, column_count)
         _show_first(self.layers, layer_count)
-        _show_first(self.inserts, 0 if "layers" in frame.hidden_controls else layer_count)
+        _show_first(self.inserts, layer_count if has_inserts else 0)
         tallest = max(control.height() for control in controls)
-        self._strip.setFixedHeight(top + tallest + 2)
+        self._strip.setFixedHeight(top + tallest + 4)
 
-    def _display_controls(self, frame: Frame, stacked: bool) -> None:
-        layers = frame.network.layers
-        for index, layer in enumerate(layers):
-            is_output = index == len(layers) - 1
-            self.layers[index].display(layer, is_output, frame.hidden_controls, stacked)
+    def _fit_controls(self, frame: Frame, controls: list[LayerControl], gap: float) -> Form:
+        """Give them the fullest form that fits. `gap` is from one column to the next."""
+        room_beside: dict[Form, int] = {"wide": 28, "stacked": 6, "activation": 6, "count": 0}
+        for form, room in room_beside.items():
+            for control in controls:
+                control.display(frame, form)
+            if max(control.width() for control in controls) + theme.px(room) <= gap:
+                return form
+        return "count"
 
-    def _place_titles(self, xs: list[float]) -> None:
-        hidden_layers = [_("Layer {number}").format(number=number) for number in range(1, len(xs) - 1)]
-        names = [_("Inputs"), *hidden_layers, _("Output")]
-        for title, name, x in zip(self._titles, names, xs, strict=False):
+    def _place_titles(self, frame: Frame, xs: list[float]) -> None:
+        """Where they would touch, the hidden layers have only their numbers."""
+        titles = self._titles[: len(xs)]
+        names = _titles(frame)
+        widest = max(self.fontMetrics().horizontalAdvance(name) for name in names)
+        if widest + theme.px(8) > xs[1] - xs[0]:
+            names[1:-1] = [str(number) for number in range(1, len(xs) - 1)]
+        for title, name, x in zip(titles, names, xs, strict=True):
             title.setText(name)
             title.adjustSize()
             _centre(title, x, 0)
@@ -131,14 +143,15 @@ class DiagramEditor(Panel):
         """A button halfway between each two columns."""
         hidden_layers = len(xs) - 2
         for button, (left, right) in zip(self.inserts, pairwise(xs), strict=False):
-            if hidden_layers == 0:  # the only button has room to say what it does
+            button.setEnabled(hidden_layers < MAX_HIDDEN_LAYERS)
+            if hidden_layers == 0:  # the only button may have room to say what it does
                 button.setText(_("+ Add a hidden layer"))
                 button.setFixedSize(button.sizeHint().width() + 14, theme.px(22))
-            else:
+                _centre(button, (left + right) / 2, y)
+            if hidden_layers > 0 or _collide(button, self.layers[0]):
                 button.setText("+")
-                button.setFixedSize(theme.px(19), theme.px(19))
-            button.setEnabled(hidden_layers < MAX_HIDDEN_LAYERS)
-            _centre(button, (left + right) / 2, y)
+                button.setFixedSize(theme.px(INSERT_SIZE), theme.px(INSERT_SIZE))
+                _centre(button, (left + right) / 2, y)
 
     def _make_widgets(self, layer_count: int) -> None:
         """Make those that are still missing, for a network with this many layers."""
@@ -155,6 +168,15 @@ class DiagramEditor(Panel):
             control = LayerControl(self.session, index)
             control.setParent(self._strip)
             self.layers.append(control)
+
+
+def _titles(frame: Frame) -> list[str]:
+    """Of each column."""
+    return [_("Inputs"), *(layer_title(frame, index) for index in range(len(frame.network.layers)))]
+
+
+def _collide(widget: QWidget, other: QWidget) -> bool:
+    return widget.geometry().adjusted(-CLEARANCE, 0, CLEARANCE, 0).intersects(other.geometry())
 
 
 def _centre(widget: QWidget, x: float, top: int) -> None:

@@ -18,8 +18,8 @@ class LayerDrawing(NamedTuple):
 
     place_column: Callable[[Spacing, int, int, int], LayerColumn]
     place_edges: Callable[[Layout, LayerColumn, LayerColumn], list[Edge]]
-    paint_column: Callable[[QPainter, Frame, Spacing, LayerColumn], None]
-    paint_edges: Callable[[QPainter, Frame, EdgeGroup, Edge | None], None]
+    paint_column: Callable[[QPainter, Frame, LayerColumn], None]
+    paint_edges: Callable[[QPainter, Frame, EdgeGroup, Edge | None, float], None]
 
 
 LAYER_DRAWINGS: dict[type[Layer], LayerDrawing] = {

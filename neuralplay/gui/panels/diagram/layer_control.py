@@ -1,22 +1,28 @@
-"""The controls above one layer: how many neurons it has, and its activation."""
+"""The controls above one layer: how many neurons it has, and the button of its menu."""
 
 from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from neuralplay.core.activations import ACTIVATIONS
-from neuralplay.core.layers import Dense, Layer
 from neuralplay.core.settings import MAX_NEURONS
-from neuralplay.experiment.edits.layers import layer_at, remove_layer, remove_neuron, set_layer
+from neuralplay.experiment.edits.layers import layer_at, remove_neuron, set_layer
 from neuralplay.experiment.project import Project
+from neuralplay.gui.panels.diagram.layer_menu import fill_menu, layer_title
+from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import MenuButton, tool
 from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.layout import holding, row
+from neuralplay.gui.widgets.text import tip
 from neuralplay.text.numbers import read_count
 from neuralplay.text.translation import _
+
+# From the widest to the narrowest: the count beside the activation; above it; the activation alone; the count alone.
+Form = Literal["wide", "stacked", "activation", "count"]
 
 
 class LayerControl(QFrame):
@@ -38,48 +44,60 @@ class LayerControl(QFrame):
             partial(session.edit, self._more),
             "plus",
         )
-        self.count = Field(_("How many neurons this layer has. Type any number."), partial(session.edit, self._typed))
-        self.count.setAccessibleName(_("Neurons"))
-        self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.count.setFixedWidth(theme.px(30))
-        self.activation = MenuButton("", _("The activation turns each neuron's sum into its output."), small=True)
-        self.activation.setAccessibleName(_("Activation"))
+        self.count = self._count_field()
+        self.activation = MenuButton("", "", small=True)
         self.activation.options.aboutToShow.connect(self._fill_menu)
         self._counter = holding(row(None, self.fewer, self.count, self.more, None, spacing=0))
         self._box = row(self._counter, self.activation, spacing=0, margin=1, parent=self)
-        self._layer: Layer = Dense()
-        self._is_output = False
-        self._removable = False
+        self.can_count = False  # whether the number of neurons may be changed
 
-    def display(self, layer: Layer, is_output: bool, hidden_controls: frozenset[str], stacked: bool) -> None:
-        """With `stacked`, the activation goes under the count of neurons, and not beside it."""
-        self._layer = layer
-        self._is_output = is_output
-        is_count_hidden = "neurons" in hidden_controls or f"neurons{self._index + 1}" in hidden_controls
-        self._counter.setVisible(not is_output and not is_count_hidden)
-        self.activation.setEnabled("activation" not in hidden_controls)  # it still says which one is in use
-        self._removable = not is_output and "layers" not in hidden_controls
-        self.fewer.setEnabled(self._removable or layer.neurons > 1)
+    def display(self, frame: Frame, form: Form) -> None:
+        layer = frame.network.layers[self._index]
+        hidden = frame.hidden_controls
+        is_output = self._index == len(frame.network.layers) - 1
+        is_count_hidden = "neurons" in hidden or f"neurons{self._index + 1}" in hidden
+        self.can_count = not is_output and not is_count_hidden
+        self._counter.setVisible(self.can_count and form in ("wide", "stacked"))
+        is_removable = not is_output and "layers" not in hidden
+        self.fewer.setEnabled(is_removable or layer.neurons > 1)
         self.more.setEnabled(layer.neurons < MAX_NEURONS)
-        self.activation.setText(_(ACTIVATIONS[layer.activation].label))
-        self.activation.setFont(theme.font(11 if stacked else 12))
-        self._box.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
+
+        activation = _(ACTIVATIONS[layer.activation].label)
+        name = f"{layer_title(frame, self._index)}: {activation}"
+        has_entries = self._is_count_in_menu or not {"activation", "layers", "locks"} <= hidden
+        self.activation.setEnabled(has_entries)
+        self.activation.setText(str(layer.neurons) if form == "count" else activation)
+        self.activation.setAccessibleName(name)
+        self.activation.setToolTip(
+            tip(name, _("This layer's menu. The activation turns each neuron's sum into its output."))
+        )
+        self.activation.setFont(theme.font(12 if form == "wide" else 11))
+
+        self._box.setDirection(QBoxLayout.Direction.LeftToRight if form == "wide" else QBoxLayout.Direction.TopToBottom)
         self._box.activate()
         self.resize(self.sizeHint())
 
+    @property
+    def _is_count_in_menu(self) -> bool:
+        return self.can_count and self._counter.isHidden()
+
+    def _count_field(self) -> Field:
+        field = Field(_("How many neurons this layer has. Type any number."), partial(self._session.edit, self._typed))
+        field.setAccessibleName(_("Neurons"))
+        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        field.setFixedWidth(theme.px(30))
+        return field
+
     def _fill_menu(self) -> None:
-        menu = self.activation.options
-        edit = self._session.edit
-        menu.clear()
-        for name, activation in ACTIVATIONS.items():
-            if activation.is_joint and not self._is_output:
-                continue
-            action = menu.addAction(_(activation.label), partial(edit, set_layer, self._index, activation=name))
-            action.setCheckable(True)
-            action.setChecked(name == self._layer.activation)
-        if self._removable:
-            menu.addSeparator()
-            menu.addAction(_("Remove this layer"), partial(edit, remove_layer, self._index))
+        frame = self._session.frame()
+        if self._index >= len(frame.network.layers):
+            return  # the layer has just gone
+        counter = None
+        if self._is_count_in_menu:
+            counter = self._count_field()
+            counter.setFixedWidth(theme.px(56))
+            counter.show_value(self.count.text())
+        fill_menu(self.activation.options, self._session, frame, self._index, counter)
 
     # These read the count when the edit is applied, so that quick clicks all count.
 

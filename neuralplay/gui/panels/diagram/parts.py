@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QRectF
 
 from neuralplay.core.arrays import Indices
 from neuralplay.experiment.state import Node
+from neuralplay.experiment.weight import Weight
 
 
 class Edge(NamedTuple):
@@ -16,6 +17,10 @@ class Edge(NamedTuple):
     source: int  # the neuron where it starts, in the column before
     param: int  # the index of its weight in the network's parameters
     line: QLineF
+
+    @property
+    def weight(self) -> Weight:
+        return Weight(*self.node, self.source)
 
 
 class EdgeGroup(NamedTuple):
@@ -32,7 +37,9 @@ class LayerColumn(NamedTuple):
     neurons: int
     shown: range  # the neurons that have a tile
     tiles: list[QRectF]
-    pager: QRectF | None  # the arrows that scroll it, if it does not fit
+    pager: QRectF | None = None  # the arrows that scroll it, if it does not fit
+    has_captions: bool = False  # whether there is room for numbers under its tiles
+    picture: QRectF | None = None  # what the tiles make up, if they are pixels
 
     def shown_tiles(self) -> Iterator[tuple[int, QRectF]]:
         """Each neuron on show, with its tile."""

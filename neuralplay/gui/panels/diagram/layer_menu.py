@@ -1,0 +1,106 @@
+"""A layer's own menu: its place in the network, its activation, its biases, and the same for every hidden layer."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QMenu, QWidget, QWidgetAction
+
+from neuralplay.core.activations import ACTIVATIONS
+from neuralplay.core.settings import MAX_HIDDEN_LAYERS
+from neuralplay.experiment.edits.layers import insert_layer, remove_layer, set_activations
+from neuralplay.experiment.edits.weights import layer_params, set_biases, set_layers_frozen
+from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.session import Session
+from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.fields import Field
+from neuralplay.gui.widgets.layout import holding, row
+from neuralplay.gui.widgets.text import label
+from neuralplay.text.numbers import read_number
+from neuralplay.text.translation import _
+
+
+def layer_title(frame: Frame, index: int) -> str:
+    if index == len(frame.network.layers) - 1:
+        return _("Output")
+    return _("Layer {number}").format(number=index + 1)
+
+
+def fill_menu(menu: QMenu, session: Session, frame: Frame, index: int, counter: QWidget | None) -> None:
+    """`counter` sets the number of neurons. It is given when the strip has no room for it."""
+    for submenu in menu.findChildren(QMenu):
+        submenu.deleteLater()
+    menu.clear()
+    hidden_layers = range(len(frame.network.layers) - 1)
+    _add_heading(menu, layer_title(frame, index))
+    if counter:
+        _add_row(menu, _("Neurons"), counter)
+    if "layers" not in frame.hidden_controls:
+        if index in hidden_layers:
+            menu.addAction(_("Remove this layer"), partial(session.edit, remove_layer, index))
+        insert = menu.addAction(_("Add a hidden layer before it"), partial(session.edit, insert_layer, index))
+        insert.setEnabled(len(hidden_layers) < MAX_HIDDEN_LAYERS)
+    _add_settings(menu, session, frame, range(index, index + 1))
+
+    has_settings = not {"locks", "activation"} <= frame.hidden_controls
+    if has_settings and index in hidden_layers and len(hidden_layers) > 1:
+        menu.addSeparator()
+        _add_settings(menu.addMenu(_("Every hidden layer")), session, frame, hidden_layers)
+
+
+def _add_settings(menu: QMenu, session: Session, frame: Frame, layers: range) -> None:
+    """What can be done to one layer, or to several at once."""
+    if "locks" not in frame.hidden_controls:
+        _add_row(menu, _("Set every bias to"), _bias_field(session, layers))
+        for text, biases_only in (_("Freeze the biases"), True), (_("Freeze the weights and biases"), False):
+            are_frozen = bool(frame.now.frozen[layer_params(frame.project, layers, biases_only)].all())
+            toggle = partial(session.edit, set_layers_frozen, layers, not are_frozen, biases_only)
+            _add_choice(menu, text, are_frozen, toggle)
+    if "activation" not in frame.hidden_controls:
+        menu.addSeparator()
+        _add_heading(menu, _("Activation"))
+        in_use = {frame.network.layers[index].activation for index in layers}
+        is_output = layers.stop == len(frame.network.layers)
+        for name, activation in ACTIVATIONS.items():
+            if is_output or not activation.is_joint:
+                choose = partial(session.edit, set_activations, layers, name)
+                _add_choice(menu, _(activation.label), in_use == {name}, choose)
+
+
+def _bias_field(session: Session, layers: range) -> Field:
+    def enter(text: str) -> None:
+        session.edit(lambda project: set_biases(project, layers, read_number(text)))
+        while popup := QApplication.activePopupWidget():  # a submenu, and then its menu
+            popup.close()
+
+    field = Field(_("Type a number, and press Enter."), enter)
+    field.setAccessibleName(_("Set every bias to"))
+    field.setFixedWidth(theme.px(56))
+    return field
+
+
+def _add_heading(menu: QMenu, text: str) -> None:
+    heading = label(text)
+    heading.setFont(theme.font(bold=True))
+    heading.setMargin(theme.px(4))
+    _add_widget(menu, heading)
+
+
+def _add_row(menu: QMenu, text: str, control: QWidget) -> None:
+    layout = row(label(text), None, control)
+    layout.setContentsMargins(theme.px(20), 1, theme.px(4), 1)
+    line = holding(layout)
+    line.setFocusProxy(control)  # so that the arrow keys reach it
+    line.setFocusPolicy(control.focusPolicy())
+    _add_widget(menu, line)
+
+
+def _add_widget(menu: QMenu, widget: QWidget) -> None:
+    action = QWidgetAction(menu)
+    action.setDefaultWidget(widget)
+    menu.addAction(action)
+
+
+def _add_choice(menu: QMenu, text: str, is_ticked: bool, chosen: Callable[[], object]) -> None:
+    action = menu.addAction(text, chosen)
+    action.setCheckable(True)
+    action.setChecked(is_ticked)
