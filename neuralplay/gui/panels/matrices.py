@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
@@ -93,10 +94,10 @@ class MatricesPanel(Panel):
 
     def _place_titles(self) -> None:
         """If the page is too tall and has width to spare, each equation goes beside its numbers, and not above."""
-        height = sum(layer_sum.sizeHint().height() + SPACING for layer_sum in self.layers)
+        height = sum(layer_sum.size_needed.height() + SPACING for layer_sum in self.layers)
         title_width = max(layer_sum.title_width for layer_sum in self.layers)
-        numbers_width = max(layer_sum.sizeHint().width() for layer_sum in self.layers)
-        if height > self.height() and title_width + numbers_width + 2 * SPACING < self.width():
+        numbers_width = max(layer_sum.size_needed.width() for layer_sum in self.layers)
+        if height > self.height() and title_width + numbers_width + SPACING < self.width():
             for layer_sum in self.layers:
                 layer_sum.put_title_beside(title_width)
 
@@ -156,15 +157,28 @@ class LayerSum(QWidget):
             label("→"),
             _captioned(self.a),
         ]
-        self._equation = Readout(f"{title}:  {output_name} = {activation}(W{input_name} + b)", bold=True, size=12)
-        self._box = column(self._equation, row(*terms, None), spacing=2, parent=self)
+        self._title = Readout(f"{title}:", bold=True, fitted=True)
+        self._equation = Readout(f"{output_name} = {activation}(W{input_name} + b)", bold=True)
+        self._heading = row(self._title, self._equation)
+        self._box = column(self._heading, row(*terms, None), spacing=2, parent=self)
+
+    @property
+    def size_needed(self) -> QSize:
+        """With the equation above the numbers. The layouts do not know it until the page has been shown."""
+        matrices = self.W, self.inputs, self.b, self.z, self.a
+        line = self.fontMetrics().height()
+        width = sum(matrix.width() for matrix in matrices) + 4 * (line + 6)  # and the signs between them
+        height = max(matrix.height() for matrix in matrices) + 2 * line  # and the equation and the captions
+        return QSize(width, height)
 
     @property
     def title_width(self) -> int:
-        return self._equation.fontMetrics().horizontalAdvance(self._equation.text()) + SPACING
+        return self._equation.fontMetrics().horizontalAdvance(self._equation.text()) + 2
 
     def put_title_beside(self, width: int) -> None:
         self._equation.setFixedWidth(width)
+        self._heading.setDirection(QBoxLayout.Direction.TopToBottom)
+        self._heading.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._box.setDirection(QBoxLayout.Direction.LeftToRight)
 
     def display(self, frame: Frame) -> None:

@@ -29,7 +29,7 @@ MOST_MEASURED_INPUTS = 2
 MOST_TRUTH_COLUMNS = 5
 BLOCK = 16  # rows are worked out when they are seen, so many at a time
 ROW_HEIGHT = 19
-COLUMN_GAP = 10  # the least that is added to a column, so that its numbers stand clear of the last one's
+COLUMN_GAP = 7  # the least that is added to a column, so that its numbers stand clear of the last one's
 TICK = "✓"
 CROSS = "✗"
 
@@ -81,6 +81,10 @@ class RowsModel(QAbstractTableModel):
     def follow(self, frame: Frame) -> None:
         """Show a later frame, which has the same rows and columns."""
         self.frame = frame
+        self._blocks = {}
+
+    def set_decimals(self, decimals: int) -> None:
+        self._decimals = decimals
         self._blocks = {}
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -212,7 +216,7 @@ class RowsModel(QAbstractTableModel):
 
 class TablePanel(Panel):
     name = "table"
-    decimals = 6  # the fewest that an output has
+    decimals = 6  # the fewest that an output has, if there is room
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Table"))
@@ -251,18 +255,28 @@ class TablePanel(Panel):
             self.model.follow(frame)
             self.table.viewport().update()
         if self.changed("columns", self.model, self.width(), frame.view.decimals, frame.network.output):
-            self._share_width(self.model.columnCount())
+            self._share_width(self.model)
 
-    def _share_width(self, column_count: int) -> None:
-        """Each column gets what it needs, and an equal share of what is left."""
+    def _share_width(self, model: RowsModel) -> None:
+        """Each column gets what it needs, and an equal share of what is left. Extra decimals go before columns do."""
+        room = self.width() - 10
+        model.set_decimals(self.decimals)
+        widths = self._needed_widths(model)
+        if sum(widths) > room:
+            model.set_decimals(0)
+            widths = self._needed_widths(model)
+        spare = max(0, room - sum(widths))
+        for index, width in enumerate(widths):
+            self.table.horizontalHeader().resizeSection(index, width + spare // len(widths))
+        self.table.viewport().update()
+
+    def _needed_widths(self, model: RowsModel) -> list[int]:
         header = self.table.horizontalHeader()
         widths = []
-        for index in range(column_count):
+        for index in range(model.columnCount()):
             needed = max(self.table.sizeHintForColumn(index), header.sectionSizeHint(index))
             widths.append(needed + theme.px(COLUMN_GAP if index > 0 else 2))
-        spare = max(0, self.width() - 10 - sum(widths))
-        for index, width in enumerate(widths):
-            header.resizeSection(index, width + spare // column_count)
+        return widths
 
     def _probe(self, index: QModelIndex) -> None:
         if self.model:
