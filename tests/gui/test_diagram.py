@@ -57,9 +57,10 @@ def test_a_layers_menu_changes_every_hidden_layer_in_one_step(launch):
     before = ui.now
     button = ui.diagram.layers[0].activation
     ui.pick(button, "Every hidden layer")
+    ui.until(lambda: QApplication.activePopupWidget() is not button.options)
     ui.pick(None, "ReLU")
     assert [layer.activation for layer in ui.now.network.layers[:2]] == ["relu", "relu"]
-    ui.undo()
+    ui.command("undo")
     assert ui.now.network.layers == before.network.layers
 
     ui.pick(button, "Freeze the biases")

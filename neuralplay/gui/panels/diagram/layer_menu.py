@@ -86,8 +86,9 @@ def _add_heading(menu: QMenu, text: str) -> None:
 
 
 def _add_row(menu: QMenu, text: str, control: QWidget) -> None:
+    control.setStyleSheet(f"border-color: {theme.colors.faint};")  # a layer's controls otherwise have no border
     layout = row(label(text), None, control)
-    layout.setContentsMargins(theme.px(20), 1, theme.px(4), 1)
+    layout.setContentsMargins(theme.px(17), 1, theme.px(4), 1)
     line = holding(layout)
     line.setFocusProxy(control)  # so that the arrow keys reach it
     line.setFocusPolicy(control.focusPolicy())
