@@ -88,7 +88,7 @@ def loss_curve(
 def step_downhill(project: Project, subject: Subject) -> Project:
     """Gradient descent on one weight alone: w ← w − α ∂E/∂w."""
     now = project.now
-    if not now.has_node(subject.weight.node) or (subject.row or 0) >= len(now.data.values):
+    if not subject.weight.is_in(now) or (subject.row or 0) >= len(now.data.values):
         raise InputError(_("That part of the network is gone."))  # the step waited behind another edit
     param = now.network.index(*subject.weight)
     slope = slope_of(now, subject.samples(now), param, nudge=1)

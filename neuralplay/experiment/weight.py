@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from neuralplay.core.network import Network
-from neuralplay.experiment.state import Node
+from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.text.names import subscript, superscript
 
 
@@ -17,6 +17,9 @@ class Weight(NamedTuple):
     @property
     def node(self) -> Node:
         return Node(self.layer, self.neuron)
+
+    def is_in(self, state: ExperimentState) -> bool:
+        return state.has_node(self.node) and self.source <= state.network.sizes[self.layer]
 
     def is_bias(self, network: Network) -> bool:
         return self.source == network.sizes[self.layer]

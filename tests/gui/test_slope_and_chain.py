@@ -3,10 +3,11 @@
 from math import exp
 
 import pytest
+from PySide6.QtTest import QTest
 
 import neuralplay as npl
 from neuralplay.experiment.edits.weights import set_neurons
-from neuralplay.experiment.state import Node
+from neuralplay.experiment.state import INPUTS, Node
 from tests.gui.pixels import Picture, on_plot, words
 
 ROWS = [((0, 0), 0), ((0, 1), 0), ((1, 0), 0), ((1, 1), 1)]  # AND
@@ -122,3 +123,33 @@ def test_both_views_suit_any_network(launch, source):
     assert slope.curve.slope.loss == pytest.approx(ui.now.scores.train_loss)
     assert any(text.startswith("∂E/∂w") for text in said_by(chain.picture))
     assert slope.step.isEnabled() == (slope.curve.slope.gradient != 0)
+
+
+def test_the_step_through_keeps_following_the_chosen_weight_and_lights_its_path_as_far_as_it_has_come(launch):
+    ui = launch(npl.load("xor", hidden=3, batch=1))
+    ui.session.set_view(selected=Node(0, 2), source=1)
+    ui.session.set_pacing(unit="stage")
+
+    def is_lit_after(stages):
+        for _stage in range(stages):
+            ui.session.step()
+            ui.settle()
+        QTest.qWait(700)  # for the moving dots to arrive
+        picture = Picture(ui.diagram.canvas)
+        start, end = (ui.diagram.canvas.places.tile(node) for node in (Node(INPUTS, 1), Node(0, 2)))
+        middle = ((start.right() + 4 * end.left()) / 5, (start.center().y() + 4 * end.center().y()) / 5)
+        return "violet" in picture.colours_near(middle)
+
+    assert not is_lit_after(4)  # back through the output layer only
+    assert ui.session.view.weight == (0, 2, 1)
+    assert is_lit_after(1)
+
+
+def test_after_the_update_the_activation_is_that_of_the_new_weights(ui):
+    ui.session.set_pacing(unit="batch")
+    ui.session.step()
+    ui.settle()
+    w1, w2, b = ui.params
+    x1, x2 = ui.session.view.probe
+    assert b != -1
+    assert ui.activation.value.text().endswith(f"{sigmoid(w1 * x1 + w2 * x2 + b):.3f}")

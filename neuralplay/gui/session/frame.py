@@ -68,15 +68,17 @@ class Frame:
 
     @cached_property
     def probed(self) -> Trace:
-        """The pass of the probed input, or of the batch that is being stepped through."""
-        if self.view.cursor:
-            return self.view.cursor.batch.trace
+        """The pass of the probed input or, until its update, of the batch that is being stepped through."""
+        cursor = self.view.cursor
+        if cursor and not cursor.updated:
+            return cursor.batch.trace
         return self.network.trace(self.data.encode(np.array([self.view.probe])))
 
     @property
     def column(self) -> int:
         """Which of the rows in `probed` is the one on show."""
-        return self.view.cursor.sample if self.view.cursor else 0
+        cursor = self.view.cursor
+        return cursor.sample if cursor and not cursor.updated else 0
 
     @cached_property
     def sampled(self) -> Trace:

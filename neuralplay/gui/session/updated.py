@@ -6,7 +6,7 @@ from neuralplay.gui.session.frame import Frame
 
 
 def after_update(frame: Frame) -> Frame:
-    """The batch's values came from the old weights, so this frame works the sample out again with the new ones.
+    """The batch's errors and δs belong to the old weights, so this frame is without the step-through.
 
     At any other time, it is the same frame.
     """

@@ -23,6 +23,7 @@ class Subset(NamedTuple):
 class ViewState:
     selected: Node
     source: int | None = None  # of the selected weight of that neuron. The one after its last input is the bias.
+    followed: Weight | None = None  # what was selected before the step-through moved the selection
     hovered: Node | None = None
     probe: tuple[float, ...] = ()  # a value for each column of the table
     axes: tuple[int, int] = (0, 1)  # the columns that the output is drawn over
@@ -49,6 +50,8 @@ class ViewState:
     @property
     def weight(self) -> Weight:
         """The selected weight or, if only a neuron is selected, its first."""
+        if self.followed and self.source is None:
+            return self.followed
         return Weight(*self.selected, self.source or 0)
 
     def of_new(self, data: Dataset) -> Self:
@@ -64,10 +67,13 @@ class ViewState:
     def at_cursor(self, cursor: StepCursor | None) -> Self:
         """The probe goes to the cursor's sample, and the selection to the layer at work."""
         if cursor is None:
-            return replace(self, cursor=None)
+            return replace(self, cursor=None, followed=None)
         probe = cursor.batch.before.data.values[cursor.batch.rows[cursor.sample]]
         selected = self.selected if cursor.updated else Node(cursor.stage.layer, self.selected.neuron)
-        return replace(self, cursor=cursor, probe=tuple(probe.tolist()), selected=selected, source=None)
+        followed = self.followed if self.source is None else self.weight
+        return replace(
+            self, cursor=cursor, probe=tuple(probe.tolist()), selected=selected, source=None, followed=followed
+        )
 
     def following(self, before: ExperimentState, now: ExperimentState) -> Self:
         """The same view, as far as it can be, after the experiment has changed."""
@@ -93,9 +99,10 @@ class ViewState:
         if source is not None and (selected != self.selected or source > state.network.sizes[selected.layer]):
             source = None
         hovered = self.hovered if self.hovered and state.has_node(self.hovered) else None
-        if (selected, source, hovered) == (self.selected, self.source, self.hovered):
+        followed = self.followed if self.cursor and self.followed and self.followed.is_in(state) else None
+        if (selected, source, hovered, followed) == (self.selected, self.source, self.hovered, self.followed):
             return self
-        return replace(self, selected=selected, source=source, hovered=hovered)
+        return replace(self, selected=selected, source=source, hovered=hovered, followed=followed)
 
 
 def swapped(pair: tuple[int, int], side: int, value: int) -> tuple[int, int]:

@@ -22,7 +22,7 @@ from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row, scrolling
 from neuralplay.gui.widgets.panel import Panel
-from neuralplay.gui.widgets.text import Readout, label
+from neuralplay.gui.widgets.text import Aside, label
 from neuralplay.text.translation import _, ngettext
 
 # In pixels, at the normal text size.
@@ -39,7 +39,7 @@ class DiagramEditor(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Network"))
-        self.summary = Readout(color=theme.colors.muted)
+        self.summary = Aside()
         row(self.summary, parent=self.header)
         self.canvas = DiagramCanvas(session, self.frame)
         self._strip = QWidget()
@@ -58,7 +58,8 @@ class DiagramEditor(Panel):
         if self.changed("layers", network.inputs, network.layers, widths, frame.hidden_controls):
             count = network.params.size
             text = ngettext("{sizes} · {count:,} parameter", "{sizes} · {count:,} parameters", count)
-            self.summary.setText(text.format(sizes="–".join(map(str, network.sizes)), count=count))
+            sizes = "–".join(map(str, network.sizes))
+            self.summary.say(text.format(sizes=sizes, count=count), brief=sizes)
             self._arrange(frame)
         for control, layer in zip(self.layers, network.layers, strict=False):
             control.count.show_value(str(layer.neurons))

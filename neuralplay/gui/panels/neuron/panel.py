@@ -20,6 +20,7 @@ from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import label
+from neuralplay.gui.widgets.wheel import WheelRows
 from neuralplay.text.translation import _
 
 # The heights of a row of controls, in pixels at the normal text size.
@@ -60,6 +61,7 @@ class NeuronPanel(Panel):
         column(row(self._list, self.scroll_bar, spacing=2), self.working, spacing=4, parent=self).setStretch(0, 1)
         self._limit = SMALLEST_LIMIT  # the sliders run from −limit to limit
         self._zoom = 1.0
+        self._wheel = WheelRows()
         self.controls = {
             "threshold": [self.threshold],
             "probe": [probe],
@@ -91,8 +93,7 @@ class NeuronPanel(Panel):
         self.session.redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        rows_up = int(np.sign(event.angleDelta().y()))
-        self.scroll_bar.setValue(self.scroll_bar.value() - rows_up)
+        self.scroll_bar.setValue(self.scroll_bar.value() + self._wheel.down(event))
 
     def _display_probe(self, frame: Frame) -> None:
         probe = frame.view.probe

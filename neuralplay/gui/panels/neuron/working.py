@@ -39,11 +39,12 @@ class NeuronWorking(Working):
             self.setFont(theme.font(FONT_SIZE * zoom))
             refit = True
         view = frame.view
-        state = view.cursor.batch.before if view.cursor else frame.now
-        writer = Writer(state, frame.probed, frame.column, self._style, view.decimals, view.threshold, frame.conceal)
-        if view.cursor:
-            lines = writer.at(view.cursor, view.selected)
+        notation = self._style, view.decimals, view.threshold, frame.conceal
+        if cursor := view.cursor:
+            writer = Writer(cursor.batch.before, cursor.batch.trace, cursor.sample, *notation)
+            lines = writer.at(cursor, view.selected)
         else:
+            writer = Writer(frame.now, frame.probed, frame.column, *notation)
             lines = writer.forward(view.selected, with_formula=zoom > 1) + writer.boundary(view.selected)
         self.write(lines, refit)
 
