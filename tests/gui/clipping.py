@@ -33,7 +33,7 @@ from neuralplay.gui.appearance import apply_preferences
 from neuralplay.gui.main_window import MainWindow
 from neuralplay.gui.storage.preferences import prefer, preferences
 from neuralplay.gui.widgets.panel import Card, Panel
-from neuralplay.gui.widgets.text import Readout
+from neuralplay.gui.widgets.text import Aside, Readout
 from neuralplay.text.translation import _
 from tests.gui.ink import inks
 
@@ -51,9 +51,9 @@ class View(NamedTuple):
 
 VIEWS = {
     "en-1366": View("en", QSize(1366, 768), 100),
-    "en-1280": View("en", QSize(1280, 720), 115),
+    "en-1280": View("en", QSize(1280, 720), 130),
     "ko-1366": View("ko", QSize(1366, 768), 100),
-    "ko-1280": View("ko", QSize(1280, 720), 115),
+    "ko-1280": View("ko", QSize(1280, 720), 130),
 }
 
 
@@ -107,6 +107,8 @@ def _given_texts(widget):
     if isinstance(widget, QToolButton) and _shows_only_icon(widget):
         return []
     if isinstance(widget, QLabel) and widget.textFormat() != Qt.TextFormat.PlainText:
+        return None
+    if isinstance(widget, Aside):  # it may be left out, but never in part
         return None
     if isinstance(widget, QAbstractButton | QLabel | QLineEdit | Readout):
         return [widget.text()]
@@ -222,16 +224,21 @@ def scenes(window):
 
 
 def _other_tabs(window, name):
-    """All the cards turn to their next tab together, until each is back where it was."""
-    bars = [bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.count() > 1]
-    for turn in range(1, max(bar.count() for bar in bars) + 1):
+    """All the cards turn to their next tab together, those behind » too. So do the tabs within a panel."""
+    cards = [card for card in window.findChildren(Card) if card.isVisible()]
+    bars = [bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar not in [card.tabs for card in cards]]
+    for turn in range(1, max(len(card.offered) for card in cards) + 1):
+        for card in cards:
+            if turn <= len(card.offered):
+                following = (card.offered.index(card.open_page) + 1) % len(card.offered)
+                window.session.reveal(card.offered[following].name)
         for bar in bars:
             if turn <= bar.count():
                 bar.setCurrentIndex((bar.currentIndex() + 1) % bar.count())
-        turned = {_holder(bar, Card) for bar in bars if turn < bar.count()}
-        if turned:
-            settle(window)
-            yield f"{name}+{turn}", turned
+        settle(window)
+        turned = {card for card in cards if turn < len(card.offered)}
+        turned |= {_holder(bar, Card) for bar in bars if turn < bar.count()}
+        yield f"{name}+{turn}", turned
 
 
 def survey(view, pictures=None):

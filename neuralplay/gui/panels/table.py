@@ -178,7 +178,10 @@ class RowsModel(QAbstractTableModel):
         if not self._shows_inputs:
             return [str(table_row + 1)]
         data = self.frame.data
-        return [data.table.cell_text(index, value, self._digits) for index, value in enumerate(data.values[table_row])]
+        values = data.values[table_row]
+        if data.is_on_plane:
+            values = values.round(3)  # so that a tiny one is no wider than the rest
+        return [data.table.cell_text(index, value, self._digits) for index, value in enumerate(values)]
 
     def _class_cells(self, rows: Indices, z: Array, a: Array) -> AnswerCells:
         """Classes by name. The network's choice has the value of its output neuron beside it."""

@@ -107,15 +107,19 @@ def _named_indices(frame: Frame) -> dict[str, int]:
 
 
 def _paint_names(epoch: float, values: dict[str, float], colors: dict[str, str], canvas: Canvas) -> None:
-    """Each line ends in a dot and its name. A name that would cover the one above it moves down, if there is room."""
-    highest_first = sorted(values, key=lambda name: -values[name])
-    name_y = -np.inf
+    """Each line ends in a dot and its name. A name that would cover the one above it moves down.
+
+    In a low plot, only the first few are named.
+    """
     height = theme.px(NAME_HEIGHT)
+    most = max(0, int(canvas.bounds.height() / height) - 1)
+    highest_first = sorted(list(values)[:most], key=lambda name: -values[name])
+    name_y = -np.inf
     for place, name in enumerate(highest_first):
         color = colors[name]
         canvas.dot(epoch, values[name], DOT_RADIUS, color, color)
         end = canvas.point(epoch, values[name])
-        names_below = len(values) - 1 - place
+        names_below = len(highest_first) - 1 - place
         lowest_y = canvas.bounds.bottom() - height * (names_below + 0.8)
         name_y = min(max(end.y(), name_y + height, 0.8 * height), lowest_y)
         canvas.text(QPointF(end.x() + theme.px(NAME_GAP), name_y), name, color, LEFT)

@@ -166,7 +166,7 @@ class DiagramEditor(Panel):
             button = tool(_("Add a hidden layer"), explanation, insert, style="round")
             button.setParent(self._strip)
             self.inserts.append(button)
-            control = LayerControl(self.session, index)
+            control = LayerControl(self.session, index, lambda: self.frame)
             control.setParent(self._strip)
             self.layers.append(control)
 

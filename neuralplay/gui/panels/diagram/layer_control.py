@@ -1,5 +1,6 @@
 """The controls above one layer: how many neurons it has, and the button of its menu."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
@@ -28,8 +29,9 @@ Form = Literal["wide", "stacked", "activation", "count"]
 class LayerControl(QFrame):
     """The controls of whichever layer is at `index` in the network."""
 
-    def __init__(self, session: Session, index: int) -> None:
+    def __init__(self, session: Session, index: int, latest_frame: Callable[[], Frame]) -> None:
         super().__init__()
+        self._latest_frame = latest_frame
         self._session = session
         self._index = index
         self.fewer = tool(
@@ -89,7 +91,7 @@ class LayerControl(QFrame):
         return field
 
     def _fill_menu(self) -> None:
-        frame = self._session.frame()
+        frame = self._latest_frame()
         if self._index >= len(frame.network.layers):
             return  # the layer has just gone
         counter = None
