@@ -2,6 +2,7 @@
 
 import compileall
 import sys
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 
 import neuralplay as npl
 from neuralplay.analysis.comparison.summaries import questions
+from neuralplay.experiment.state import Node
 from tests.benchmarks import processes
 from tests.benchmarks.window import Watched, project_for
 from tests.benchmarks.workloads import WORKLOADS, our_rate, seconds, sklearn_rate
@@ -64,6 +66,16 @@ def window(_folder):
             yield Figure(f"pause, {name}, worst of 8", max(watched.pause_delay() for _ in range(8)), "ms", at_most=100)
 
 
+def views(_folder):
+    for tabs in ("slope", "chain"), ("code", "chain"), ("diagram", "chain"):
+        with Watched(project_for(WORKLOADS["deep"])) as watched:
+            watched.session.set_view(selected=Node(0, 0))  # whose chain is the longest
+            watched.open_tabs(*tabs)
+            frames, slow, epochs = medians(lambda: watched.flat_out(2), 3)
+        detail = f"95% within {slow:.1f} ms, {epochs:.0f} epochs/s"
+        yield Figure(f"deep, {' and '.join(tabs)}", frames, "frames/s", at_least=55, detail=detail)
+
+
 def slider(_folder):
     with Watched(project_for(WORKLOADS["deep"])) as watched:
         yield Figure("slider, deep, 95% of moves", np.percentile(watched.slider_delays(150), 95), "ms", at_most=20)
@@ -82,6 +94,7 @@ def compare(_folder):
 
 
 def rewind(_folder):
+    warnings.simplefilter("ignore", UserWarning)  # so long a run saturates, and says so
     with Watched(npl.resume(project_for(WORKLOADS["small"]), 100_000)) as watched:
 
         def delay(epoch):
@@ -118,4 +131,4 @@ def table(folder):
         yield against("open 60,000 × 785, memory", ours[1], bare[1], "MB", at_most=2)
 
 
-TARGETS = {each.__name__: each for each in (train, window, slider, compare, rewind, start, table)}
+TARGETS = {each.__name__: each for each in (train, window, views, slider, compare, rewind, start, table)}

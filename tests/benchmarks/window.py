@@ -72,7 +72,17 @@ class Watched:
 
     def _note(self, event):
         self._paint(event)
-        if (params := self.canvas.frame.network.params) is not self.painted:
+        self._count(self.canvas.frame)
+
+    def open_tabs(self, *names):
+        """They may cover the diagram, so a frame counts when it is handed to the panels, which paint it at once."""
+        for name in names:
+            self.session.reveal(name)
+        self.settle()
+        self.session.drawn.connect(self._count)
+
+    def _count(self, frame):
+        if (params := frame.network.params) is not self.painted:
             self.painted = params
             self.times.append(time.perf_counter())
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QPushButton, QWidget
 from neuralplay.gui.app import event_loop_settings
 from neuralplay.gui.panels.diagram.canvas import DiagramCanvas
 from neuralplay.gui.plotting.canvas import Canvas
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.fields import Choice, Tabs
 from neuralplay.gui.widgets.layout import column, scrolling
 from neuralplay.gui.widgets.text import Readout, label
@@ -47,6 +48,7 @@ WIDGETS = {
 @pytest.fixture
 def page(qtbot, themed):
     widget = QWidget()
+    widget.setStyleSheet(theme.style_sheet())
     qtbot.addWidget(widget)
     widget.resize(400, 100)
     widget.show()

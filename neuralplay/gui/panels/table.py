@@ -275,9 +275,12 @@ class TablePanel(Panel):
 
     def _needed_widths(self, model: RowsModel) -> list[int]:
         header = self.table.horizontalHeader()
+        widest_point = self.table.fontMetrics().horizontalAdvance(" −0.000 ")
         widths = []
         for index in range(model.columnCount()):
             needed = max(self.table.sizeHintForColumn(index), header.sectionSizeHint(index))
+            if model.frame.data.is_on_plane and index < len(model.frame.data.table.columns):
+                needed = max(needed, widest_point)  # Qt measures only some of the rows
             widths.append(needed + theme.px(COLUMN_GAP if index > 0 else 2))
         return widths
 
