@@ -60,13 +60,13 @@ def steps(watched, folder):
     for unit in "stage", "sample", "batch", "epoch":
         yield f"step a {unit}", partial(step, unit, session.step)
         yield f"step back a {unit}", partial(step, unit, session.step_back)
-    for tab in "matrices", "hidden", "errors", "table", "weights", "gradients", "landscape":
+    for tab in "matrices", "hidden", "errors", "table", "weights", "gradients", "landscape", "slope", "chain", "code":
         yield f"show {tab}", partial(session.reveal, tab)
-    for tab in "diagram", "output", "loss_plot", "activation_plot":
+    for tab in "diagram", "output", "loss_plot", "activation_plot", "neuron":
         session.reveal(tab)
     watched.settle()
     yield "save", partial(window.files.save_to, folder / "work.nplay")
-    yield "autosave", window.files.autosave
+    yield "autosave", window.files.autosaver.save
     yield "open", partial(window.files.open, folder / "work.nplay")
     for kind in EXPORTS:
         yield (

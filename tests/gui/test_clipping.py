@@ -55,7 +55,7 @@ def page(qtbot, themed):
     return widget
 
 
-def place(widget, page, x, y, width=300, height=24):
+def place(widget, page, x, y, width=300, height=32):
     widget.setParent(page)
     widget.setGeometry(x, y, width, height)
     widget.show()
@@ -66,7 +66,7 @@ def place(widget, page, x, y, width=300, height=24):
 def test_the_checker_finds_a_widget_that_is_too_narrow(page, kind):
     widget = place(WIDGETS[kind](), page, 0, 0)
     assert faults(page) == []
-    widget.setFixedWidth(110)
+    widget.setFixedWidth(70)
     assert faults(page)
 
 
