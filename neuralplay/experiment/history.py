@@ -118,17 +118,19 @@ class History:
         return epochs, values
 
     def _with_shape_of(self, now: ExperimentState) -> range:
-        """The indices of the checkpoints around `now` whose networks have its sizes. Only an edit changes those."""
-        here = self.count_to(now.position)
-        sizes = now.network.sizes
-        edits = [index for index, state in enumerate(self.checkpoints) if state.edited]
-        other_shapes = [index for index in edits if self.checkpoints[index].network.sizes != sizes]
-        end = min((index for index in other_shapes if index >= here), default=len(self.checkpoints))
-        earlier_others = [index for index in other_shapes if index < here]
-        if not earlier_others and self.checkpoints[0].network.sizes == sizes:
-            return range(end)
-        last_other = max(earlier_others, default=0)
-        start = min((index for index in edits if index > last_other), default=end)
+        """The indices of the checkpoints around `now` whose networks have its sizes."""
+        network = now.network
+
+        def has_same_shape(index: int) -> bool:
+            other = self.checkpoints[index].network
+            is_same_layers = other.layers is network.layers and other.inputs == network.inputs  # quick, and usual
+            return is_same_layers or other.sizes == network.sizes
+
+        start = end = self.count_to(now.position)
+        while start > 0 and has_same_shape(start - 1):
+            start -= 1
+        while end < len(self.checkpoints) and has_same_shape(end):
+            end += 1
         return range(start, end)
 
     def nbytes_beyond(self, other: "History | None") -> int:
