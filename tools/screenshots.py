@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 import neuralplay as npl
 from neuralplay.analysis.comparison.summaries import questions
+from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.state import Node
 from neuralplay.gui.app import application
 from neuralplay.gui.dialogs.table_import import TableDialog
@@ -30,6 +31,7 @@ def settle(window):
 def shoot(window, name, widget=None):
     settle(window)
     QTest.qWait(700)  # for the diagram's animation
+    settle(window)  # an autosave may have begun
     (widget or window).grab().save(str(FOLDER / f"{name}.png"))
 
 
@@ -59,8 +61,7 @@ def main():
         session.step()
     shoot(window, "stepping")
 
-    session.open(npl.resume(npl.load("xor", hidden=2, activation="sigmoid", loss="squared", rate=10, seed=1), 30))
-    session.set_view(selected=Node(1, 0), source=0)
+    session.open(set_weight(npl.load("and", loss="squared", rate=30), 0, 3))
     session.reveal("slope")
     session.reveal("chain")
     shoot(window, "slope")

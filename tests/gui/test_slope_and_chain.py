@@ -6,8 +6,9 @@ import pytest
 from PySide6.QtTest import QTest
 
 import neuralplay as npl
-from neuralplay.experiment.edits.weights import set_neurons
+from neuralplay.experiment.edits.weights import set_frozen, set_neurons
 from neuralplay.experiment.state import INPUTS, Node
+from neuralplay.gui.panels.table import TruthTable
 from tests.gui.pixels import Picture, on_plot, words
 
 ROWS = [((0, 0), 0), ((0, 1), 0), ((1, 0), 0), ((1, 1), 1)]  # AND
@@ -70,7 +71,7 @@ def test_one_sample_is_the_probed_one(ui):
     slope = opened(ui, "slope")
     ui.session.set_view(probe=(0.9, 0.1))
     ui.choose(slope.rows, "One sample")
-    assert "Nearest sample: x = (1, 0), t = 0" in slope.working.toPlainText()
+    assert "For one sample, the nearest: x = (1, 0), t = 0" in slope.working.toPlainText()
     assert slope.curve.slope.loss == pytest.approx(sigmoid(-2.5) ** 2 / 2)
 
 
@@ -153,3 +154,19 @@ def test_after_the_update_the_activation_is_that_of_the_new_weights(ui):
     x1, x2 = ui.session.view.probe
     assert b != -1
     assert ui.activation.value.text().endswith(f"{sigmoid(w1 * x1 + w2 * x2 + b):.3f}")
+
+
+def test_slope_says_that_a_weight_is_frozen(ui):
+    slope = opened(ui, "slope")
+    assert "frozen" not in slope.working.toPlainText()
+    ui.session.edit(set_frozen, 0, True)
+    ui.settle()
+    assert "frozen" in slope.working.toPlainText()
+
+
+def test_the_truth_table_stays_whole_when_a_hidden_weight_is_selected(launch):
+    ui = launch(npl.load("xor"))
+    ui.session.set_view(selected=Node(0, 1), source=0)
+    ui.settle()
+    table = ui.window.findChild(TruthTable).table
+    assert not table.horizontalScrollBar().isVisible()

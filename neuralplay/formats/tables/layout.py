@@ -25,7 +25,7 @@ SEPARATORS = ["\t", ";", "|", ",", " "]  # a space stands for any run of blanks
 SINGLE_QUOTED = re.compile(r"(^|[\t;|, ])'[^']*'\s*($|[\t;|, ])")
 
 
-class Line(NamedTuple):
+class SplitLine(NamedTuple):
     start: int  # how many lines of the file come before it
     cells: list[str]
 
@@ -106,7 +106,7 @@ def _check_row_names(rows: Rows, first_line: str, quote: str, name_count: int) -
         raise InputError(message.format(names=name_count, cells=name_count + 1))
 
 
-def split_lines(lines: list[str], separator: str, quote: str) -> list[Line]:
+def split_lines(lines: list[str], separator: str, quote: str) -> list[SplitLine]:
     """Without the lines that hold nothing."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
@@ -117,7 +117,7 @@ def split_lines(lines: list[str], separator: str, quote: str) -> list[Line]:
         for written in reader:
             cells = [cell.strip() for cell in written]
             if set(cells) - {"", "-"}:
-                rows.append(Line(start, cells))
+                rows.append(SplitLine(start, cells))
             start = reader.line_num
     except csv.Error:  # a cell of absurd length: this is not the separator
         return []
@@ -141,7 +141,7 @@ def _separator(lines: list[str], quote: str, known_names: Collection[str]) -> st
     return best if scores[best] > 0 else "\t"
 
 
-def _plausibility(rows: list[Line]) -> float:
+def _plausibility(rows: list[SplitLine]) -> float:
     """Rows should be equally long, and their cells whole numbers and words."""
     width = _usual([len(row.cells) for row in rows]) if rows else 1
     if width == 1:
@@ -159,7 +159,7 @@ def _usual(counts: list[int]) -> int:
     return max(frequencies, key=lambda count: (frequencies[count], count))
 
 
-def _is_full(row: Line, width: int, usually_filled: int) -> bool:
+def _is_full(row: SplitLine, width: int, usually_filled: int) -> bool:
     """Titles and notes above a table have few cells."""
     filled = sum(map(bool, row.cells))
     if filled >= usually_filled:
@@ -168,7 +168,7 @@ def _is_full(row: Line, width: int, usually_filled: int) -> bool:
     return len(row.cells) >= width - 1 and (filled > max(1, usually_filled / 2) or not has_words)
 
 
-def _split_off_comments(rows: list[Line]) -> tuple[list[Line], list[Line]]:
+def _split_off_comments(rows: list[SplitLine]) -> tuple[list[SplitLine], list[SplitLine]]:
     """The lines at the top that begin with #, unless most lines do, as a column of colours would."""
     count = next((index for index, row in enumerate(rows) if not row.cells[0].startswith("#")), 0)
     if any(row.cells[0].startswith("#") for row in rows[count : count + 5]):
@@ -176,7 +176,7 @@ def _split_off_comments(rows: list[Line]) -> tuple[list[Line], list[Line]]:
     return rows[:count], rows[count:]
 
 
-def _commented_names(comments: list[Line], width: int) -> list[str] | None:
+def _commented_names(comments: list[SplitLine], width: int) -> list[str] | None:
     """numpy.savetxt writes the names as the last comment. A column may also be called just #."""
     if not comments:
         return None
@@ -186,7 +186,7 @@ def _commented_names(comments: list[Line], width: int) -> list[str] | None:
     return names if len(names) == width and any(map(is_word, names)) else None
 
 
-def _orange_layout(lines: list[str], rows: list[Line], separator: str, quote: str) -> TextLayout | None:
+def _orange_layout(lines: list[str], rows: list[SplitLine], separator: str, quote: str) -> TextLayout | None:
     by_line = {row.start: row.cells for row in rows}
     names, types, flags = (by_line.get(line, []) for line in range(3))
     data = [row for row in rows if row.start >= 3]

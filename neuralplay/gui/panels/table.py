@@ -55,8 +55,8 @@ class RowsModel(QAbstractTableModel):
     Its columns are the inputs, perhaps a hidden neuron, the targets, the outputs, and a tick or a cross.
     """
 
-    def __init__(self, frame: Frame, decimals: int) -> None:
-        """Outputs have at least this many decimals."""
+    def __init__(self, frame: Frame, decimals: int, hidden_neuron: Node | None) -> None:
+        """Outputs have at least this many decimals. A hidden neuron gets a column of its own."""
         super().__init__()
         data = frame.data
         table = data.table
@@ -70,7 +70,7 @@ class RowsModel(QAbstractTableModel):
 
         most_inputs = MOST_MEASURED_INPUTS if table.is_measured else MOST_INPUTS
         self._shows_inputs = len(table.columns) <= most_inputs
-        self._hidden_neuron = shown_hidden_neuron(frame)
+        self._hidden_neuron = hidden_neuron
         self._shows_classes = frame.now.by_class or (table.is_measured and bool(table.classes))
         self._shows_targets = "targets" not in frame.hidden_controls  # a lesson may keep them back
         self._shows_ticks = self._shows_targets and not table.is_regression
@@ -220,6 +220,7 @@ class RowsModel(QAbstractTableModel):
 class TablePanel(Panel):
     name = "table"
     decimals = 6  # the fewest that an output has, if there is room
+    shows_hidden_neuron = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Table"))
@@ -247,11 +248,12 @@ class TablePanel(Panel):
 
     def display(self, frame: Frame) -> None:
         subset = frame.view.subset
-        columns = frame.network.output.neurons, shown_hidden_neuron(frame), "targets" in frame.hidden_controls
+        hidden_neuron = shown_hidden_neuron(frame) if self.shows_hidden_neuron else None
+        columns = frame.network.output.neurons, hidden_neuron, "targets" in frame.hidden_controls
         if self.changed("model", frame.data, subset, columns) or self.model is None:
             self._subset_row.setVisible(subset is not None)
             self.subset.setText(subset.title if subset else "")
-            model = RowsModel(frame, self.decimals)
+            model = RowsModel(frame, self.decimals, hidden_neuron)
             self.table.setModel(model)
             self.model = model
         if self.changed("outputs", frame.now, frame.view.probe, frame.view.decimals, frame.lesson.secrets):
@@ -294,6 +296,7 @@ class TruthTable(TablePanel):
 
     name = "truth_table"
     decimals = 0
+    shows_hidden_neuron = False  # it would push the output out of sight
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

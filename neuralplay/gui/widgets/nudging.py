@@ -69,7 +69,7 @@ def sample_words(state: ExperimentState, probed: ProbedRow) -> str:
         which = f"x = ({inputs}), t = {format_brief(t[0, 0], 3)}"
     else:
         which = _("row {row:,}").format(row=probed.row + 1)
-    words = _("Sample: {which}") if probed.is_exact else _("Nearest sample: {which}")
+    words = _("For one sample: {which}") if probed.is_exact else _("For one sample, the nearest: {which}")
     return words.format(which=which)
 
 

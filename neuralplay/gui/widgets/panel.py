@@ -17,7 +17,7 @@ from neuralplay.gui.widgets.title_bar import TitleBar
 WIDEST_STACK = 560  # wider than this, a control would be far from its label
 
 
-class Heading(QObject):
+class TabTitle(QObject):
     """What a panel's tab says while it is open."""
 
     changed = Signal()
@@ -45,7 +45,7 @@ class Panel(QFrame):
         self.session = session
         self.frame = session.frame()  # the latest, which is what the user's clicks are about
         self.title = title
-        self.heading = Heading(title, self)
+        self.heading = TabTitle(title, self)
         self.header = QWidget()  # what the card shows beside the heading
         self.controls: dict[str, list[QWidget]] = {}  # the widgets of each control, by its name
         self._last_keys: dict[str, object] = {}

@@ -27,7 +27,7 @@ class Arrow(NamedTuple):
     room: QRectF  # between its two boxes
 
 
-class Geometry:
+class ChainGeometry:
     """All rectangles are in units that `zoom` turns into pixels."""
 
     def __init__(self, whole: Chain, size: QSizeF) -> None:

@@ -9,7 +9,6 @@ from neuralplay.gui.panels.chain.picture import ChainPicture
 from neuralplay.gui.panels.chain.words import Words
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
-from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, row
 from neuralplay.gui.widgets.nudging import NudgeChoice, WeightChoice, sample_words
@@ -30,7 +29,7 @@ class ChainPanel(Panel):
     def build(self) -> None:
         self.weight = WeightChoice(self.session)
         self.nudge = NudgeChoice(self.session)
-        self.sample = Readout(color=theme.colors.muted, size=11.5)
+        self.sample = Readout(size=11.5)
         self.picture = ChainPicture()
         row(None, self.weight, label(_("Nudge"), muted=True), self.nudge, parent=self.header)
         column(self.sample, self.picture, spacing=2, parent=self).setStretch(1, 1)

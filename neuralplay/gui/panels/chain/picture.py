@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QWidget
 
 from neuralplay.analysis.chain import Chain, Quantity
-from neuralplay.gui.panels.chain.geometry import Arrow, Geometry
+from neuralplay.gui.panels.chain.geometry import Arrow, ChainGeometry
 from neuralplay.gui.panels.chain.words import Words
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.arrows import paint_arrow
@@ -41,7 +41,7 @@ class ChainPicture(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (self.chain and self._words):
             return
-        geometry = Geometry(self.chain, QSizeF(self.size()) / theme.scale)
+        geometry = ChainGeometry(self.chain, QSizeF(self.size()) / theme.scale)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(geometry.zoom * theme.scale, geometry.zoom * theme.scale)
@@ -82,7 +82,7 @@ def _paint_repeat(painter: QPainter, name: str, box: QRectF) -> None:
     _write(painter, box, [name], theme.colors.ink, 12)
 
 
-def _paint_others(painter: QPainter, geometry: Geometry) -> None:
+def _paint_others(painter: QPainter, geometry: ChainGeometry) -> None:
     """At the foot of the fork's box, how many of its branches are left out."""
     _fork, box = geometry.repeats[-1]
     line = QRectF(box.left(), box.bottom() - 16, box.width(), 14)

@@ -11,6 +11,8 @@ from neuralplay.text.names import subscript
 from neuralplay.text.numbers import format_fine, format_fixed
 from neuralplay.text.translation import _
 
+MOST_LETTERS = 6  # of a class's name
+
 
 class LossSlope(NamedTuple):
     """∂E/∂y, in LaTeX."""
@@ -39,6 +41,8 @@ class Words:
             return "E"
         if self._letter(quantity) != "y":
             return neuron_name(network, self._letter(quantity), quantity.node)
+        if self._state.by_class:
+            return f"y({self._state.data.table.classes[quantity.node.neuron][:MOST_LETTERS]})"
         return subscript("y", quantity.node.neuron) if network.output.neurons > 1 else "y"
 
     def definition(self, quantity: Quantity) -> str:

@@ -16,7 +16,7 @@ MOST_CLASSES = 10
 SCALE_SHARE = 0.35  # of the legend's width, that the colour scale takes
 
 
-class Legend(QWidget):
+class ColorKey(QWidget):
     """A row of names: the classes, or the lowest and the highest target. A colour scale goes after the first."""
 
     def __init__(self) -> None:

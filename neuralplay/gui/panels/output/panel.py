@@ -13,7 +13,7 @@ from neuralplay.data.table import shown_label
 from neuralplay.experiment.edits.settings import set_look
 from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.gui.panels.output.brushes import Brushes
-from neuralplay.gui.panels.output.legend import Legend
+from neuralplay.gui.panels.output.legend import ColorKey
 from neuralplay.gui.panels.output.points import in_plot_units, paint_points, paint_probe, probe_at
 from neuralplay.gui.plotting import shading
 from neuralplay.gui.plotting.canvas import Canvas
@@ -51,7 +51,7 @@ class OutputPanel(Panel):
         self._surface = Drawing(self.plot)
         self._points = Drawing(self.plot, cached=True)
         self._probe_ring = Drawing(self.plot)
-        self.legend = Legend()
+        self.legend = ColorKey()
 
         self.axes = [self._make_axis_choice(ACROSS, _("Column across")), self._make_axis_choice(UP, _("Column up"))]
         self._slice = holding(row(label(_("Slice"), muted=True), *self.axes))

@@ -78,7 +78,8 @@ def _paint_labels(frame: Frame, curve: LossCurve, canvas: Canvas) -> None:
     decimals = frame.view.decimals
     loss = frame.conceal(slope.loss, format_fixed(slope.loss, decimals + 1))
     gradient = frame.conceal(slope.gradient, format_fine(slope.gradient, decimals))
-    lines = [(f"E = {loss}", colors.ink), (_("slope = {value}").format(value=gradient), colors.gradient)]
+    words = _("mean slope = {value}") if curve.row_count > 1 else _("slope = {value}")
+    lines = [(f"E = {loss}", colors.ink), (words.format(value=gradient), colors.gradient)]
 
     font = theme.font(14 if canvas.bounds.height() > theme.px(300) else 11.5, bold=True)
     metrics = QFontMetricsF(font)

@@ -1,7 +1,7 @@
 """The Slope view: its plot, the nudge's arithmetic beside it, and the step downhill."""
 
 from functools import partial
-from math import isclose, isnan
+from math import floor, isclose, isnan, log10
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -32,6 +32,8 @@ from neuralplay.text.numbers import format_brief, format_fine, format_fixed, rea
 from neuralplay.text.translation import _
 
 SIDE_WIDTH = 226
+AXIS_WIDTH = 68  # one weight may move the loss very little, and then its numbers are long
+MOST_DECIMALS = 10
 LARGE_PANEL = 1100  # pixels wide. In such a panel the arithmetic is larger.
 LARGE_ZOOM = 1.5
 RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
@@ -56,6 +58,7 @@ class SlopePanel(Panel):
         self.plot.on_drag(self._drag)
         self.plot.add_grid()
         self.plot.left.describe(_("loss E"))
+        self.plot.left.setWidth(theme.px(AXIS_WIDTH))
         self._line = Curve(self.plot, theme.colors.ink, 2.2, cached=True)
         self._markers = Drawing(self.plot)
         self._side = self._make_side()
@@ -157,12 +160,20 @@ def _loss_span(curve: LossCurve) -> Span:
     return max(low, -0.06 * high), high
 
 
+def _decimals_to_show(change: float, at_least: int) -> int:
+    """Enough for two digits of a change."""
+    if not 0 < abs(change) < 1:
+        return at_least
+    return min(max(at_least, 1 - floor(log10(abs(change)))), MOST_DECIMALS)
+
+
 def _nudge_lines(frame: Frame, curve: LossCurve) -> list[str]:
     colors = theme.colors
     slope = curve.slope
     decimals = frame.view.decimals
-    before = frame.conceal(slope.loss, format_fixed(slope.loss, decimals + 2))
-    after = frame.conceal(slope.nudged_loss, format_fixed(slope.nudged_loss, decimals + 2))
+    loss_decimals = _decimals_to_show(slope.change, at_least=decimals + 2)
+    before = frame.conceal(slope.loss, format_fixed(slope.loss, loss_decimals))
+    after = frame.conceal(slope.nudged_loss, format_fixed(slope.nudged_loss, loss_decimals))
     change = colored(frame.conceal(slope.change, format_fine(slope.change, decimals)), colors.gradient)
     nudge = colored(format_brief(slope.nudge), colors.positive_text)
     ratio = frame.conceal(slope.ratio, format_fine(slope.ratio, decimals))
@@ -195,6 +206,10 @@ def _notes(frame: Frame, curve: LossCurve) -> list[str]:
     else:
         notes = [_("E is the mean over the training rows.")]
     trained = curve.next_in_training
-    if not isnan(trained) and not isclose(trained, curve.landing, abs_tol=1e-9):
-        notes.append(_("Training's next batch would leave it at {value}.").format(value=frame.number(trained)))
+    if state.task.frozen[state.network.index(*curve.subject.weight)]:
+        notes.append(_("This weight is frozen: you can move it, but training does not."))
+    elif not isnan(trained) and not isclose(trained, curve.landing, abs_tol=1e-9):
+        change = trained - curve.slope.w
+        words = _("Training has its own batch and optimiser, and would move it by {value}.")
+        notes.append(words.format(value=frame.conceal(change, format_fine(change, frame.view.decimals))))
     return [colored(" ".join(notes), theme.colors.muted)]
