@@ -29,6 +29,7 @@ TALLEST_ROW = 44
 # What it shows grows with a panel that is larger than this, by whole steps.
 USUAL_WIDTH = 560
 USUAL_HEIGHT = 290
+PROBE_WIDTHS = (84, 84, 112, 180)  # for one, two, three and more values
 ZOOM_STEP = 0.25
 LARGEST_ZOOM = 2.5
 
@@ -98,7 +99,7 @@ class NeuronPanel(Panel):
     def _display_probe(self, frame: Frame) -> None:
         probe = frame.view.probe
         cells = [frame.data.table.cell_text(index, value) for index, value in enumerate(probe)]
-        self.probe.setFixedWidth(theme.px(112 if len(probe) < 4 else 180))
+        self.probe.setFixedWidth(theme.px(PROBE_WIDTHS[min(len(probe), len(PROBE_WIDTHS)) - 1]))
         self.probe.show_value(", ".join(cells))
 
     def _fit_limit(self, params: Array, is_new_neuron: bool) -> None:
