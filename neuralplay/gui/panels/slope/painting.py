@@ -84,6 +84,8 @@ def _paint_labels(frame: Frame, curve: LossCurve, canvas: Canvas) -> None:
     font = theme.font(14 if canvas.bounds.height() > theme.px(300) else 11.5, bold=True)
     metrics = QFontMetricsF(font)
     width = max(metrics.horizontalAdvance(text) for text, _color in lines) + 6
+    if width > canvas.bounds.width():
+        return  # the same numbers stand beside the plot
     box = _label_box(curve, canvas, QSizeF(width, len(lines) * metrics.height()))
     painter = canvas.painter
     painter.fillRect(box, theme.tint(colors.card, 0.85))
