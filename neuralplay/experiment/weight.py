@@ -44,3 +44,10 @@ def neuron_name(network: Network, letter: str, node: Node) -> str:
     if network.layers[node.layer].neurons > 1:
         name = subscript(name, node.neuron)
     return name
+
+
+def listed_weights(state: ExperimentState, selected: Node, most: int) -> list[Weight]:
+    """Those to offer in a list: all of them or, if there are more than `most`, only the selected neuron's."""
+    network = state.network
+    nodes = (selected,) if network.params.size > most else state.nodes(*range(len(network.layers)))
+    return [Weight(*node, source) for node in nodes for source in range(network.sizes[node.layer] + 1)]

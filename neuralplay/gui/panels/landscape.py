@@ -11,8 +11,7 @@ from neuralplay.analysis.landscape import Landscape, landscape
 from neuralplay.core.arrays import Array, Span
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import Node
-from neuralplay.experiment.weight import Weight, weight_name
+from neuralplay.experiment.weight import listed_weights, weight_name
 from neuralplay.gui.plotting import shading
 from neuralplay.gui.plotting.axis import round_span
 from neuralplay.gui.plotting.canvas import Canvas
@@ -176,24 +175,11 @@ class LandscapePanel(Panel):
         self.session.drag(set_both, gesture=self.plot.gesture)
 
 
-def _listed_neurons(frame: Frame) -> list[Node]:
-    if frame.network.params.size > MOST_LISTED:
-        return [frame.view.selected]
-    nodes: list[Node] = []
-    for index, layer in enumerate(frame.network.layers):
-        nodes.extend(Node(index, neuron) for neuron in range(layer.neurons))
-    return nodes
-
-
 def _parameter_names(frame: Frame) -> dict[int, str]:
     """The name of each parameter that can be chosen, by its index."""
     network = frame.network
-    names = {}
-    for node in _listed_neurons(frame):
-        for source in range(network.sizes[node.layer] + 1):
-            weight = Weight(*node, source)
-            names[network.layout.index(*weight)] = weight_name(network, weight)
-    return names
+    weights = listed_weights(frame.now, frame.view.selected, MOST_LISTED)
+    return {network.layout.index(*weight): weight_name(network, weight) for weight in weights}
 
 
 def _pinned_paths(frame: Frame, params: tuple[int, int]) -> list[PinnedPath]:

@@ -18,7 +18,7 @@ from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import INPUTS, ExperimentState, Node
 from neuralplay.gui.session.playback import Pacing
 from neuralplay.gui.session.view_state import ViewState
-from neuralplay.text.numbers import format_fixed
+from neuralplay.text.numbers import format_fine, format_fixed
 
 SAMPLE_SECONDS = 3e-4
 
@@ -99,6 +99,10 @@ class Frame:
 
     def number(self, value: float) -> str:
         return self.conceal(value, format_fixed(value, self.view.decimals))
+
+    def fine(self, value: float) -> str:
+        """As `number`, but a small one, such as a gradient, keeps its significant digits."""
+        return self.conceal(value, format_fine(value, self.view.decimals))
 
     def conceal(self, value: float, text: str) -> str:
         """The text, or a question mark while a lesson asks for this number."""

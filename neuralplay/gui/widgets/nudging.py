@@ -1,12 +1,9 @@
 """What Slope and Chain both offer: the choice of a weight and of a nudge, and a word on the sample."""
 
-from collections.abc import Sequence
-
 from neuralplay.analysis.samples import ProbedRow, one_sample
-from neuralplay.core.network import Network
 from neuralplay.errors import InputError
 from neuralplay.experiment.state import ExperimentState, Node
-from neuralplay.experiment.weight import Weight, weight_name
+from neuralplay.experiment.weight import Weight, listed_weights, weight_name
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
@@ -54,8 +51,7 @@ class WeightChoice(Choice):
         only = frame.view.selected if network.params.size > MOST_LISTED else None
         if self._listed_for != (network.sizes, only):
             self._listed_for = network.sizes, only
-            every_neuron = frame.now.nodes(*range(len(network.layers)))
-            weights = _weights_of(network, [only] if only else every_neuron)
+            weights = listed_weights(frame.now, frame.view.selected, MOST_LISTED)
             self.set_options({weight: weight_name(network, weight) for weight in weights})
         self.show_value(frame.view.weight)
 
@@ -71,10 +67,6 @@ def sample_words(state: ExperimentState, probed: ProbedRow) -> str:
         which = _("row {row:,}").format(row=probed.row + 1)
     words = _("For one sample: {which}") if probed.is_exact else _("For one sample, the nearest: {which}")
     return words.format(which=which)
-
-
-def _weights_of(network: Network, nodes: Sequence[Node]) -> list[Weight]:
-    return [Weight(*node, source) for node in nodes for source in range(network.sizes[node.layer] + 1)]
 
 
 def _read_nudge(text: str) -> float:

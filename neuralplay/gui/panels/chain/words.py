@@ -8,7 +8,7 @@ from neuralplay.core.settings import LossName
 from neuralplay.experiment.weight import neuron_name, weight_name
 from neuralplay.gui.session.frame import Frame
 from neuralplay.text.names import subscript
-from neuralplay.text.numbers import format_fine, format_fixed
+from neuralplay.text.numbers import format_fixed
 from neuralplay.text.translation import _
 
 MOST_LETTERS = 6  # of a class's name
@@ -67,7 +67,7 @@ class Words:
         return sign + self.slope(quantity.moved)
 
     def slope(self, value: float) -> str:
-        return self._frame.conceal(value, format_fine(value, self._frame.view.decimals))
+        return self._frame.fine(value)
 
     def formulas(self, source: Quantity, link: Link) -> list[str]:
         """The link's slope in LaTeX, from the longest way to write it to the shortest."""

@@ -9,7 +9,7 @@ from neuralplay.experiment.weight import Weight, neuron_name, weight_name
 from neuralplay.gui.panels.diagram.geometry import Geometry
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.updated import after_update
-from neuralplay.text.numbers import format_fine, format_fixed
+from neuralplay.text.numbers import format_fixed
 from neuralplay.text.translation import _
 
 
@@ -35,7 +35,7 @@ def describe_neuron(frame: Frame, node: Node) -> str:
     numbers.append(describe_weight(frame, Weight(*node, frame.network.sizes[node.layer])))
     if cursor and cursor.has_done(Stage("backward", node.layer)):
         delta = frame.probed.layers[node.layer].delta[node.neuron, frame.column]
-        text = frame.conceal(delta, format_fine(delta, frame.view.decimals))
+        text = frame.fine(delta)
         numbers.append(f"{neuron_name(frame.network, 'δ', node)} = {text}")
     return f"{frame.now.title(node)}: {', '.join(numbers)}"
 

@@ -11,7 +11,7 @@ from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.arrows import paint_arrow
 from neuralplay.gui.widgets.text import CENTRE
-from neuralplay.text.numbers import format_fine, format_fixed
+from neuralplay.text.numbers import format_fixed
 from neuralplay.text.translation import _
 
 DASHES = Qt.PenStyle.DashLine
@@ -77,7 +77,7 @@ def _paint_labels(frame: Frame, curve: LossCurve, canvas: Canvas) -> None:
     slope = curve.slope
     decimals = frame.view.decimals
     loss = frame.conceal(slope.loss, format_fixed(slope.loss, decimals + 1))
-    gradient = frame.conceal(slope.gradient, format_fine(slope.gradient, decimals))
+    gradient = frame.fine(slope.gradient)
     words = _("mean slope = {value}") if curve.row_count > 1 else _("slope = {value}")
     lines = [(f"E = {loss}", colors.ink), (words.format(value=gradient), colors.gradient)]
 

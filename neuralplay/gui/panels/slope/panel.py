@@ -28,7 +28,7 @@ from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.nudging import NudgeChoice, WeightChoice, sample_words
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.text import Working, colored, label
-from neuralplay.text.numbers import format_brief, format_fine, format_fixed, read_number
+from neuralplay.text.numbers import format_brief, format_fixed, read_number
 from neuralplay.text.translation import _
 
 SIDE_WIDTH = 226
@@ -174,10 +174,10 @@ def _nudge_lines(frame: Frame, curve: LossCurve) -> list[str]:
     loss_decimals = _decimals_to_show(slope.change, at_least=decimals + 2)
     before = frame.conceal(slope.loss, format_fixed(slope.loss, loss_decimals))
     after = frame.conceal(slope.nudged_loss, format_fixed(slope.nudged_loss, loss_decimals))
-    change = colored(frame.conceal(slope.change, format_fine(slope.change, decimals)), colors.gradient)
+    change = colored(frame.fine(slope.change), colors.gradient)
     nudge = colored(format_brief(slope.nudge), colors.positive_text)
-    ratio = frame.conceal(slope.ratio, format_fine(slope.ratio, decimals))
-    gradient = frame.conceal(slope.gradient, format_fine(slope.gradient, decimals))
+    ratio = frame.fine(slope.ratio)
+    gradient = frame.fine(slope.gradient)
     lines = [
         _("E goes from {before} to {after}").format(before=before, after=after),
         f"{change} ÷ {nudge} = <b>{ratio}</b>",
@@ -187,7 +187,7 @@ def _nudge_lines(frame: Frame, curve: LossCurve) -> list[str]:
     lines.append(_("Backpropagation gives {slope}").format(slope=f"<b>{gradient}</b>"))
     step = curve.landing - slope.w
     worked = f"−{format_brief(curve.state.learning.rate)} × ({gradient})"
-    result = frame.conceal(step, format_fine(step, decimals))
+    result = frame.fine(step)
     next_step = _("Next step: {worked} = {result}").format(worked=worked, result=f"<b>{result}</b>")
     return [*lines, colored(next_step, colors.positive_text)]
 
@@ -211,5 +211,5 @@ def _notes(frame: Frame, curve: LossCurve) -> list[str]:
     elif not isnan(trained) and not isclose(trained, curve.landing, abs_tol=1e-9):
         change = trained - curve.slope.w
         words = _("Training has its own batch and optimiser, and would move it by {value}.")
-        notes.append(words.format(value=frame.conceal(change, format_fine(change, frame.view.decimals))))
+        notes.append(words.format(value=frame.fine(change)))
     return [colored(" ".join(notes), theme.colors.muted)]
