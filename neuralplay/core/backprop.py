@@ -10,6 +10,7 @@ from neuralplay.core.layers import is_picture
 from neuralplay.core.layout import Layout
 from neuralplay.core.losses import LOSSES
 from neuralplay.core.operations import Drop, Normalise, Operation
+from neuralplay.core.pieces import Sideline
 from neuralplay.core.settings import LossName
 
 
@@ -33,6 +34,7 @@ class Trace:
         self.gradient = np.zeros(params.shape, params.dtype)  # ∂E/∂w for each parameter, summed over the rows
         self.layers: list[LayerBuffers] = []
         self.operations: list[Operation] = []
+        self._sideline = Sideline()
 
         x = input_buffer(params, layout.inputs, rows)
         grad_x = np.empty(x.shape, x.dtype) if to_inputs else None
@@ -44,7 +46,9 @@ class Trace:
 
         for number, layer in enumerate(layout.layers):
             shapes = layout.shapes[number], layout.weight_shape(number), layout.shapes[number + 1]
-            site = Site(number, layout.blocks[number], *shapes, params, self.gradient, x, grad_x, is_training)
+            site = Site(
+                number, layout.blocks[number], *shapes, params, self.gradient, x, grad_x, is_training, self._sideline
+            )
             buffers, operations = layer.bind(site)
             self.layers.append(buffers)
             self.operations += operations
@@ -79,6 +83,7 @@ class Trace:
         """From the output layer's δ, find all the others."""
         for operation in self._backwards:
             operation.backward()
+        self._sideline.finish()
 
     def _clear_hidden_layers(self) -> None:
         self.gradient[..., : self._output_start] = 0

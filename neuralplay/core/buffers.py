@@ -1,6 +1,7 @@
 """The arrays that a pass writes into. They are made once, and used for every batch."""
 
 from collections.abc import Callable
+from functools import partial
 from math import prod
 from typing import Any, NamedTuple
 
@@ -9,10 +10,11 @@ import numpy as np
 from neuralplay.core.activations import ActivationSettings
 from neuralplay.core.arrays import Array, Shape
 from neuralplay.core.blocks import Block, Norm
-from neuralplay.core.pieces import in_halves
+from neuralplay.core.pieces import Sideline, Work, in_halves
 
 SMALL_PRODUCT = 10**6  # multiplications. Up to this, BLAS multiplies matrices where they lie, without copying them.
 LARGE_PRODUCT = 2 * 10**7  # and from this, two threads are quicker than one
+SIDELINE_PRODUCT = 5 * 10**6  # and from this, a product is worth handing to the second thread
 ROW_GAP = 16  # unused numbers. Rows that lie a power of 2 apart push each other out of the cache.
 NARROWEST_STRIP = 128  # columns
 
@@ -30,6 +32,7 @@ class Site(NamedTuple):
     x: Array
     grad_x: Array | None
     is_training: bool
+    sideline: Sideline
 
 
 class ProductArrays(NamedTuple):
@@ -171,6 +174,13 @@ class MapBuffers:
         self.a = as_maps(buffers.a, site.output_shape)
         self.delta = as_maps(buffers.delta, site.output_shape)
         self.grad_a = as_maps(buffers.grad_a, site.output_shape)
+
+
+def when_convenient(work: Work, site: Site, multiplications: int) -> Work:
+    """Nothing needs a layer's ∂E/∂W before the pass ends. So it may be found on the sideline, while δ goes further back."""
+    if site.grad_x is None or multiplications < SIDELINE_PRODUCT:
+        return work
+    return partial(site.sideline.begin, work)
 
 
 def _quickest_product(W: Array, rows: int) -> Callable[..., Any]:

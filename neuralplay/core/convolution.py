@@ -3,7 +3,7 @@
 A filter is a neuron that is given one patch of the picture after another. So a convolution is `Patches`, which lays
 every patch out as a column, and then `Filters`, which is the product of a dense layer.
 
-`in_pieces(work, axis, *arrays)` is a quicker `work(*arrays)`.
+`in_pieces(work, axis, *arrays)` is a quicker `work(*arrays)`, and `in_long_runs` too changes only the speed.
 """
 
 from itertools import product
@@ -13,8 +13,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from neuralplay.core.arrays import Array, Keys, Mask
 from neuralplay.core.batches import scramble
-from neuralplay.core.buffers import LayerBuffers, MapBuffers
-from neuralplay.core.pieces import in_pieces
+from neuralplay.core.buffers import LayerBuffers, MapBuffers, Site, when_convenient
+from neuralplay.core.pieces import in_long_runs, in_pieces
 
 CHANNELS = -4  # the axes of maps
 HEIGHT = -3
@@ -43,34 +43,37 @@ class Patches:
             return
         size, _size, height, width, _rows = maps.patches.shape[-5:]
         maps.grad_padded.fill(0)
-        for i, j in product(range(size), repeat=2):
-            maps.grad_padded[..., i : i + height, j : j + width, :] += maps.grad_patches[..., i, j, :, :, :]
+        with in_long_runs():
+            for i, j in product(range(size), repeat=2):
+                maps.grad_padded[..., i : i + height, j : j + width, :] += maps.grad_patches[..., i, j, :, :, :]
         maps.grad_given[...] = maps.grad_padded[maps.inside]
 
 
 class Filters:
     """s = W x, as in `Linear`, where each column of x is a patch. It goes through the maps strip by strip."""
 
-    def __init__(self, buffers: LayerBuffers, maps: MapBuffers) -> None:
+    def __init__(self, buffers: LayerBuffers, maps: MapBuffers, site: Site) -> None:
         self.W = buffers.W[..., None, :, :]  # the same for every strip
         self.grad_W = buffers.grad_W
         self.x, self.grad_x, self.s, self.grad_s = maps.strips
         self.strip_grad_W = np.empty((*self.x.shape[:-1], self.W.shape[-2]), self.W.dtype)  # transposed
+        self.find_grad_W = when_convenient(self._find_grad_W, site, multiplications=self.x.size * self.W.shape[-2])
 
     def forward(self) -> None:
         in_pieces(self._find_sums, STRIPS, self.x, self.s)
 
     def backward(self) -> None:
-        in_pieces(self._find_grad_W, STRIPS, self.x, self.grad_s, self.strip_grad_W)
-        self.grad_W.mT[...] = self.strip_grad_W.sum(axis=STRIPS)  # a filter's gradient is a sum over all the places
+        self.find_grad_W()
         if self.grad_x is not None:
             in_pieces(self._find_grad_x, STRIPS, self.grad_x, self.grad_s)
 
     def _find_sums(self, x: Array, s: Array) -> None:
         np.matmul(self.W, x, s)  # s = W x
 
-    def _find_grad_W(self, x: Array, grad_s: Array, grad_W_T: Array) -> None:
-        np.matmul(x, grad_s.mT, grad_W_T)  # ∂E/∂W = ∂E/∂s xᵀ, whose transpose is quicker to find
+    def _find_grad_W(self) -> None:
+        """∂E/∂W = ∂E/∂s xᵀ, summed over all the places. Its transpose is quicker to find."""
+        in_pieces(np.matmul, STRIPS, self.x, self.grad_s.mT, self.strip_grad_W)
+        self.grad_W.mT[...] = self.strip_grad_W.sum(axis=STRIPS)
 
     def _find_grad_x(self, grad_x: Array, grad_s: Array) -> None:
         np.matmul(self.W.mT, grad_s, grad_x)  # ∂E/∂x = Wᵀ ∂E/∂s

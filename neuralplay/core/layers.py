@@ -56,7 +56,7 @@ class Dense(Settings, frozen=True):
     def bind(self, site: Site) -> tuple[LayerBuffers, list[Operation]]:
         """Its arrays for one pass, and its operations on them, in the order of the forward pass."""
         buffers = LayerBuffers(self, site, drops=site.is_training and self.dropout > 0)
-        operations: list[Operation] = [Linear(buffers)]
+        operations: list[Operation] = [Linear(buffers, site)]
         if buffers.norm is not None:
             operations.append(Normalise(buffers, buffers.norm))
         operations.append(Activate(buffers, self))
@@ -107,7 +107,7 @@ class Conv(Settings, frozen=True):
     def bind(self, site: Site) -> tuple[LayerBuffers, list[Operation]]:
         buffers = LayerBuffers(self, site)
         maps = buffers.maps = MapBuffers(buffers, site, self.sum_shape(site.given_shape))
-        operations: list[Operation] = [Patches(maps), Filters(buffers, maps)]
+        operations: list[Operation] = [Patches(maps), Filters(buffers, maps, site)]
         if self.pool > 1:
             operations.append(Pool(maps))
         operations.append(Activate(buffers, self))

@@ -11,7 +11,7 @@ import numpy as np
 from neuralplay.core.activations import ACTIVATIONS, ActivationSettings
 from neuralplay.core.arrays import Array, Keys
 from neuralplay.core.batches import scramble
-from neuralplay.core.buffers import LayerBuffers, NormBuffers
+from neuralplay.core.buffers import LayerBuffers, NormBuffers, Site, when_convenient
 from neuralplay.core.settings import MAX_NEURONS
 
 NORM_EPSILON = 1e-5
@@ -30,19 +30,20 @@ class Linear:
     Without batch normalisation or pooling, the sum s is z itself, and ∂E/∂s is δ.
     """
 
-    def __init__(self, buffers: LayerBuffers) -> None:
+    def __init__(self, buffers: LayerBuffers, site: Site) -> None:
         self.W = buffers.W
         self.W_T = buffers.W.mT
         self.grad_W = buffers.grad_W
         self.x, self.grad_x, self.s, self.grad_s = buffers.product_arrays
         self.x_T = buffers.x.mT
         self.product = buffers.product  # product(A, B, out) writes the matrix product A B into out
+        self.side_product = when_convenient(self.product, site, multiplications=self.W.size * self.x.shape[-1])
 
     def forward(self) -> None:
         self.product(self.W, self.x, self.s)  # s = W x
 
     def backward(self) -> None:
-        self.product(self.grad_s, self.x_T, self.grad_W)  # ∂E/∂W = ∂E/∂s xᵀ, which sums over the columns
+        self.side_product(self.grad_s, self.x_T, self.grad_W)  # ∂E/∂W = ∂E/∂s xᵀ, which sums over the columns
         if self.grad_x is not None:
             self.product(self.W_T, self.grad_s, self.grad_x)  # ∂E/∂x = Wᵀ ∂E/∂s
 

@@ -58,10 +58,14 @@ def adam(m: Array, v: Array, g: Array, rate: Array, beta: float, count: int) -> 
     m *= beta
     m += (1 - beta) * g
     v *= BETA_2
-    v += (1 - BETA_2) * np.square(g, g)
-    m_hat = m / (1 - beta**count)
+    g_squared = np.square(g, g)
+    g_squared *= 1 - BETA_2
+    v += g_squared
     v_hat = v / (1 - BETA_2**count)
-    step: Array = rate / (np.sqrt(v_hat) + EPSILON)
+    divisor = np.sqrt(v_hat, v_hat)
+    divisor += EPSILON
+    step: Array = np.divide(rate, divisor, divisor)
+    m_hat = np.divide(m, 1 - beta**count, g)
     np.multiply(step, m_hat, g)
     return step
 

@@ -5,32 +5,62 @@ on the arrays' sizes, so the result is the same on any number of cores.
 """
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
+
+import numpy as np
 
 from neuralplay.core.arrays import Array
 from neuralplay.core.blas import BLAS_THREADS
 
-PIECE_SIZE = 2**17  # numbers
-LEAST_TO_SHARE = 2 * 10**6  # numbers. For fewer, handing work to a thread takes longer than doing it.
+PIECE_SIZE = 2**19  # numbers, of all the arrays. For fewer, handing work to a thread takes longer than doing it.
+FEW_NUMBERS = 10_000  # in the first array. For these, even adding up the sizes would show in the time.
+LONG_RUN = 256  # numbers that lie together
 
 Work = Callable[..., object]
 
 
 def in_pieces(work: Work, axis: int, *arrays: Array) -> None:
-    """Call `work(*arrays)` on slices along an axis, which they all share. The first array's size decides."""
-    if arrays[0].size < 2 * PIECE_SIZE:
-        work(*arrays)
-        return
-    is_shared = sum(array.size for array in arrays) >= LEAST_TO_SHARE
-    _work_off(work, _cut(arrays, axis, arrays[0].size // PIECE_SIZE), is_shared)
+    """Call `work(*arrays)` on slices along an axis, which they all share."""
+    if arrays[0].size > FEW_NUMBERS:
+        count = sum(array.size for array in arrays) // PIECE_SIZE
+        if count > 1:
+            _work_off(work, _cut(arrays, axis, count))
+            return
+    work(*arrays)
 
 
 def in_halves(work: Work, axis: int, *arrays: Array) -> None:
     """The same in two pieces, for a matrix product, which cuts itself to fit the cache."""
-    _work_off(work, _cut(arrays, axis, 2), is_shared=True)
+    _work_off(work, _cut(arrays, axis, 2))
+
+
+@contextmanager
+def in_long_runs() -> Iterator[None]:
+    """NumPy copies a view with gaps to a buffer before it works on it. For long runs of numbers, that halves its speed."""
+    with np.errstate():  # which puts the buffer's size back
+        np.setbufsize(LONG_RUN)
+        yield
+
+
+class Sideline:
+    """Work whose result is not needed yet. The second thread does it, while the first goes on."""
+
+    def __init__(self) -> None:
+        self._begun: list[Future[object]] = []
+
+    def begin(self, work: Work, *arrays: Array) -> None:
+        if BLAS_THREADS.is_single:
+            self._begun.append(_hand_over(work, *arrays))
+        else:
+            work(*arrays)
+
+    def finish(self) -> None:
+        while self._begun:
+            self._begun.pop().result()
 
 
 def _cut(arrays: Sequence[Array], axis: int, count: int) -> list[list[Array]]:
@@ -45,7 +75,7 @@ def _cut(arrays: Sequence[Array], axis: int, count: int) -> list[list[Array]]:
     return pieces
 
 
-def _work_off(work: Work, pieces: list[list[Array]], is_shared: bool) -> None:
+def _work_off(work: Work, pieces: list[list[Array]]) -> None:
     """While BLAS may start threads of its own, it has the other cores."""
 
     def take_pieces() -> None:
@@ -53,15 +83,19 @@ def _work_off(work: Work, pieces: list[list[Array]], is_shared: bool) -> None:
             work(*piece)
 
     waiting = iter(pieces)
-    if not (is_shared and BLAS_THREADS.is_single):
+    if not BLAS_THREADS.is_single:
         take_pieces()
         return
-    helping = _helper(os.getpid()).submit(copy_context().run, take_pieces)  # the context has NumPy's error settings
+    helping = _hand_over(take_pieces)
     try:
         take_pieces()
     finally:
         if not helping.cancel():
             helping.result()
+
+
+def _hand_over(work: Work, *arrays: Array) -> Future[object]:
+    return _helper(os.getpid()).submit(copy_context().run, work, *arrays)  # the context has NumPy's error settings
 
 
 @cache

@@ -1,6 +1,7 @@
 """Cutting work into pieces, and sharing them between threads, changes no result."""
 
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -21,12 +22,26 @@ def trained(dtype):
     return npl.train(network, X, T, epochs=2, optimizer="adam", rate=0.01, penalty="l1:0.001").network.params
 
 
-@pytest.mark.parametrize("least_to_share", [0, np.inf])
-def test_pieces_train_to_the_same_last_digit(monkeypatch, least_to_share):
+def test_pieces_train_to_the_same_last_digit(monkeypatch):
     whole = trained("float64")
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 20)
-    monkeypatch.setattr(pieces, "LEAST_TO_SHARE", least_to_share)
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 50)
+    monkeypatch.setattr(pieces, "FEW_NUMBERS", 0)
     assert np.array_equal(trained("float64"), whole)
+
+
+def test_the_update_waits_for_gradients_that_are_found_on_the_sideline(monkeypatch):
+    whole = trained("float64")
+    hand_over = pieces._hand_over
+    handed_over = []
+
+    def hand_over_late(work, *arrays):
+        handed_over.append(hand_over(time.sleep, 0.002))
+        return hand_over(work, *arrays)
+
+    monkeypatch.setattr(buffers, "SIDELINE_PRODUCT", 0)
+    monkeypatch.setattr(pieces, "_hand_over", hand_over_late)
+    assert np.array_equal(trained("float64"), whole)
+    assert handed_over
 
 
 def test_products_in_strips_and_halves_differ_only_by_rounding(monkeypatch):
