@@ -1,10 +1,12 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
 import neuralplay as npl
+from neuralplay.experiment.coursework import Coursework
 from neuralplay.gui.session.frame import LessonStatus
 from neuralplay.gui.style import theme
 
@@ -91,3 +93,27 @@ def test_a_copy_that_is_too_large_is_refused_in_words(launch):
     ui = launch(npl.load("xor", hidden=[512, 512, 512]))
     ui.click(ui.tab("Code").copy)
     assert "Export it as NumPy" in ui.message
+
+
+def test_another_step_of_a_lesson_shows_the_code_from_its_top_or_at_its_lit_lines(launch):
+    ui = launch(npl.load("circle", hidden=[8, 8, 8]))
+    panel = ui.tab("Code")
+    bar = panel.viewer.verticalScrollBar()
+
+    def show_step(lesson, step):
+        frame = ui.session.frame()
+        panel.present(replace(frame, project=replace(frame.project, work=Coursework(lesson=lesson, step=step))))
+
+    show_step("lesson-6", 0)
+    bar.setValue(bar.maximum())
+    show_step("lesson-6", 0)
+    assert bar.value() > 0
+    show_step("lesson-9", 0)
+    assert bar.value() == 0
+
+    ui.session.set_view(paragraph="for epoch")
+    show_step("lesson-9", 0)
+    at_lit_lines = bar.value()
+    bar.setValue(0)
+    show_step("lesson-9", 1)
+    assert bar.value() == at_lit_lines > 0

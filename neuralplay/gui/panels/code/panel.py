@@ -41,12 +41,16 @@ class CodePanel(Panel):
     def display(self, frame: Frame) -> None:
         view = frame.view
         secrets = frame.lesson.secrets
+        work = frame.project.work
+        step = (work.lesson, work.step) if work else None
+        if self.changed("step", step):
+            self.viewer.scroll_to_top()
         if frame.playing and self._pause.isActive():
             return
         is_racing = frame.playing and view.cursor is None
         in_sight = self.viewer.visible_lines() if is_racing else None
         subject = (frame.now, view.probe, view.cursor, view.decimals, view.paragraph, secrets, frame.hidden_controls)
-        if not self.changed("listing", subject, in_sight):
+        if not self.changed("listing", subject, step, in_sight):
             return
         if frame.playing:
             self._pause.start()

@@ -62,6 +62,12 @@ class CodeViewer(QPlainTextEdit):
             self._lit = lines
             self._scroll_to_lit()
 
+    def scroll_to_top(self) -> None:
+        """Nothing is lit any more, so the next call of `light` scrolls to its lines."""
+        self.light(range(0))
+        self.verticalScrollBar().setValue(0)
+        self.horizontalScrollBar().setValue(0)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         growth = min(self.width() / theme.px(USUAL_WIDTH), self.height() / theme.px(USUAL_HEIGHT))
