@@ -135,7 +135,7 @@ class SlopePanel(Panel):
 
     def _subject(self, frame: Frame) -> Subject:
         view = frame.view
-        if self._is_of_sample:
+        if self._is_of_sample and "slope_choices" not in frame.hidden_controls:
             return Subject(view.weight, row_on_show(frame.data, view.probe, view.cursor).row, SECONDS_AT_REST)
         is_filter_dragged = frame.held is not None and bool(frame.network.convolutions)  # each move waits for a curve
         is_hurried = frame.playing or is_filter_dragged
