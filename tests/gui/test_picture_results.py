@@ -57,6 +57,25 @@ def test_the_matrix_filters_the_gallery_and_stands_beside_it_when_enlarged(launc
     assert (errors.gallery.isVisible(), errors.plot.isVisible(), errors.show_matrix.isVisible()) == (True, True, False)
 
 
+def test_the_gallery_of_other_rows_begins_at_its_top(launch):
+    ui = launch(npl.load("digits"))
+    errors = ui.tab("Errors")
+    bar = errors.gallery.verticalScrollBar()
+    bar.setValue(200)
+    assert bar.value() == 200
+    ui.choose(errors.split, "train")
+    assert bar.value() == 0
+
+
+def test_the_first_layers_pictures_follow_the_shape_of_their_card(launch):
+    ui = launch(npl.load("digits", hidden=12))
+    panel = ui.tab("Pictures")
+    panel.plot.setFixedSize(500, 80)  # as when a splitter is dragged, which draws no frame
+    ui.settle()
+    (_left, columns), _rows = panel.plot.box.viewRange()
+    assert columns == 9
+
+
 def test_hidden_names_each_class_at_its_points_and_a_click_probes_one(launch, digits):
     ui = launch(digits)
     hidden = ui.tab("Hidden")

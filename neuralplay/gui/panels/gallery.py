@@ -35,6 +35,7 @@ class GalleryPanel(Panel):
         self._key = label(muted=True, wraps=True)
         self.plot = Plot(_("The first layer's weights"), axes=False)
         self.plot.on_click(self._select)
+        self.plot.box.sigResized.connect(self.session.redraw)
         self._pictures = Drawing(self.plot)
         self._neurons = 0
         self._columns = 1  # of the grid

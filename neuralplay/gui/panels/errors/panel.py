@@ -81,6 +81,8 @@ class ErrorsPanel(Panel):
         self.split.show_value(split)
         if self.changed("table", frame.data.table):
             self._cell = None
+        if self.changed("rows", frame.data.table, split):
+            self.gallery.scrollToTop()
         self._asked_about = frame.data, split
         self._query.follow(frame, self._asked_about, partial(results_so_far, frame.now, split))
 
