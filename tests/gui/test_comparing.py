@@ -2,7 +2,8 @@ import csv
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 import neuralplay as npl
@@ -117,3 +118,22 @@ def test_the_systems_switch_to_dark_leaves_the_results(launch, theme):
     ui.settle()
     window = finished(ui)
     assert (window.isVisible(), repr(window.table.model.rows), window.form.runs.text()) == (True, results, "8")
+
+
+def test_a_tile_of_the_last_comparison_opens_nothing_once_another_has_begun(launch):
+    ui = launch("xor")
+    window = compare(ui)
+    window.form.fill({"rate": ["0.5"]}, runs=1, epochs=1)
+    clicks = []
+
+    def click_old_tile():
+        if window.report and not window.report.charted:  # the first report, which has no tiles
+            window.surfaces.keyPressEvent(
+                QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier)
+            )
+            clicks.append(window.isVisible())
+
+    window.worker.idle.connect(click_old_tile)
+    ui.click(window.form.start)
+    finished(ui)
+    assert clicks == [True]

@@ -62,6 +62,10 @@ class Surfaces(Plot):
         self.setMinimumHeight(theme.px(26) * rows)
         self._drawing.draw(partial(_paint_tiles, report, share))
 
+    def forget_runs(self) -> None:
+        """The tiles stay in sight until the next report is shown, but a click on one opens nothing."""
+        self._tiles = []
+
     def _open(self, x: float, y: float) -> None:
         down = -y
         if 0 <= down < len(self._tiles) and 0 <= x < len(self._tiles[0]):

@@ -167,6 +167,7 @@ class CompareWindow(QDialog):
         comparison = reporter.comparison
         self._reporter = reporter
         self.report = None
+        self.surfaces.forget_runs()
         self.table.begin(comparison.vary)
         self._question_title = question_title
         self.subject.setText(_(question_title) if question_title else _networks_run(comparison))
