@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from neuralplay.experiment.presets import examples
 from neuralplay.experiment.state import Node
 from neuralplay.gui.dialogs.rows import RowsDialog
+from neuralplay.gui.widgets.fields import Tabs
 
 
 def test_every_example_opens_from_the_menu_and_steps(launch):
@@ -112,3 +113,9 @@ def test_typed_rows(launch):
     assert ui.now.task.X.tolist() == [[1, 2, 3], [4, 5, 6]]
     assert ui.now.task.T.tolist() == [[0.5], [7]]
     assert ui.now.network.activations == ["identity"]
+
+
+def test_a_tab_shows_the_ampersand_of_a_name(themed):
+    tabs = Tabs("Output for “R&D”")
+    assert QKeySequence.mnemonic(tabs.tabText(0)).isEmpty()
+    assert tabs.tabSizeHint(0).width() == tabs.width_of("Output for “R&D”")

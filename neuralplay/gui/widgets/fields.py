@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import paint_chevron
-from neuralplay.gui.widgets.text import tip
+from neuralplay.gui.widgets.text import escape_ampersands, tip
 
 TAB_GAP = 9  # after each tab, as the style sheet has it
 
@@ -166,10 +166,11 @@ class Tabs(QTabBar):
         while self.count() > len(titles):
             self.removeTab(self.count() - 1)
         for index, title in enumerate(titles):
+            text = escape_ampersands(title)
             if index == self.count():
-                self.addTab(title)
-            elif title != self.tabText(index):
-                self.setTabText(index, title)
+                self.addTab(text)
+            elif text != self.tabText(index):
+                self.setTabText(index, text)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if len(titles) > 1 else Qt.FocusPolicy.NoFocus)
         self.updateGeometry()  # which Qt forgets while the tabs are out of sight
 
@@ -178,7 +179,8 @@ class Tabs(QTabBar):
         return self.fontMetrics().horizontalAdvance(title) + TAB_GAP + 2
 
     def tabSizeHint(self, index: int) -> QSize:
-        return QSize(self.width_of(self.tabText(index)), super().tabSizeHint(index).height())
+        title = self.tabText(index).replace("&&", "&")
+        return QSize(self.width_of(title), super().tabSizeHint(index).height())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

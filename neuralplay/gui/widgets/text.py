@@ -30,6 +30,11 @@ def tip(*lines: str) -> str:
     return f"<qt>{html}</qt>" if html else ""
 
 
+def escape_ampersands(text: str) -> str:
+    """For the text of a tab, a button or a menu, where a single & would mark the next letter as a key."""
+    return text.replace("&", "&&")
+
+
 def colored(html: str, color: str) -> str:
     return f'<span style="color:{color}">{html}</span>'
 

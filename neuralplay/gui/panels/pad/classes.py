@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QInputDialog, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QInputDialog, QSizePolicy, QToolButton, QWidget
 
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.edits import drawings
@@ -13,7 +13,7 @@ from neuralplay.experiment.project import Project
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import MenuButton
-from neuralplay.gui.widgets.text import LEFT, RIGHT, tip
+from neuralplay.gui.widgets.text import LEFT, RIGHT, escape_ampersands, tip
 from neuralplay.text.translation import _
 
 PADDING = 6
@@ -94,12 +94,12 @@ class ClassButtons(QWidget):
         menu.addSeparator()
         for label, button in enumerate(self.buttons):
             rename = partial(self._ask_name, button.name, partial(drawings.rename_class, label=label))
-            _add_entry(menu, _("Rename “{name}”…").format(name=button.name), rename)
+            menu.addAction(_("Rename “{name}”…").format(name=escape_ampersands(button.name)), rename)
         menu.addSeparator()
         for label, button in enumerate(self.buttons):
             if button.count > 0:
                 take_back = partial(self._session.edit, drawings.take_back_drawing, label)
-                _add_entry(menu, _("Take back the last “{name}”").format(name=button.name), take_back)
+                menu.addAction(_("Take back the last “{name}”").format(name=escape_ampersands(button.name)), take_back)
 
     def _ask_name(self, old_name: str, edit: Callable[..., Project]) -> None:
         dialog = QInputDialog(self)
@@ -109,7 +109,3 @@ class ClassButtons(QWidget):
         dialog.setTextValue(old_name)
         dialog.textValueSelected.connect(lambda name: self._session.edit(edit, name=name))
         dialog.open()
-
-
-def _add_entry(menu: QMenu, text: str, chosen: Callable[[], object]) -> None:
-    menu.addAction(text.replace("&", "&&"), chosen)  # a single & would mark a key
