@@ -35,20 +35,20 @@ class FormValues(NamedTuple):
 
 class CompareForm(QWidget):
     def __init__(
-        self, start_or_stop: Callable[[], None], go: Callable[[], None], ask: Callable[[ReadyQuestion | None], None]
+        self, start_or_stop: Callable[[], None], begin: Callable[[], None], ask: Callable[[ReadyQuestion | None], None]
     ) -> None:
-        """Enter in a box calls `go`. `ask` gets a ready question, or None for the playground's network."""
+        """Enter in a box calls `begin`. `ask` gets a ready question, or None for the playground's network."""
         super().__init__()
-        self.varied = VariedSettings(self._show_count, go)
-        self.runs = _box(_("Runs"), _("How many runs of each variant. Each has its own seed."), go)
+        self.varied = VariedSettings(self._show_count, begin)
+        self.runs = _box(_("Runs"), _("How many runs of each variant. Each has its own seed."), begin)
         self.runs.textChanged.connect(self._show_count)
-        self.epochs = _box(_("Epochs"), _("How long to train each run."), go)
+        self.epochs = _box(_("Epochs"), _("How long to train each run."), begin)
         explanation = _("A run succeeds at the first epoch when this holds.")
         self.success = Choice(explanation, _success_labels(), self._choose_success)
         self.success.setAccessibleName(_("Success"))
         self.success.setMinimumWidth(theme.px(110))
         self.success.setMaximumWidth(theme.px(190))
-        self.success_value = _box(_("Value for success"), explanation, go)
+        self.success_value = _box(_("Value for success"), explanation, begin)
         self.success_value.hide()
         self.new_data = check(
             _("New data for each run"),
@@ -87,7 +87,6 @@ class CompareForm(QWidget):
         """Tick the network that Start would run."""
         chosen = self._ready[question.title] if question else self._own_network
         for action in self._own_network, *self._ready.values():
-            action.setCheckable(True)
             action.setChecked(action is chosen)
 
     def show_status(self, text: str) -> None:
@@ -95,7 +94,7 @@ class CompareForm(QWidget):
         self.status.setText(text)
         self.status.setToolTip(tip(text))
 
-    def copy(self, other: "CompareForm") -> None:
+    def copy_from(self, other: "CompareForm") -> None:
         self.varied.show_texts(other.varied.texts())
         self.runs.setText(other.runs.text())
         self.epochs.setText(other.epochs.text())
@@ -122,6 +121,8 @@ class CompareForm(QWidget):
         self._ready = {}
         for question in questions().values():
             self._ready[question.title] = menu.addAction(_(question.title), partial(ask, question))
+        for action in self._own_network, *self._ready.values():
+            action.setCheckable(True)
         self.show_subject(None)
 
     def _choose_success(self, score: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from neuralplay.analysis.comparison.summaries import Columns, Row, as_rows
@@ -15,14 +15,13 @@ from neuralplay.core.arrays import Array, Indices
 from neuralplay.errors import InputError
 from neuralplay.experiment.edits.options import OPTIONS
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.item_models import Index, Role
 from neuralplay.gui.widgets.text import RIGHT, tip
 from neuralplay.text.numbers import format_brief, format_percent, read_number
 from neuralplay.text.translation import _
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 SECOND_LINE = Role.UserRole  # of a cell, under its text
-DULL_AT_ZERO = ("diverged", "zero_weights")  # these are left out while they are 0 in every row
+HIDDEN_AT_ZERO = ("diverged", "zero_weights")  # these columns are left out while they are 0 in every row
 
 
 def _headings() -> dict[str, str]:
@@ -159,17 +158,18 @@ class ResultsModel(QAbstractTableModel):
 
 
 def _parts_on_show(columns: Columns) -> dict[str, list[str]]:
+    """For each column on show, those that it is made of: "epochs" may be of "epochs_mean", "epochs_sd" and so on."""
     parts: dict[str, list[str]] = {}
     for part in columns:
         name = re.sub("_(mean|sd|median)$", "", part)
         parts.setdefault(name, []).append(part)
-    return {name: own for name, own in parts.items() if _has_news(name, columns[own[0]])}
+    return {name: own for name, own in parts.items() if _is_worth_showing(name, columns[own[0]])}
 
 
-def _has_news(name: str, values: NDArray[Any]) -> bool:
-    if values.dtype == object:
+def _is_worth_showing(name: str, values: NDArray[Any]) -> bool:
+    if values.dtype == object:  # a setting's values, as text
         return True
-    if name in DULL_AT_ZERO:
+    if name in HIDDEN_AT_ZERO:
         return bool((values > 0).any())
     return not np.isnan(values).all()
 

@@ -12,10 +12,11 @@ from neuralplay.analysis.comparison.variants import Vary
 from neuralplay.experiment.edits.options import OPTIONS
 from neuralplay.gui.compare.charts import color_of
 from neuralplay.gui.compare.report import Group, RunIndex
-from neuralplay.gui.compare.table_model import SECOND_LINE, Index, ResultsModel, Role
+from neuralplay.gui.compare.table_model import SECOND_LINE, ResultsModel
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import MenuButton
 from neuralplay.gui.widgets.fields import Tabs
+from neuralplay.gui.widgets.item_models import Index, Role
 from neuralplay.gui.widgets.layout import column, row
 from neuralplay.gui.widgets.text import RIGHT, Aside, tip
 from neuralplay.text.translation import _
@@ -139,7 +140,7 @@ class ResultsTable(QWidget):
             action.setChecked(name in self._grouped_by)
             action.triggered.connect(self._regroup)
 
-    def copy(self, other: "ResultsTable") -> None:
+    def copy_from(self, other: "ResultsTable") -> None:
         self._vary = other._vary
         self._grouped_by = other._grouped_by
         self.tabs.setCurrentIndex(other.tabs.currentIndex())
@@ -230,13 +231,17 @@ class ResultsTable(QWidget):
             self._charted_changed()
 
     def _group(self, variants: list[int]) -> Group:
+        """It is named by its values of the settings in which the groups differ."""
         places = np.unravel_index(variants[0], [len(values) for values in self._vary.values()])
         place_of = dict(zip(self._vary, places, strict=True))
-        telling = [name for name in self._grouped_by if len(self._vary[name]) > 1]  # those that tell groups apart
-        values = [self._vary[name][place_of[name]] for name in telling or self._grouped_by]
+        differing = [name for name in self._grouped_by if len(self._vary[name]) > 1]
+        named = differing or self._grouped_by
+        values = [self._vary[name][place_of[name]] for name in named]
         return Group(", ".join(values), tuple(variants))
 
     def _open(self, index: QModelIndex) -> None:
         if self._results and self._shows_runs:
             begun = np.argwhere(self._results.has_begun)
-            self._opened(RunIndex(*begun[self.model.keys[index.row()]].tolist()))
+            key = self.model.keys[index.row()]
+            variant, seed = begun[key].tolist()
+            self._opened(RunIndex(variant, seed))

@@ -61,9 +61,8 @@ class CompareWindow(QDialog):
         self._reporter: Reporter | None = None
         self.report: Report | None = None
         self.running = False
-        self._question: ReadyQuestion | None = (
-            None  # while one is chosen, Start runs its network, and not the playground's
-        )
+        # While a question is chosen, Start runs its network, and not the playground's.
+        self._question: ReadyQuestion | None = None
         self._question_title = ""  # of the question that the results answer, untranslated, if they answer one
         self._playground = session.project.now  # as it was at the last start
 
@@ -82,7 +81,7 @@ class CompareWindow(QDialog):
         self.save_figure = push(
             _("Export the figure…"), _("Save the surfaces and the curves as a picture."), self._export_figure
         )
-        self.table = ResultsTable(self._request_report_soon, self._open_run, self.save_table, self.save_figure)
+        self.table = ResultsTable(self._request_report_if_stopped, self._open_run, self.save_table, self.save_figure)
         self._lay_out()
         self.resize(parent.size() * 0.88)
 
@@ -105,18 +104,19 @@ class CompareWindow(QDialog):
         rates = [format_brief(now.learning.rate * factor, 3) for factor in FIRST_RATE_FACTORS]
         runs = FIRST_PICTURE_RUNS if now.data.table.heading.has_large_pictures else FIRST_RUNS
         epochs = min(trainer.suitable_epochs(now), MOST_FIRST_EPOCHS)
-        self.form.fill({"rate": rates}, runs, affordable_epochs(now, epochs, runs * len(rates), FIRST_PICTURE_SECONDS))
+        epochs = affordable_epochs(now, epochs, runs * len(rates), FIRST_PICTURE_SECONDS)
+        self.form.fill({"rate": rates}, runs, epochs)
 
     def take_over(self, other: "CompareWindow") -> None:
         """Go on where a window in the old language or theme has come to."""
         was_running = other.running
         other._set_running(False)
         other.worker.finish()
-        self.form.copy(other.form)
+        self.form.copy_from(other.form)
         self._choose_question(other._question)
         self._playground = other._playground
         self._split = other._split
-        self.table.copy(other.table)
+        self.table.copy_from(other.table)
         self.setGeometry(other.geometry())
         self.setVisible(other.isVisible())
         if other._reporter:
@@ -164,6 +164,7 @@ class CompareWindow(QDialog):
             self._begin()
 
     def _started(self, question_title: str, reporter: Reporter) -> None:
+        """Put a prepared comparison in place of the last one, and ask for its first report."""
         comparison = reporter.comparison
         self._reporter = reporter
         self.report = None
@@ -181,6 +182,7 @@ class CompareWindow(QDialog):
         self._request_report()
 
     def _begin(self) -> None:
+        """Start the comparison that the form describes, or say why not."""
         self._session.pause()
         self.worker.discard()
         try:
@@ -205,8 +207,9 @@ class CompareWindow(QDialog):
             work = partial(comparison.prepare, SECONDS_BETWEEN_REPORTS)
             self.worker.start(work, lambda _none: self._prepare(question_title, comparison))
 
-    def _request_report_soon(self) -> None:
-        if not self.running:  # or else one is on its way
+    def _request_report_if_stopped(self) -> None:
+        """A running comparison has one on its way already."""
+        if not self.running:
             self._request_report()
 
     def _request_report(self) -> None:

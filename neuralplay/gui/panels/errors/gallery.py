@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, QStringListModel, Qt
+from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -12,11 +12,11 @@ from neuralplay.core.arrays import Indices
 from neuralplay.data.dataset import Dataset
 from neuralplay.gui.plotting.pictures import picture_image
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.item_models import Index
 from neuralplay.gui.widgets.text import CENTRE, tip
 from neuralplay.text.numbers import format_percent
 from neuralplay.text.translation import _
 
-Index = QModelIndex | QPersistentModelIndex
 MOST_TILES = 1000
 SMALL_TILE = 54  # pixels wide, at the least
 LARGE_TILE = 96
