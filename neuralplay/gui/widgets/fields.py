@@ -118,6 +118,10 @@ class Choice(QComboBox):
         if self._field:
             self._field.show_value(text if index < 0 else self.itemText(index))
 
+    def closed_text(self) -> str:
+        """What the box says while its list is closed."""
+        return self.currentText()
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if self._field:
@@ -130,7 +134,7 @@ class Choice(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         room = self.width() - 24  # beside the chevron
-        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        option.currentText = self.fontMetrics().elidedText(self.closed_text(), Qt.TextElideMode.ElideRight, room)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
