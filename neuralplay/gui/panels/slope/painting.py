@@ -107,21 +107,20 @@ def _paint_labels(frame: Frame, curve: LossCurve, canvas: Canvas) -> None:
     painter.setFont(font)
     for index, (text, color) in enumerate(lines):
         painter.setPen(QColor(color))
-        painter.drawText(
-            QRectF(box.left(), box.top() + index * metrics.height(), width, metrics.height()), CENTRE, text
-        )
+        top = box.top() + index * metrics.height()
+        painter.drawText(QRectF(box.left(), top, width, metrics.height()), CENTRE, text)
 
 
 def _label_box(curve: LossCurve, canvas: Canvas, size: QSizeF) -> QRectF:
     """Of the places around the point, the one in the plot that covers least of the curve. The nearest come first."""
     point = canvas.point(curve.slope.w, curve.slope.loss)
     gap = theme.px(GAP)
-    lefts = point.x() - gap - size.width(), point.x() + gap
-    tops = point.y() + gap / 2, point.y() - 2 * gap - size.height()  # the upper leaves room for the step's name
-    boxes = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
+    lefts = [point.x() - gap - size.width(), point.x() + gap]
+    tops = [point.y() + gap / 2, point.y() - 2 * gap - size.height()]  # the upper leaves room for the step's name
+    nearest = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
     detour = theme.px(DETOUR)
     shifts = (0, 0), (-detour, 0), (detour, 0), (0, detour), (0, -detour)
-    boxes = [box.translated(across, down) for across, down in shifts for box in boxes]
+    boxes = [box.translated(across, down) for across, down in shifts for box in nearest]
     inside = [box for box in boxes if canvas.bounds.contains(box)]
     if not inside:
         inside = [_moved_into(canvas.bounds, box) for box in boxes]

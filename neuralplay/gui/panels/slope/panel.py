@@ -1,7 +1,6 @@
-"""The Slope view: its plot, the nudge's arithmetic beside it, and the step downhill."""
+"""The Slope view: its plot, the controls beside it, and the step downhill."""
 
 from functools import partial
-from math import floor, isclose, isnan, log10
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -9,12 +8,12 @@ from PySide6.QtWidgets import QWidget
 from neuralplay.analysis.loss_curve import LossCurve, Subject, loss_curve, step_downhill
 from neuralplay.analysis.samples import has_loss, row_on_show
 from neuralplay.core.arrays import Span
-from neuralplay.core.losses import LOSSES
 from neuralplay.experiment.edits.settings import set_learning
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.weight import weight_name
 from neuralplay.gui.panels.slope.painting import paint_markers
+from neuralplay.gui.panels.slope.working import working_lines
 from neuralplay.gui.plotting.axis import round_span
 from neuralplay.gui.plotting.items import Curve
 from neuralplay.gui.plotting.plot import Drawing, Plot
@@ -25,15 +24,14 @@ from neuralplay.gui.widgets.buttons import push
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.figures import Figure, FigurePart
 from neuralplay.gui.widgets.layout import column, holding, row
-from neuralplay.gui.widgets.nudging import NudgeChoice, WeightChoice, pass_words, sample_words
+from neuralplay.gui.widgets.nudging import NudgeChoice, WeightChoice
 from neuralplay.gui.widgets.panel import Panel
-from neuralplay.gui.widgets.text import Working, colored, label
-from neuralplay.text.numbers import format_brief, format_fixed, read_number
+from neuralplay.gui.widgets.text import Working, label
+from neuralplay.text.numbers import format_brief, read_number
 from neuralplay.text.translation import _
 
 SIDE_WIDTH = 226
 AXIS_WIDTH = 68  # one weight may move the loss very little, and then its numbers are long
-MOST_DECIMALS = 10
 LARGE_PANEL = 1100  # pixels wide. In such a panel the arithmetic is larger.
 LARGE_ZOOM = 1.5
 ROOMY_PANEL = 800  # and it is a little larger in such a one, if a lesson's step is about it
@@ -70,7 +68,7 @@ class SlopePanel(Panel):
     def display(self, frame: Frame) -> None:
         hidden = frame.hidden_controls
         if self.changed("parts", hidden):
-            self._side.setVisible(not hidden >= SIDE_PARTS)
+            self._side.setVisible(not SIDE_PARTS.issubset(hidden))
         zoom = self._zoom(frame)
         if self.changed("zoom", zoom):
             self._side.setFixedWidth(theme.px(SIDE_WIDTH * zoom))
@@ -85,8 +83,8 @@ class SlopePanel(Panel):
         if self.changed("curve", frame.now, subject, frame.view.nudge, is_dragged):
             work = partial(loss_curve, frame.now, subject, frame.view.nudge, self.curve, holds_still=is_dragged)
             self.session.query(self, work, self._arrived)
-        kept_back = frame.lesson.secrets, frame.lesson.withheld, hidden
-        if self.curve and self.changed("shown", self.curve, zoom, frame.view.decimals, kept_back):
+        hidden_by_lesson = frame.lesson.secrets, frame.lesson.withheld, hidden
+        if self.curve and self.changed("shown", self.curve, zoom, frame.view.decimals, hidden_by_lesson):
             self._show(frame, self.curve)
 
     def figure(self, frame: Frame) -> Figure:
@@ -154,7 +152,7 @@ class SlopePanel(Panel):
         awaits_prediction = "step" in frame.lesson.withheld
         self.step.setEnabled(curve.slope.gradient != 0 and not awaits_prediction)
         self.rate.setEnabled(not awaits_prediction)  # the ring would show where another rate lands
-        self.working.write(_working_lines(frame, curve), refit=not frame.playing)
+        self.working.write(working_lines(frame, curve), refit=not frame.playing)
 
     def _measure_on(self, is_of_sample: bool) -> None:
         self._is_of_sample = is_of_sample
@@ -181,86 +179,3 @@ def _loss_span(curve: LossCurve) -> Span:
         return 0, 1
     low, high = round_span(float(losses.min()), float(losses.max()), room=0.08)
     return max(low, -0.06 * high), high
-
-
-def _decimals_to_show(change: float, at_least: int) -> int:
-    """Enough for two digits of a change."""
-    if not 0 < abs(change) < 1:
-        return at_least
-    return min(max(at_least, 1 - floor(log10(abs(change)))), MOST_DECIMALS)
-
-
-def _working_lines(frame: Frame, curve: LossCurve) -> list[str]:
-    """The arithmetic beside the plot, without the parts that a lesson hides."""
-    hidden = frame.hidden_controls
-    lines = []
-    if "slope_nudge" not in hidden:
-        lines += _nudge_lines(frame, curve)
-    if LOSSES[curve.state.learning.loss].counts_mistakes:
-        lines.append(_("A count of mistakes is flat wherever it does not jump, so it has no slope to follow."))
-    else:
-        if "slope_tangent" not in hidden:
-            lines.append(_slope_line(frame, curve))
-        if "slope_step" not in hidden:
-            lines.append(_step_line(frame, curve))
-    if "slope_choices" not in hidden:
-        lines += _notes(frame, curve)
-    return lines
-
-
-def _nudge_lines(frame: Frame, curve: LossCurve) -> list[str]:
-    colors = theme.colors
-    slope = curve.slope
-    decimals = frame.view.decimals
-    loss_decimals = _decimals_to_show(slope.change, at_least=decimals + 2)
-    before = frame.conceal(slope.loss, format_fixed(slope.loss, loss_decimals))
-    after = frame.conceal(slope.nudged_loss, format_fixed(slope.nudged_loss, loss_decimals))
-    change = colored(frame.fine(slope.change), colors.gradient)
-    nudge = colored(format_brief(slope.nudge), colors.positive_text)
-    ratio = frame.fine(slope.ratio)
-    return [
-        _("E goes from {before} to {after}").format(before=before, after=after),
-        f"{change} ÷ {nudge} = <b>{ratio}</b>",
-    ]
-
-
-def _slope_line(frame: Frame, curve: LossCurve) -> str:
-    is_untaught = "backpropagation" in frame.hidden_controls
-    words = _("The exact slope is {slope}") if is_untaught else _("Backpropagation gives {slope}")
-    return words.format(slope=f"<b>{frame.fine(curve.slope.gradient)}</b>")
-
-
-def _step_line(frame: Frame, curve: LossCurve) -> str:
-    gradient = frame.fine(curve.slope.gradient)
-    step = curve.landing - curve.slope.w
-    worked = f"−{format_brief(curve.state.rate)} × ({gradient})"
-    result = frame.fine(step)
-    next_step = _("Next step: {worked} = {result}").format(worked=worked, result=f"<b>{result}</b>")
-    return colored(next_step, theme.colors.positive_text)
-
-
-def _notes(frame: Frame, curve: LossCurve) -> list[str]:
-    """What the loss is measured on, and how training's own step differs from this one."""
-    state = curve.state
-    rows = state.data.train_count
-    if curve.subject.row is not None:
-        probed = row_on_show(frame.data, frame.view.probe, frame.view.cursor)
-        notes = [sample_words(frame.now, probed) + "."]
-    elif curve.row_count < rows:
-        notes = [
-            _("E is the mean over {some:,} of the {rows:,} training rows.").format(some=curve.row_count, rows=rows)
-        ]
-    else:
-        notes = [_("E is the mean over the training rows.")]
-    if difference := pass_words(state):
-        notes.append(difference)
-    if state.rate != state.learning.rate:
-        notes.append(_("The schedule has lowered α to {rate}.").format(rate=format_brief(state.rate)))
-    trained = curve.next_in_training
-    if state.task.frozen[state.network.index(*curve.subject.weight)]:
-        notes.append(_("This weight is frozen: you can move it, but training does not."))
-    elif not isnan(trained) and not isclose(trained, curve.landing, abs_tol=1e-9):
-        change = trained - curve.slope.w
-        words = _("Training has its own batch and optimiser, and would move it by {value}.")
-        notes.append(words.format(value=frame.fine(change)))
-    return [colored(" ".join(notes), theme.colors.muted)]
