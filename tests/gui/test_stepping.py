@@ -116,7 +116,7 @@ def test_weights_landscape_and_hidden_view(launch):
     assert across[[1, 2]].min() > across[[0, 3]].max()
 
     panel = ui.tab("Landscape")
-    xs, ys, losses, _downhill = panel.ground
+    xs, ys, losses, _downhill = panel.landscape
     ui.click_in(panel.plot, xs[20], ys[30])
     assert [ui.params[index] for index in panel.params] == pytest.approx([xs[20], ys[30]], abs=0.15)
     assert ui.now.scores.train_loss == pytest.approx(losses[30, 20], rel=0.2)

@@ -75,7 +75,7 @@ class DataPanel(ControlPanel):
             grid = _grid(group)
             self.controls.setdefault(group.control, []).append(grid)
             page = column(grid, self.pictures) if name == "pictures" else column(grid)
-            self._pages[name] = holding(page)  # the tabs show the page, and a lesson the grid on it
+            self._pages[name] = holding(page)  # the tabs hide this, and a lesson hides the grid on it
         for button in self.choices.values():
             button.setCheckable(True)
             button.setProperty("choice", True)

@@ -12,6 +12,7 @@ from neuralplay.data.features import FEATURES, FeatureName
 from neuralplay.data.settings import DataSettings
 from neuralplay.experiment.edits.drawings import is_drawn_set
 from neuralplay.experiment.edits.settings import set_data, set_learning
+from neuralplay.experiment.edits.weights import SEED_COUNT
 from neuralplay.experiment.project import Project
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
@@ -129,7 +130,6 @@ class DataSettingsPanel(ControlPanel):
         self.validation.show_value(settings.validation, _share_text(settings.validation))
         self.scaling.setChecked(settings.scaled)
         for name, action in self._features.items():
-            action.setCheckable(True)
             action.setVisible(name in data.available_features)
             action.setChecked(name in data.features)
             action.setEnabled(data.features != [name])  # the last one must stay
@@ -160,6 +160,7 @@ class DataSettingsPanel(ControlPanel):
         for name, feature in FEATURES.items():
             toggle = partial(self.session.edit, _toggled, name)
             self._features[name] = self.inputs.options.addAction(feature.label, toggle)
+            self._features[name].setCheckable(True)
         for name, (text, meaning) in FEATURE_WORDS.items():
             self._features[name].setText(_(text).format(symbol=FEATURES[name].label))
             self._features[name].setToolTip(tip(_(meaning)))
@@ -248,7 +249,7 @@ def _with_typed_points(project: Project, text: str) -> Project:
 
 
 def _regenerated(project: Project) -> Project:
-    next_seed = (project.now.data.settings.seed + 1) % 2**32
+    next_seed = (project.now.data.settings.seed + 1) % SEED_COUNT
     return set_data(project, seed=next_seed)
 
 

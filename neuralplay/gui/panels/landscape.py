@@ -42,7 +42,7 @@ ARROW_LENGTH = 46  # pixels
 CHOICE_WIDTH = 124
 NAME_SIZE = 15  # of the axes' titles, whose indices are small
 LEGEND_SHARE = 0.25  # of the plot's width, at the most
-VIOLET = 4  # among the class colours
+VIOLET_CLASS = 4  # the class whose colour is violet
 CONTOUR_HEIGHTS = np.linspace(0.1, 0.9, 7)
 
 # The time to spend on computing a landscape. More time gives a finer grid.
@@ -89,7 +89,7 @@ class LandscapePanel(Panel):
         column(self.plot, choices, spacing=2, parent=self).setStretch(0, 1)
 
         self.params = (0, 1)  # the indices of the parameters across and up
-        self.ground = Landscape(np.empty(0), np.empty(0), np.empty((0, 0)), np.zeros(2))
+        self.landscape = Landscape(np.empty(0), np.empty(0), np.empty((0, 0)), np.zeros(2))
         self._spans = (-1.0, 1.0), (-1.0, 1.0)
 
     def display(self, frame: Frame) -> None:
@@ -98,7 +98,7 @@ class LandscapePanel(Panel):
         self.race.setEnabled(frame.now.epoch > 0)
         project = frame.project
         room = self.plot.box.size()
-        if not self.changed("ground", frame.now, project.history, project.pins, self.params, frame.playing, room):
+        if not self.changed("landscape", frame.now, project.history, project.pins, self.params, frame.playing, room):
             return
         if self.changed("axes", self.params, frame.network.layout.blocks):
             self._begin_axes()
@@ -140,7 +140,7 @@ class LandscapePanel(Panel):
         self.plot.left.describe(up.currentText(), title_size=NAME_SIZE)
         self._heatmap.clear()
         self._contours.hide()
-        self.ground = self.ground._replace(downhill=np.zeros(2))
+        self.landscape = self.landscape._replace(downhill=np.zeros(2))
 
     def _show_legend(self, pinned: list[PinnedPath]) -> None:
         entries = [LegendEntry(each.name, each.color) for each in pinned]
@@ -156,20 +156,20 @@ class LandscapePanel(Panel):
         for each in pinned:
             _paint_route(canvas, each.route, epoch, each.color)
         _paint_route(canvas, route, epoch, colors.ink)
-        _paint_arrow(canvas, present, self.ground.downhill)
+        _paint_arrow(canvas, present, self.landscape.downhill)
         for each in pinned:
             x, y = each.route.place_at(epoch)
             canvas.dot(x, y, theme.px(5), each.color, colors.card)
         canvas.dot(present[0], present[1], theme.px(5), colors.negative, colors.card)
 
-    def _arrived(self, ground: Landscape) -> None:
+    def _arrived(self, found: Landscape) -> None:
         """Show the landscape that the worker has computed."""
-        self.ground = ground
-        heights = _heights(ground.losses)
-        pixels = shading.by_class(np.full(heights.shape, VIOLET), heights, strength=0.8)
-        self._heatmap.show_grid(ground.xs, ground.ys, pixels)
+        self.landscape = found
+        heights = _heights(found.losses)
+        pixels = shading.by_class(np.full(heights.shape, VIOLET_CLASS), heights, strength=0.8)
+        self._heatmap.show_grid(found.xs, found.ys, pixels)
         contours: list[Array] = []
-        for lines in contour_generator(ground.xs, ground.ys, heights).multi_lines(CONTOUR_HEIGHTS):
+        for lines in contour_generator(found.xs, found.ys, heights).multi_lines(CONTOUR_HEIGHTS):
             contours.extend(np.asarray(line) for line in lines)
         self._contours.show_lines(contours)
         self._marks.update()

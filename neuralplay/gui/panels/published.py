@@ -25,8 +25,9 @@ class PublishedPanel(Panel):
         now = frame.now
         last_edit = frame.project.history.last_edit(now)
         scored_rows = len(frame.project.history.curve)  # an epoch's row may come some frames after it
-        settings = now.data, now.learning, now.network.layers, now if now.edited else None
-        if self.changed("figures", frame.project.example, now.position.epoch, scored_rows, last_edit, settings):
+        edited_state = now if now.edited else None
+        settings = frame.project.example, now.data, now.learning, now.network.layers
+        if self.changed("figures", settings, now.position.epoch, scored_rows, last_edit, edited_state):
             theirs, own = beside_published(frame.project)
             self.theirs.setText(theirs)
             self.own.setText(own)

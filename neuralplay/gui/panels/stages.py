@@ -66,9 +66,11 @@ class StagesPanel(Panel):
         room = self.width() - sum(widget.sizeHint().width() + SPACING for widget in others) - SPACING
         metrics = self._before.fontMetrics()
         for count in reversed(range(len(before) + len(after) + 1)):
+            # Half on each side, unless one side has too few.
             count_before = min(len(before), max(count // 2, count - len(after)))
+            count_after = count - count_before
             nearest_before = _abridged(before[::-1], count_before)
-            nearest_after = _abridged(after, count - count_before)
+            nearest_after = _abridged(after, count_after)
             text_before = "".join(f"{label} › " for label in reversed(nearest_before))
             text_after = "".join(f" › {label}" for label in nearest_after)
             if metrics.horizontalAdvance(text_before + text_after) <= room:

@@ -19,10 +19,10 @@ from PySide6.QtSvg import QSvgRenderer
 
 from neuralplay.course.markup import Paragraph, Span
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.text import WORD_JOINER
 
 STAND_IN = "i"  # an unseen letter, which is spaced out to keep a formula's place in its line
 WITHIN_KOREAN_WORD = re.compile(r"(?<=\S)(?=[가-힣])")
-WORD_JOINER = "\u2060"
 BOX_PADDING = 10
 
 
@@ -99,7 +99,9 @@ class TextBlock:
     def _overhang(self, line: QTextLine) -> float:
         """How far the line's first letter reaches out to the left, as a J may."""
         first = self._layout.text()[line.textStart() : line.textStart() + 1]
-        return max(0, -round(self._metrics.leftBearing(first))) if first.isascii() and first.isalpha() else 0
+        if not (first.isascii() and first.isalpha()):
+            return 0
+        return max(0, -round(self._metrics.leftBearing(first)))
 
     def _boxes(self, placed: Placed) -> list[QRectF]:
         boxes = []

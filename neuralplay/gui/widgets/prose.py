@@ -198,4 +198,7 @@ class Prose(QWidget):
         return links[self._focused] if links else None
 
     def _link_at(self, point: QPointF) -> TermLink | None:
-        return next((link for link in self.links() if any(box.contains(point) for box in link.boxes)), None)
+        for link in self.links():
+            if any(box.contains(point) for box in link.boxes):
+                return link
+        return None

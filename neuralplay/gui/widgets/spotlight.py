@@ -46,9 +46,9 @@ class Spotlight(QWidget):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # the grid alone decides
             card.setMinimumSize(LEAST_SIDE, LEAST_SIDE)
             self.cards.append(card)
-        for card, cell in zip(self.cards, _cells(names), strict=False):
+        for card, place in zip(self.cards, _places(names), strict=False):
             self._grid.removeWidget(card)
-            self._grid.addWidget(card, *cell)
+            self._grid.addWidget(card, *place)
         for index, share in enumerate(ROW_SHARES):
             self._grid.setRowStretch(index, share)
             self._grid.setColumnStretch(index, 1)
@@ -60,7 +60,7 @@ class Spotlight(QWidget):
         self._grid.addWidget(card, *WHOLE)
 
 
-def _cells(names: Sequence[str]) -> list[GridPlace]:
+def _places(names: Sequence[str]) -> list[GridPlace]:
     match len(names):
         case 1:
             return [WHOLE]

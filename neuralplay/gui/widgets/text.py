@@ -14,7 +14,7 @@ from neuralplay.gui.style import theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-WORD_JOINER = "&#8288;"  # an invisible character at which no line may end
+WORD_JOINER = "\u2060"  # an invisible character at which no line may end
 SCROLL_BAR_ROOM = 10  # the most width that is gained when a scroll bar goes away
 
 

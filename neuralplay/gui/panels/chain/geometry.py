@@ -104,7 +104,8 @@ def _fitted(whole: Chain, size: QSizeF) -> tuple[Chain, int]:
     trunk_rows = ceil(links / columns)
     chain = whole.abridged(columns * most_trunk_rows, min(rows - trunk_rows, MOST_BRANCHES), columns)
     longest_branch = max(map(len, chain.branches), default=0)
-    return chain, max(ceil(links / max(1, trunk_rows)), longest_branch)
+    links_in_a_row = ceil(links / max(1, trunk_rows))  # shared out evenly
+    return chain, max(links_in_a_row, longest_branch)
 
 
 def _zoom(size: QSizeF, columns: int, rows: int) -> float:

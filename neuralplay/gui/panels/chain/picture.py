@@ -53,11 +53,13 @@ class ChainPicture(QWidget):
                 _paint_others(painter, geometry)
             for arrow in geometry.arrows:
                 _paint_link(painter, self._words, arrow)
-            _fill(painter, geometry.foot, theme.colors.highlight)
-            size = 15 if geometry.foot.height() > 32 else 12
-            _write(
-                painter, geometry.foot, self._words.equations(geometry.chain), theme.colors.gradient, size, bold=True
-            )
+            _paint_equation(painter, self._words.equations(geometry.chain), geometry.foot)
+
+
+def _paint_equation(painter: QPainter, ways: Sequence[str], foot: QRectF) -> None:
+    _fill(painter, foot, theme.colors.highlight)
+    size = 15 if foot.height() > 32 else 12
+    _write(painter, foot, ways, theme.colors.gradient, size, bold=True)
 
 
 def _paint_box(painter: QPainter, words: Words, quantity: Quantity, box: QRectF) -> None:
@@ -67,9 +69,8 @@ def _paint_box(painter: QPainter, words: Words, quantity: Quantity, box: QRectF)
     middle = QRectF(box.left(), box.center().y() - height / 2, box.width(), height)
     size = _font_size(box)
     moved_color = {"w": colors.positive_text, "E": colors.gradient}.get(quantity.kind, colors.muted)
-    _write(
-        painter, middle.translated(0, -height), [words.definition(quantity), words.name(quantity)], colors.ink, size - 1
-    )
+    names = [words.definition(quantity), words.name(quantity)]
+    _write(painter, middle.translated(0, -height), names, colors.ink, size - 1)
     _write(painter, middle, [words.value(quantity)], colors.ink, size + 1, bold=True)
     _write(painter, middle.translated(0, height), [words.moved(quantity)], moved_color, size - 1)
 
@@ -104,11 +105,10 @@ def _paint_link(painter: QPainter, words: Words, arrow: Arrow) -> None:
         formula = formula_svg(latex, theme.colors.muted, FORMULA_SIZE)
         natural = formula.viewBoxF().size()
         shrink = min(1, below.height() / natural.height())
-        if shrink * natural.width() <= below.width():
-            width = shrink * natural.width()
-            formula.render(
-                painter, QRectF(below.center().x() - width / 2, below.top(), width, shrink * natural.height())
-            )
+        width = shrink * natural.width()
+        height = shrink * natural.height()
+        if width <= below.width():
+            formula.render(painter, QRectF(below.center().x() - width / 2, below.top(), width, height))
             return
 
 
@@ -131,7 +131,8 @@ def _write(painter: QPainter, box: QRectF, ways: Sequence[str], color: str, size
     room = box.width() - 4
     metrics = QFontMetricsF(font)
     text = next((way for way in ways if metrics.horizontalAdvance(way) <= room), ways[-1])
-    font.setPixelSize(max(1, min(size, int(size * room / metrics.horizontalAdvance(text)))))
+    size_that_fits = int(size * room / metrics.horizontalAdvance(text))
+    font.setPixelSize(max(1, min(size, size_that_fits)))
     painter.setFont(font)
     painter.setPen(QColor(color))
     painter.drawText(box, int(CENTRE) | int(Qt.TextFlag.TextDontClip), text)

@@ -103,7 +103,8 @@ class Words:
             ]
         left = f"∂E/∂{self.name(chain.start)}"
         result = self.slope(chain.product)
-        return [*(f"{left} = {' × '.join(factors)} = {result}" for factors in ways), f"{left} = {result}"]
+        worked = [f"{left} = {' × '.join(factors)} = {result}" for factors in ways]
+        return [*worked, f"{left} = {result}"]
 
     def _factor(self, value: float) -> str:
         return f"({self.slope(value)})" if value < 0 else self.slope(value)

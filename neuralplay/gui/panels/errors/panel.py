@@ -65,7 +65,7 @@ class ErrorsPanel(Panel):
         foot.setStretch(0, 1)
         column(views, foot, spacing=2, parent=self).setStretch(0, 1)
 
-        self._query = LongQuery(self.session, self._take)
+        self._query = LongQuery(self.session, self._arrived)
         self._asked_about: tuple[Dataset, SplitName] | None = None
         self._results_of: tuple[Dataset, SplitName] | None = None
         self.results = NO_RESULTS
@@ -125,7 +125,7 @@ class ErrorsPanel(Panel):
         self.gallery.scrollToTop()
         self.session.redraw()
 
-    def _take(self, found: Answers) -> None:
+    def _arrived(self, found: Answers) -> None:
         self._results_of = self._asked_about
         self.results = found
         self._show_results()
@@ -195,7 +195,8 @@ class ErrorsPanel(Panel):
         found = self.results
         rows = np.sort(found.rows[found.taken_for(actual, predicted)])
         probe = tuple(self.frame.data.values[rows[0]].tolist())
-        self.session.set_view(subset=Subset(_cell_title(found, actual, predicted), tuple(rows.tolist())), probe=probe)
+        subset = Subset(_cell_title(found, actual, predicted), tuple(rows.tolist()))
+        self.session.set_view(subset=subset, probe=probe)
         self.session.reveal("table")
 
 

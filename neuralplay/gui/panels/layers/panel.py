@@ -84,9 +84,12 @@ class LayersPanel(Panel):
     def _arrange(self, is_roomy: bool, hidden_controls: frozenset[str]) -> None:
         """A lesson may keep back the activations' histograms, and the plots along the epochs."""
         has_trends = "layer_trends" not in hidden_controls
-        shown = self._choices if is_roomy else [self._chosen]
         if not has_trends:
             shown = [self._histograms]
+        elif is_roomy:
+            shown = self._choices
+        else:
+            shown = [self._chosen]
         self.chooser.setVisible(has_trends and not is_roomy)
         self.activations.setVisible("layer_outputs" not in hidden_controls)
         for widget in self._choices:
@@ -127,8 +130,9 @@ class LayersPanel(Panel):
     def _show_trend(self, measured: Trend) -> None:
         self._trend = measured
         last_layer = measured.stacked.mean.shape[1] - 1
+        selected = min(max(self.frame.view.selected.layer, 0), last_layer)
         for plot in self.trends:
             plot.has_long_epochs = has_long_epochs(self.frame.now)
-            plot.show_trend(measured, min(max(self.frame.view.selected.layer, 0), last_layer))
+            plot.show_trend(measured, selected)
         if not measured.is_complete:
             self._ask_for_trend()

@@ -13,6 +13,7 @@ from neuralplay.gui.plotting.canvas import Canvas
 from neuralplay.gui.plotting.items import Band
 from neuralplay.gui.plotting.plot import Drawing
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.text import LEFT
 from neuralplay.text.translation import _
 
 PALEST = 0.35  # the opacity of the first layer's line
@@ -20,7 +21,6 @@ SELECTED_WIDTH = 2.4  # pixels
 NAME_HEIGHT = 11
 NAME_GAP = 4
 RIGHT_MARGIN = 22  # for the names, when the lines reach the end of the axis
-BESIDE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class TrendPlot(CaptionedPlot):
@@ -61,12 +61,14 @@ class TrendPlot(CaptionedPlot):
         """At the lines' ends. One that would cover another is left out, and the selected layer's comes first."""
         names = layer_names(len(ends))
         taken: list[float] = []
-        for layer in sorted(np.flatnonzero(np.isfinite(ends)).tolist(), key=lambda layer: layer != selected):
+        with_lines = np.flatnonzero(np.isfinite(ends)).tolist()
+        selected_first = sorted(with_lines, key=lambda layer: layer != selected)
+        for layer in selected_first:
             canvas.dot(epoch, ends[layer], 1.5, self._color, self._color)
             place = canvas.point(epoch, ends[layer]) + QPointF(theme.px(NAME_GAP), 0)
             if all(abs(place.y() - y) >= theme.px(NAME_HEIGHT) for y in taken):
                 taken.append(place.y())
-                canvas.text(place, names[layer], theme.colors.ink, BESIDE)
+                canvas.text(place, names[layer], theme.colors.ink, LEFT)
 
     def _paint_marker(self, epoch: float, canvas: Canvas) -> None:
         _xs, ys = self.box.viewRange()
