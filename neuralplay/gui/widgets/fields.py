@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import paint_chevron
-from neuralplay.gui.widgets.text import tip
+from neuralplay.gui.widgets.text import escape_ampersands, tip
 
 TAB_GAP = 9  # after each tab, as the style sheet has it
 
@@ -118,6 +118,10 @@ class Choice(QComboBox):
         if self._field:
             self._field.show_value(text if index < 0 else self.itemText(index))
 
+    def closed_text(self) -> str:
+        """What the box says while its list is closed."""
+        return self.currentText()
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if self._field:
@@ -130,7 +134,7 @@ class Choice(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         room = self.width() - 24  # beside the chevron
-        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        option.currentText = self.fontMetrics().elidedText(self.closed_text(), Qt.TextElideMode.ElideRight, room)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
@@ -166,10 +170,11 @@ class Tabs(QTabBar):
         while self.count() > len(titles):
             self.removeTab(self.count() - 1)
         for index, title in enumerate(titles):
+            text = escape_ampersands(title)
             if index == self.count():
-                self.addTab(title)
-            elif title != self.tabText(index):
-                self.setTabText(index, title)
+                self.addTab(text)
+            elif text != self.tabText(index):
+                self.setTabText(index, text)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if len(titles) > 1 else Qt.FocusPolicy.NoFocus)
         self.updateGeometry()  # which Qt forgets while the tabs are out of sight
 
@@ -178,7 +183,8 @@ class Tabs(QTabBar):
         return self.fontMetrics().horizontalAdvance(title) + TAB_GAP + 2
 
     def tabSizeHint(self, index: int) -> QSize:
-        return QSize(self.width_of(self.tabText(index)), super().tabSizeHint(index).height())
+        title = self.tabText(index).replace("&&", "&")
+        return QSize(self.width_of(title), super().tabSizeHint(index).height())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -14,7 +14,7 @@ from neuralplay.gui.style import theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-WORD_JOINER = "&#8288;"  # an invisible character at which no line may end
+WORD_JOINER = "\u2060"  # an invisible character at which no line may end
 SCROLL_BAR_ROOM = 10  # the most width that is gained when a scroll bar goes away
 
 
@@ -28,6 +28,11 @@ def tip(*lines: str) -> str:
     """A tooltip that wraps, and shows its text as it is."""
     html = "<br>".join(escape(line) for line in lines)
     return f"<qt>{html}</qt>" if html else ""
+
+
+def escape_ampersands(text: str) -> str:
+    """For the text of a tab, a button or a menu, where a single & would mark the next letter as a key."""
+    return text.replace("&", "&&")
 
 
 def colored(html: str, color: str) -> str:
