@@ -7,6 +7,8 @@ import re
 import sys
 import traceback
 import warnings
+from collections import Counter
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +25,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
+    QMainWindow,
     QMenu,
     QPlainTextEdit,
     QScrollBar,
@@ -33,14 +36,12 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )  # fmt: skip
 
-from neuralplay.experiment.edits.options import with_options
-from neuralplay.experiment.presets import examples
+from neuralplay.course.lessons import PANELS
 from neuralplay.gui.app import application, event_loop_settings
 from neuralplay.gui.main_window import MainWindow
-from neuralplay.gui.panels.diagram.canvas import DiagramCanvas
-from neuralplay.gui.panels.diagram.pictures.canvas import PictureCanvas
 from neuralplay.gui.plotting.plot import Plot
 from neuralplay.gui.widgets.text import Readout
+from tests.gui.monkey_situations import SITUATIONS
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 TEXTS = [
@@ -87,21 +88,7 @@ PASTES = [
     "#dataset=spiral&playButton_hide=true",
     "?",
 ]
-# The data on which the options of deeper networks apply, and some values of each, which clicks alone seldom combine.
-SPLIT_DATA = ["circle", "moons", "wave", "iris", "pinwheel"]
-DEEP_OPTIONS = {
-    "validation": ["0", "1", "20", "90"],
-    "train_rows": ["1", "3", "40", "all"],
-    "hidden": ["3", "4-4", "2-1-3"],
-    "dropout": ["0", "0.5", "0.9"],
-    "batch_norm": ["on", "off"],
-    "optimizer": ["sgd", "momentum", "adagrad", "rmsprop", "adam"],
-    "schedule": ["constant", "halve:1", "cosine:5"],
-    "batch": ["1", "2", "10", "all"],
-    "start": ["xavier", "normal:0.01", "normal:100"],
-    "stop": ["never", "validation:1", "validation:5"],
-}
-TARGETS = (
+QT_CONTROLS = (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
@@ -109,16 +96,41 @@ TARGETS = (
     QLineEdit,
     QPlainTextEdit,
     QTabBar,
-    Plot,
-    DiagramCanvas,
-    PictureCanvas,
     QSplitterHandle,
 )
+HANDLERS = {"mousePressEvent", "mouseReleaseEvent", "keyPressEvent", "wheelEvent", "contextMenuEvent"}
+
+
+@cache
+def is_control(kind):
+    """One of Qt's, or any widget of ours that answers the mouse or the keyboard."""
+    ours = [each for each in kind.__mro__ if each.__module__.startswith("neuralplay.")]
+    return issubclass(kind, QT_CONTROLS) or any(HANDLERS & vars(each).keys() for each in ours)
+
+
+def descendants(kind):
+    for each in kind.__subclasses__():
+        yield each
+        yield from descendants(each)
 
 
 class Monkey:
     def __init__(self, window, seed, folder):
-        self.window, self.random, self.folder, self.log = window, random.Random(seed), folder, []
+        self.window = window
+        self.random = random.Random(seed)
+        self.folder = folder
+        self.log = []
+        self.used = Counter()  # by the class of control, or the name of the command
+
+    def unused(self):
+        """The commands, and our own classes of control, that it has not reached."""
+        kinds = [
+            each for each in descendants(QWidget) if each.__module__.startswith("neuralplay.") and is_control(each)
+        ]
+        names = [
+            each.__name__ for each in kinds if not each.__subclasses__() and not issubclass(each, QMainWindow | QDialog)
+        ]
+        return sorted({*names, *self.window.commands._actions} - self.used.keys())
 
     def act(self):
         popup, modal = QApplication.activePopupWidget(), QApplication.activeModalWidget()
@@ -127,12 +139,13 @@ class Monkey:
             self._answer_file(modal)
         elif popup:
             self._use_popup(popup)
-        elif others and self.random.random() < 0.12:
+        elif others and self.random.random() < 0.05:
             (modal or others[0]).close()
-        elif not others and self.random.random() < 0.12:
+        elif not others and self.random.random() < 0.2:
             self._command()
-        elif not others and self.random.random() < 0.02:
-            self._open_deep_network()
+        elif not others and self.random.random() < 0.03:
+            situation = self.random.choice(SITUATIONS)
+            self.log.append(situation(self.window, self.random, self.folder))
         elif not others and self.random.random() < 0.08:
             self._choose_any()
         else:
@@ -148,18 +161,22 @@ class Monkey:
 
     def _command(self):
         QApplication.clipboard().setText(self.random.choice(PASTES))
-        menus = self.window.commands.menus
-        if self.random.random() < 0.35:
-            self.window.commands[self.random.choice(["play", "play", "step", "undo"])].trigger()
+        commands = self.window.commands
+        way = self.random.random()
+        if way < 0.3:
+            self._trigger(self.random.choice(["play", "play", "step", "undo"]))
+        elif way < 0.55:
+            self._trigger(self.random.choice([name for name in commands._actions if name != "quit"]))
+        elif way < 0.75:
+            self.window.session.reveal(self.random.choice(PANELS))
         else:
-            self.random.choice(list(menus.values())).popup(QPoint(50, 50))
+            self.random.choice(list(commands.menus.values())).popup(QPoint(50, 50))
 
-    def _open_deep_network(self):
-        name = self.random.choice(SPLIT_DATA)
-        options = {option: self.random.choice(values) for option, values in DEEP_OPTIONS.items()}
-        self.log.append(f"{name} {options}")
-        self.window.session.open(with_options(examples()[name].project(), options))
-        self.window.session.play()
+    def _trigger(self, name):
+        if self.window.commands[name].isEnabled():
+            self.log.append(name)
+            self.used[name] += 1
+            self.window.commands[name].trigger()
 
     def _choose_any(self):
         """Any entry of a drop-down list. The arrow keys reach only those near the present one."""
@@ -187,6 +204,7 @@ class Monkey:
             popup.close()
             if action:
                 self.log.append(action.text())
+                self.used.update(name for name, each in self.window.commands._actions.items() if each is action)
                 if submenu := action.menu():
                     submenu.popup(QPoint(50, 50))
                 else:
@@ -206,20 +224,22 @@ class Monkey:
         dialog.accept() if saving or files else dialog.reject()
 
     def _use(self, root):
+        """One of the controls in a window or a menu. Half of the time, a rare class is as likely as a common one."""
         widgets = [
             each
             for each in root.findChildren(QWidget)
-            if isinstance(each, TARGETS) and each.isVisible() and each.isEnabled()
+            if is_control(type(each)) and each.isVisible() and each.isEnabled()
         ]
         if not widgets:
             return
         kind = (
             type(self.random.choice(widgets))
-            if self.random.random() < 0.6
+            if self.random.random() < 0.5
             else self.random.choice(sorted({type(each) for each in widgets}, key=str))
         )
         widget, way = self.random.choice([each for each in widgets if type(each) is kind]), self.random.random()
         self.log.append(f"{kind.__name__} {widget.accessibleName()} {way:.2f}")
+        self.used[kind.__name__] += 1
         surface = widget.viewport() if isinstance(widget, Plot | QAbstractItemView) else widget
         start, end = (
             QPoint(self.random.randrange(max(1, surface.width())), self.random.randrange(max(1, surface.height())))
@@ -232,6 +252,8 @@ class Monkey:
             QTest.keyClick(widget, Key.Key_Return)
         elif isinstance(widget, QAbstractButton):
             widget.click()
+        elif way < 0.04:
+            QTest.mouseDClick(surface, LEFT, pos=start)
         elif way < 0.4:
             QTest.mouseClick(surface, LEFT, pos=start)
         elif way < 0.7:
@@ -284,6 +306,7 @@ def main(actions, seed):
                 monkey.act()
             except Exception as error:
                 sys.excepthook(type(error), error, None)
+        print("Not reached:", *monkey.unused())
         monkey.window.close()
         monkey.window.deleteLater()
     print(f"{actions} actions, {len(problems)} problems")

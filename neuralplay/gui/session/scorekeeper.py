@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from neuralplay.experiment.history import History
-from neuralplay.experiment.metrics import SCORE_COLUMNS, Scores
+from neuralplay.experiment.metrics import EPOCH, SCORE_COLUMNS, Scores
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.scoring import exact_tally, has_long_epochs, is_slow_to_score, sampled_tally
 from neuralplay.experiment.state import ExperimentState
@@ -40,10 +40,13 @@ class Scorekeeper:
 
     def reading(self, project: Project, is_training: bool) -> ScoreReading:
         now = project.now
+        curve = project.history.curve
+        if is_training and len(curve):
+            is_up_to_date = curve[-1, EPOCH] == now.epoch and not now.edited
+            if is_up_to_date or not _scores_quickly(now):
+                return ScoreReading(Scores.of(curve[-1, SCORE_COLUMNS]), has_long_epochs(now))
         if _scores_quickly(now):
             return ScoreReading(now.scores)
-        if is_training and len(project.history.curve):
-            return ScoreReading(Scores.of(project.history.curve[-1, SCORE_COLUMNS]), has_long_epochs(now))
         if is_slow_to_score(now) and not _score_alike(self._read_from, now):
             return self._reading._replace(is_estimate=True)
         return self._reading
