@@ -1,5 +1,11 @@
-"""What the targets do not name: every action that a user waits for, at three sizes, and a long run."""
+"""What the targets do not name: every action that a user waits for, at several sizes, and a long run."""
 
+import numpy as np
+from neuralplay.core.batches import Position
+from neuralplay.data.table import Table
+from neuralplay.experiment import trainer
+from neuralplay.experiment.edits.options import with_options
+from neuralplay.experiment.picture_project import picture_project
 import subprocess
 import sys
 from functools import partial
@@ -15,8 +21,11 @@ from neuralplay.formats.exports import EXPORTS, export
 from neuralplay.gui.panels.diagram.editor import DiagramEditor
 from tests.benchmarks.processes import RESIDENT
 from tests.benchmarks.targets import Figure, medians
-from tests.benchmarks.window import Watched, project_for, random_table
-from tests.benchmarks.workloads import WORKLOADS, seconds
+from tests.benchmarks.window import Watched, random_table
+from tests.benchmarks.workloads import seconds
+
+
+TABS = "matrices gallery hidden errors accuracy table weights gradients landscape slope chain code".split()
 
 
 def shape(points, hidden, activation, optimizer, batch):
@@ -25,6 +34,14 @@ def shape(points, hidden, activation, optimizer, batch):
         network=NetworkSetup(hidden, activation),
         learning=Learning(optimizer=optimizer, rate=0.001, batch=batch),
     ).project()
+
+
+def large_filters():
+    """Colour pictures of the largest size, and about thirty times the usual work for each."""
+    rng = np.random.default_rng(0)
+    pictures = rng.integers(256, size=(1000, 3, 32, 32), dtype=np.uint8)
+    table = Table.of_pictures(pictures, rng.integers(7, size=1000), tuple("abcdefg"), "random")
+    return npl.resume(with_options(picture_project(table), {"hidden": "c48x5p-c96x3p-200"}), 1)
 
 
 SIZES = {
@@ -38,6 +55,8 @@ SIZES = {
         ),
         1,
     ),
+    "MNIST": lambda: trainer.train(npl.load("mnist"), Position(0, 640)).project,
+    "large filters": large_filters,
 }
 
 
@@ -56,7 +75,7 @@ def steps(watched, folder):
     for unit in "stage", "sample", "batch", "epoch":
         yield f"step a {unit}", partial(step, unit, session.step)
         yield f"step back a {unit}", partial(step, unit, session.step_back)
-    for tab in "matrices", "hidden", "errors", "table", "weights", "gradients", "landscape", "slope", "chain", "code":
+    for tab in TABS:
         yield f"show {tab}", partial(session.reveal, tab)
     for tab in "diagram", "output", "loss_plot", "activation_plot", "neuron":
         session.reveal(tab)
@@ -76,6 +95,12 @@ def steps(watched, folder):
             f"export {kind}",
             lambda kind=kind: window.findChild(DiagramEditor).figure(session.frame()).save(folder / "out", kind),
         )
+    yield "open Compare", window.compare
+    window.comparing.close()
+    yield "capture a step", window.teaching.add_step
+    window.teaching.editor.close()
+    for name in "present", "stop presenting":
+        yield name, window.toggle_presenting
     yield "new weights", partial(session.restart, new_weights)
     yield "held out", partial(session.edit, set_data, held_out=30)
     yield "switch data", partial(session.restart, partial(choose_data, name="pinwheel"))
@@ -105,15 +130,16 @@ def actions(folder):
 
 
 def soak(_folder):
-    """Ten minutes flat out."""
+    """Ten minutes of two-conv, flat out."""
     exec(RESIDENT, scope := {})
-    with Watched(project_for(WORKLOADS["small"])) as watched:
+    with Watched(npl.load("mnist")) as watched:
+        watched.open_tabs()
         for minute in range(1, 11):
             frames, slow, _epochs = watched.flat_out(60)
             yield Figure(
                 f"minute {minute}",
                 frames,
                 "frames/s",
-                at_least=55,
+                at_least=30,
                 detail=f"95% under {slow:.1f} ms, {scope['resident']('VmRSS'):.0f} MB",
             )
