@@ -9,13 +9,12 @@ import numpy as np
 from neuralplay.analysis.samples import Samples, one_sample, training_samples
 from neuralplay.analysis.slope import Slope, fewest_rows, least_seconds_per_point, losses_at, seconds_per_row, slope_of
 from neuralplay.core.arrays import Array, Span
-from neuralplay.errors import InputError
+from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stepper import BatchSteps
 from neuralplay.experiment.weight import Weight
-from neuralplay.text.translation import _
 
 POINTS = 121  # along the curve
 FEWEST_POINTS = 17
@@ -95,7 +94,7 @@ def step_downhill(project: Project, subject: Subject) -> Project:
     """Gradient descent on one weight alone: w ← w − α ∂E/∂w."""
     now = project.now
     if not subject.weight.is_in(now) or (subject.row or 0) >= len(now.data.values):
-        raise InputError(_("That part of the network is gone."))  # the step waited behind another edit
+        raise part_is_gone()
     param = now.network.index(*subject.weight)
     slope = slope_of(now, subject.samples(now), param, nudge=1)
     return set_weight(project, param, slope.downhill(now.rate))

@@ -4,10 +4,12 @@ import pytest
 from neuralplay.analysis.preflight import preflight
 from neuralplay.core.batches import Position
 from neuralplay.data.table import Heading, Table
+from neuralplay.errors import InputError
 from neuralplay.experiment import trainer
 from neuralplay.experiment.edits.layers import insert_layer, remove_layer, remove_neuron, set_layer
+from neuralplay.experiment.edits.points import clear_points, erase_points, move_point, paint_point, start_drawing
 from neuralplay.experiment.edits.settings import choose_data, set_data, set_learning, type_rows
-from neuralplay.experiment.edits.weights import new_weights, reset, set_cut, set_frozen, set_weight
+from neuralplay.experiment.edits.weights import new_weights, reset, set_cut, set_frozen, set_weight, set_weights
 from neuralplay.experiment.presets import Setup, examples
 
 
@@ -110,3 +112,31 @@ def test_each_obstacle_has_a_fix_that_lets_xor_be_learned(spoil):
     fixed = preflight(project).fix(project)
     assert preflight(fixed) is None
     assert trained(fixed, 2000).now.scores.train_accuracy == 1
+
+
+def test_removing_a_neuron_that_is_gone_takes_no_other(circle):
+    last = circle.network.layers[0].neurons - 1
+    narrower = remove_neuron(circle, 0, last)
+    with pytest.raises(InputError, match="is gone"):
+        remove_neuron(narrower, 0, last)
+
+
+def test_setting_weights_to_what_they_are_is_no_edit(circle):
+    assert set_weights(circle, np.arange(3), circle.network.params[:3]) is circle
+    cut = set_cut(circle, 0, True)
+    assert not set_weights(cut, np.arange(3), cut.network.params[:3]).now.is_cut.any()
+
+
+@pytest.mark.parametrize("name", ["iris", "xor"])
+def test_a_stroke_that_waited_behind_a_change_of_data_does_nothing(name):
+    project = examples()[name].project()
+    assert paint_point(project, 3, 3, kind=1, spacing=0.1) is project
+    assert move_point(project, 0, 3, 3) is project
+    assert erase_points(project, 0, 0, radius=0.5) is project
+    assert clear_points(project) is project
+
+
+def test_dragging_a_point_that_is_gone_does_nothing():
+    two_points = start_drawing(examples()["xor"].project())
+    assert move_point(two_points, 2, 3, 3) is two_points
+    assert move_point(two_points, 1, 3, 3).now.data.values[1].tolist() == [3, 3]

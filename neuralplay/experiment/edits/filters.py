@@ -8,11 +8,11 @@ import numpy as np
 
 from neuralplay.core.arrays import Array, Indices
 from neuralplay.core.network import Network
-from neuralplay.errors import InputError
+from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.edits.weights import set_frozen, set_weights
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import Node
-from neuralplay.text.translation import N_, _
+from neuralplay.text.translation import N_
 
 
 def edge(size: int, down: int, right: int) -> Array:
@@ -75,16 +75,13 @@ def set_filter(project: Project, node: Node, name: str, channel: int = 0) -> Pro
     weights = np.zeros(network.layout.weight_shape(node.layer))
     channels, size, _size = weights.shape
     pattern = PATTERNS[name]
-    if size < pattern.least_size or channel >= channels:  # the edit waited behind one that changed the layers
-        raise InputError(_("That part of the network is gone."))
+    if size < pattern.least_size or channel >= channels:
+        raise part_is_gone()
     if node.layer == 0:
         weights[:] = pattern.weights(size) / channels
     else:
         weights[channel] = pattern.weights(size)
-    values = np.append(weights, 0).astype(network.params.dtype)
-    if np.array_equal(values, network.params[indices]) and not project.now.is_cut[indices].any():
-        return project
-    return set_weights(project, indices, values)
+    return set_weights(project, indices, np.append(weights, 0))
 
 
 def set_filter_frozen(project: Project, node: Node, frozen: bool) -> Project:
@@ -94,5 +91,5 @@ def set_filter_frozen(project: Project, node: Node, frozen: bool) -> Project:
 def filter_params(network: Network, node: Node) -> Indices:
     """Where a filter's weights and its bias are in the flat vector."""
     if node.layer >= len(network.convolutions) or node.neuron >= network.layers[node.layer].neurons:
-        raise InputError(_("That part of the network is gone."))
+        raise part_is_gone()
     return network.index(*node, 0) + np.arange(network.weight_count(node.layer) + 1)

@@ -18,9 +18,9 @@ from neuralplay.core.network import Network, folded_params, starting_params
 from neuralplay.core.settings import MAX_VALUE, ActivationName
 from neuralplay.data.dataset import Dataset
 from neuralplay.errors import InputError
+from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
-from neuralplay.text.translation import _
 
 NEW = -1  # in place of an index, for something that the old network did not have
 NEW_LAYER_WIDTH = 4
@@ -78,15 +78,17 @@ def set_activations(project: Project, layers: range, activation: ActivationName)
 
 
 def remove_neuron(project: Project, index: int, neuron: int) -> Project:
-    """Remove one hidden neuron. A layer goes with its last."""
+    """Remove one hidden neuron: −1 is the last. A layer goes with its only neuron."""
     now = project.now
     layer = layer_at(project, index)
     if index == len(now.network.layers) - 1:
         return project
+    if neuron >= layer.neurons:
+        raise part_is_gone()
     if layer.neurons == 1:
         return remove_layer(project, index)
     kept = list(range(layer.neurons))
-    del kept[neuron % layer.neurons]
+    del kept[neuron]
     plans = resized(plans_of(now.network), index, layer.with_neurons(len(kept)), kept)
     return project.edited(rebuilt(now, plans))
 
@@ -166,9 +168,9 @@ def remove_layer(project: Project, index: int) -> Project:
 
 
 def layer_at(project: Project, index: int) -> Layer:
-    """The layer, if it is still there. An edit may have waited behind one that took it away."""
+    """The layer, if it is still there."""
     if index >= len(project.network.layers):
-        raise InputError(_("That part of the network is gone."))
+        raise part_is_gone()
     return project.network.layers[index]
 
 

@@ -1,4 +1,7 @@
-"""Drawing points by hand. A stroke is an edit like any other, so training goes on through it."""
+"""Drawing points by hand. A stroke is an edit like any other, so training goes on through it.
+
+A stroke may have waited in the queue behind an edit that took its drawing or its point away. It then does nothing.
+"""
 
 import numpy as np
 
@@ -19,9 +22,9 @@ FIRST_TWO = np.array([[-2.0, -2.0, 0], [2.0, 2.0, 1]])
 
 def start_drawing(project: Project) -> Project:
     """From the training points of a shape with classes, or else from one point of each of two."""
-    data = project.now.data
-    if data.settings.name == "drawn":
+    if _is_drawing(project):
         return project
+    data = project.now.data
     if not (data.is_generated and data.table.classes):
         return use_data(project, _drawn(project, FIRST_TWO))
     training_points = _points(project)[data.train.rows]
@@ -30,11 +33,15 @@ def start_drawing(project: Project) -> Project:
 
 
 def clear_points(project: Project) -> Project:
+    if not _is_drawing(project):
+        return project
     return change_data(project, _drawn(project, FIRST_TWO))
 
 
 def paint_point(project: Project, x: float, y: float, kind: int, spacing: float) -> Project:
     """Add a point of the class `kind`, unless there is one within `spacing` already."""
+    if not _is_drawing(project):
+        return project
     points = _points(project)
     same_class = points[points[:, CLASS] == kind]
     if _near(same_class, x, y, spacing).any():
@@ -46,6 +53,8 @@ def paint_point(project: Project, x: float, y: float, kind: int, spacing: float)
 
 
 def move_point(project: Project, index: int, x: float, y: float) -> Project:
+    if not _is_drawing(project) or index >= len(project.now.data.values):
+        return project
     points = _points(project)
     points[index, PLACE] = x, y
     return change_data(project, _drawn(project, points))
@@ -53,6 +62,8 @@ def move_point(project: Project, index: int, x: float, y: float) -> Project:
 
 def erase_points(project: Project, x: float, y: float, radius: float) -> Project:
     """Erase the points within `radius`. One always stays, as a network needs something to learn."""
+    if not _is_drawing(project):
+        return project
     points = _points(project)
     erased = _near(points, x, y, radius)
     if erased.all():
@@ -60,6 +71,10 @@ def erase_points(project: Project, x: float, y: float, radius: float) -> Project
     if not erased.any():
         return project
     return change_data(project, _drawn(project, points[~erased]))
+
+
+def _is_drawing(project: Project) -> bool:
+    return project.now.data.settings.name == "drawn"
 
 
 def _points(project: Project) -> Array:

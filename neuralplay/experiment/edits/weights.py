@@ -13,6 +13,7 @@ from neuralplay.core.network import starting_params
 from neuralplay.core.settings import MAX_VALUE
 from neuralplay.core.training import TrainState
 from neuralplay.errors import InputError
+from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.text.translation import _
@@ -23,19 +24,20 @@ SEED_COUNT = 2**32
 
 def set_weight(project: Project, index: int, value: float) -> Project:
     """Setting a weight that was cut connects it again."""
-    _check_size(value)
-    _check_place(project, index)
-    now = project.now
-    if now.network.params[index] == value and np.isnan(now.cut[index]):
-        return project
-    return project.edited(_with_weight(now, index, value, NOT_CUT))
+    return set_weights(project, np.array([index]), value)
 
 
-def set_weights(project: Project, indices: Indices, values: Array) -> Project:
-    """Several at once, such as all of a filter's."""
+def set_weights(project: Project, indices: Indices, values: Array | float) -> Project:
+    """Several at once, such as all of a filter's. One number is given to them all."""
     _check_size(float(np.abs(values).max()))
     _check_place(project, int(indices.max()))
-    return project.edited(_with_weight(project.now, indices, values, NOT_CUT))
+    now = project.now
+    params = now.network.params
+    is_unchanged = (params[indices] == np.asarray(values, dtype=params.dtype)).all()
+    is_connected = np.isnan(now.cut[indices]).all()
+    if is_unchanged and is_connected:
+        return project
+    return project.edited(_with_weight(now, indices, values, NOT_CUT))
 
 
 def set_neurons(project: Project, neurons: Sequence[Sequence[Sequence[float]]]) -> Project:
@@ -109,19 +111,14 @@ def set_layers_frozen(project: Project, layers: range, frozen: bool, biases_only
 
 def set_biases(project: Project, layers: range, value: float) -> Project:
     """Give every neuron of some layers the same bias."""
-    _check_size(value)
-    now = project.now
-    biases = layer_params(project, layers, biases_only=True)
-    if (now.network.params[biases] == value).all() and not now.is_cut[biases].any():
-        return project
-    return project.edited(_with_weight(now, biases, value, NOT_CUT))
+    return set_weights(project, layer_params(project, layers, biases_only=True), value)
 
 
 def layer_params(project: Project, layers: range, biases_only: bool) -> Indices:
     """The places in the flat vector of all that some layers learn, or of their biases only."""
     layout = project.network.layout
     if layers.stop > len(layout.layers):
-        raise InputError(_("That part of the network is gone."))
+        raise part_is_gone()
     chosen = np.zeros(layout.size, dtype=bool)
     for layer in layers:
         block = layout.blocks[layer]
@@ -206,6 +203,5 @@ def _check_size(value: float) -> None:
 
 
 def _check_place(project: Project, index: int) -> None:
-    """An edit may have waited behind one that made the network smaller."""
     if index >= project.network.params.size:
-        raise InputError(_("That part of the network is gone."))
+        raise part_is_gone()
