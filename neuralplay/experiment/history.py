@@ -4,13 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from math import frexp, inf, isqrt
+from math import frexp, inf
 from typing import Self
 
 import numpy as np
 
 from neuralplay.core.arrays import Array, Indices, Mask
 from neuralplay.core.batches import Position
+from neuralplay.experiment import thinning
 from neuralplay.experiment.metrics import CURVE_COLUMNS, EPOCH, LOSS_COLUMNS, best_epoch, whole_epochs
 from neuralplay.experiment.setting_change import SettingChange
 from neuralplay.experiment.state import ExperimentState
@@ -51,7 +52,7 @@ class History:
         changes: Sequence[SettingChange] = (),
         has_gap: bool = False,
     ) -> Self:
-        """Of checkpoints that may have been trained anywhere."""
+        """A history of checkpoints that may have been trained on another machine."""
         nbytes = _nbytes(checkpoints, None) + sum(change.nbytes for change in changes)
         has_gap = has_gap and len(checkpoints) > 1
         return cls(tuple(checkpoints), curve, tuple(changes), has_gap, nbytes, read_to=checkpoints[-1].position)
@@ -59,6 +60,10 @@ class History:
     @property
     def end(self) -> Position:
         return self.checkpoints[-1].position
+
+    @property
+    def records(self) -> thinning.Records:
+        return thinning.Records(self.checkpoints, self.changes, self.has_gap)
 
     def holding(
         self, checkpoints: Sequence[ExperimentState], changes: Sequence[SettingChange], has_gap: bool
@@ -100,12 +105,8 @@ class History:
         earlier_batches = (row - first) // size
         return Position(epoch, first + earlier_batches * size)
 
-    def last_change(self, now: ExperimentState) -> int:
-        """The epoch of the last edit before a state."""
-        return self.last_edit(now).epoch
-
     def last_edit(self, now: ExperimentState) -> Position:
-        """The very position of that edit."""
+        """Where the last edit before a state was made, or else the start."""
         last_edit = Position()
         for state in reversed(self.checkpoints[: self.count_to(now.position)]):
             if state.edited:
@@ -120,7 +121,7 @@ class History:
 
         An edit may have changed the data or the loss, so scores from before it cannot be set against these.
         """
-        return whole_epochs(self.curve[self.curve[:, EPOCH] > self.last_change(now)])
+        return whole_epochs(self.curve[self.curve[:, EPOCH] > self.last_edit(now).epoch])
 
     def edits(self) -> list[tuple[ExperimentState, ExperimentState]]:
         """The states before and after each edit. For the `changes`, only the settings are those of the time."""
@@ -183,19 +184,19 @@ class History:
         """Without what came after `now`."""
         if now is self.checkpoints[-1]:
             return self
-        kept = self.checkpoints[: self.count_to(now.position, edits=now.edited)]
+        checkpoints = self.checkpoints[: self.count_to(now.position, edits=now.edited)]
         changes = self.changes_within(Position(), now.position)
-        is_stored = len(kept) > 0 and kept[-1].position == now.position
+        is_stored = len(checkpoints) > 0 and checkpoints[-1].position == now.position
         if not is_stored:
             last = now
             if not now.edited:  # so a change made right here came after it
                 changes = tuple(change for change in changes if change.position < now.position)
-            elif kept:  # its edit is among the changes, and must not count twice
+            elif checkpoints:  # its edit is among the changes, and must not count twice
                 last = replace(now, edited=False)
-            kept = (*kept, last)
+            checkpoints = (*checkpoints, last)
         curve = self.curve[self.curve[:, EPOCH] <= now.epoch]
         owed = tuple(tally for tally in self.owed if tally.state.position <= now.position)
-        return replace(self.holding(kept, changes, self.has_gap), curve=curve, owed=owed)
+        return replace(self.holding(checkpoints, changes, self.has_gap), curve=curve, owed=owed)
 
     def then(self, state: ExperimentState, scores: Array = NO_CURVE) -> "History":
         """With one more checkpoint, and the rows of the curve that lead to it.
@@ -222,6 +223,7 @@ class History:
         return history if history.fits(share=1.0) else _thinned(history)
 
     def owing(self, tally: Tally) -> "History":
+        """With a row of the curve that is still to be scored."""
         return replace(self, owed=(*self.owed, tally))
 
     def scored_for(self, seconds: float = inf) -> "History":
@@ -244,8 +246,8 @@ class History:
 
     def fits(self, share: float) -> bool:
         """Whether it is within this share of its limits."""
-        records = len(self.checkpoints) + len(self.changes)
-        return self.nbytes <= share * MAX_BYTES and records <= share * MAX_CHECKPOINTS
+        count = len(self.checkpoints) + len(self.changes)
+        return self.nbytes <= share * MAX_BYTES and count <= share * MAX_CHECKPOINTS
 
     def _curve_with(self, rows: Array) -> Array:
         curve = np.concatenate([self.curve, rows]) if len(rows) else self.curve
@@ -258,8 +260,8 @@ class History:
         return len(self.curve) > 0 and bool(self.curve[-1, EPOCH] == state.epoch)
 
     def _without_last(self) -> "History":
-        *kept, last = self.checkpoints
-        return replace(self, checkpoints=tuple(kept), nbytes=self.nbytes - last.nbytes_after(kept[-1]))
+        *earlier, last = self.checkpoints
+        return replace(self, checkpoints=tuple(earlier), nbytes=self.nbytes - last.nbytes_after(earlier[-1]))
 
 
 def _nbytes(states: Sequence[ExperimentState], previous: ExperimentState | None) -> int:
@@ -296,85 +298,28 @@ def _differs_from_previous(rising: Indices) -> Mask:
 
 def _without_old_waypoints(history: History) -> History:
     """Its last checkpoint is a waypoint, which stays however large it is."""
-    checkpoints = history.checkpoints
-    last = checkpoints[-1]
-    room = max(0, WAYPOINT_BYTES // _trained_bytes(last) - 1)
-    # The first two may have a gap between them, and an edit needs the state that it changed.
-    waypoints = [
-        state
-        for state, following in pairwise(checkpoints[2 if history.has_gap else 1 :])
-        if state.position.row > 0 and not state.edited and not following.edited
-    ]
-    if len(waypoints) <= room:
-        return history
-    dropped = set(waypoints[: len(waypoints) - room])
-    return history.holding([state for state in checkpoints if state not in dropped], history.changes, history.has_gap)
-
-
-def _trained_bytes(state: ExperimentState) -> int:
-    """Those of the arrays that training changes."""
-    return state.network.params.nbytes + state.train_state.optimizer_state.nbytes
+    room = max(0, WAYPOINT_BYTES // _trained_bytes(history.checkpoints[-1]) - 1)
+    fewer = thinning.without_old_waypoints(history.records, room)
+    return history if fewer is None else history.holding(*fewer)
 
 
 def _thinned(history: History) -> History:
     """Drop checkpoints that replay can do without. If that is not enough, forget the oldest, but never the first."""
-    state_bytes = _trained_bytes(history.checkpoints[-1])
-    fewest = min(FEWEST_SPARE, MAX_BYTES // (4 * state_bytes))  # they may fill a quarter of the memory
+    last = history.checkpoints[-1]
+    best = best_epoch(history.curve_since_edit(last))
+    fewest = min(FEWEST_SPARE, MAX_BYTES // (4 * _trained_bytes(last)))  # they may fill a quarter of the memory
     spare = len(history.checkpoints)
     while spare > fewest and not history.fits(THINNED_SHARE):
         spare = max(spare // 2, fewest)
-        history = _spaced_out(history, spare)
+        history = history.holding(*thinning.spaced_out(history.records, spare, best))
     while not history.fits(THINNED_SHARE):
-        shorter = _without_oldest(history)
-        if shorter is None:
+        fewer = thinning.without_oldest(history.records)
+        if fewer is None:
             break
-        history = shorter
+        history = history.holding(*fewer)
     return history
 
 
-def _spaced_out(history: History, spare: int) -> History:
-    """With so many spare checkpoints at most. They are even in √epoch, as the weights move fastest at the start."""
-    first, *groups, last = _groups(history)
-    kept = list(first)
-    if history.has_gap and groups:
-        kept += groups.pop(0)  # replay cannot cross the gap to get there
-    changes = list(history.changes)
-    best = best_epoch(history.curve_since_edit(last[-1]))  # early stopping must be able to go back there
-    last_bucket = 0
-    for group in groups:
-        change = SettingChange.between(*group) if len(group) == 2 else None
-        # Replay can make again only what training made, and changes of setting.
-        is_needed = group[0].edited or (group[-1].edited and change is None)
-        # This is (spare + 1) √(epoch / all the epochs), in whole numbers.
-        bucket = isqrt(group[0].position.epoch * (spare + 1) ** 2 // (history.end.epoch + 1))
-        is_best = group[0].position == (best, 0)
-        if is_needed or is_best or bucket > last_bucket:
-            kept += group
-            last_bucket = bucket
-        elif change:
-            changes.append(change)
-    changes.sort(key=lambda change: change.position)
-    return history.holding([*kept, *last], changes, history.has_gap)
-
-
-def _without_oldest(history: History) -> History | None:
-    """With a gap in place of its oldest tenth, or None if it holds nothing that could be forgotten."""
-    first, *groups = _groups(history)
-    if len(groups) == 1 and not history.changes:
-        return None
-    forgotten = min(len(groups) // 10 + 1, len(groups) - 1)  # the last always stays
-    kept = [state for group in groups[forgotten:] for state in group]
-    changes = history.changes_within(kept[0].position, history.end)
-    return history.holding([*first, *kept], changes, has_gap=True)
-
-
-def _groups(history: History) -> list[list[ExperimentState]]:
-    """The checkpoints in groups: the first alone, then each that training made, with the edits that follow it."""
-    first, second, *rest = history.checkpoints
-    groups = [[first], [second]]
-    for state in rest:
-        if state.edited:
-            groups[-1].append(state)
-        else:
-            groups.append([state])
-    return groups
+def _trained_bytes(state: ExperimentState) -> int:
+    """The size of the arrays that training changes."""
+    return state.network.params.nbytes + state.train_state.optimizer_state.nbytes
