@@ -13,9 +13,7 @@ from neuralplay.analysis import fixes
 from neuralplay.analysis.signals import by_neuron, curves_would_help, dead_neurons, gradient_sizes, saturated_share
 from neuralplay.analysis.symptoms import RECENT, Case
 from neuralplay.core.activations import ACTIVATIONS, Activation, slope_at
-from neuralplay.core.arrays import Array
 from neuralplay.core.batches import Position
-from neuralplay.core.blocks import Block
 from neuralplay.core.initializers import INITIALIZERS
 from neuralplay.core.layers import Conv, Dense
 from neuralplay.core.losses import LOSSES, can_teach
@@ -24,11 +22,11 @@ from neuralplay.core.settings import InitializerName
 from neuralplay.experiment import replay
 from neuralplay.experiment.edits import Edit
 from neuralplay.experiment.edits.layers import set_layer
-from neuralplay.experiment.edits.weights import new_weights
+from neuralplay.experiment.edits.weights import neuron_params, new_weights
 from neuralplay.experiment.metrics import Scores, best_epoch, whole_epochs
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import Node
-from neuralplay.text.numbers import format_brief
+from neuralplay.text.numbers import format_brief, significant
 from neuralplay.text.translation import N_, _
 
 SMALL_SHORTFALL = 0.05  # the share of the targets' range that may lie out of the output's reach
@@ -121,8 +119,8 @@ def _twins(case: Case) -> Diagnosis | None:
         first_weights = block.matrix(case.now.initial_params)[:, 0]
         if first_weights[0] not in first_weights[1:]:  # which spares a look at all the others
             continue
-        initial = _neuron_params(block, case.now.initial_params)
-        present = _neuron_params(block, network.params)
+        initial = neuron_params(block, case.now.initial_params)
+        present = neuron_params(block, network.params)
         started_equal = (initial == initial[0]).all(axis=1)
         still_equal = np.isclose(present, present[0], rtol=TWIN_TOLERANCE[network.dtype], atol=1e-12).all(axis=1)
         twins = np.flatnonzero(started_equal & still_equal).tolist()
@@ -281,7 +279,7 @@ def _vanishing(case: Case) -> Diagnosis | None:
     first, *_between, last = gradient_sizes(case.trace)
     if not 0 < FADED * first < last:
         return None
-    times = float(f"{last / first:.1g}")  # to one digit
+    times = significant(last / first, 1)
     text = _("The gradient fades on its way back: layer 1 gets {times} times less than the output.")
     remedies = [Remedy(_("Use ELU"), partial(fixes.use_hidden_activation, name="elu")), *_normalising(case)]
     return Diagnosis(text.format(times=f"{times:,.0f}"), remedies, neurons=case.now.nodes(0))
@@ -329,12 +327,6 @@ def _normalising(case: Case) -> list[Remedy]:
     if lacks_it and case.now.batch_size >= FEWEST_NORMALISED_ROWS:
         return [Remedy(_("Use batch normalisation"), fixes.normalise)]
     return []
-
-
-def _neuron_params(block: Block, params: Array) -> Array:
-    """A row for each neuron, with all that decides what it gives."""
-    norm = block.norm(params) if block.is_normalised else ()
-    return np.column_stack([block.matrix(params), *norm])
 
 
 def _hidden_activations(case: Case) -> list[Activation]:

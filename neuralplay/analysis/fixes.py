@@ -8,8 +8,9 @@ from neuralplay.core.initializers import INITIALIZERS
 from neuralplay.core.layers import Dense
 from neuralplay.experiment.edits.layers import insert_layer, set_hidden_layers, set_layer
 from neuralplay.experiment.edits.settings import output_for, set_data, set_learning, set_stop
-from neuralplay.experiment.edits.weights import new_weights, reset, set_weights
+from neuralplay.experiment.edits.weights import new_weights, redraw, reset, set_weights
 from neuralplay.experiment.project import Project
+from neuralplay.text.numbers import significant
 
 # A network that is strong enough for most small problems.
 STRONG_DEPTH = 3  # hidden layers
@@ -42,8 +43,7 @@ def use_squared_error(project: Project) -> Project:
 
 
 def smaller_rate(rate: float) -> float:
-    """A tenth, to three digits."""
-    return float(f"{rate / 10:.3g}")
+    return significant(rate / 10, 3)
 
 
 def reset_with_rate(project: Project, rate: float) -> Project:
@@ -53,29 +53,36 @@ def reset_with_rate(project: Project, rate: float) -> Project:
 
 def redraw_with_rate(project: Project, rate: float) -> Project:
     """From the random weights of the seed."""
-    return set_learning(_redraw(project), rate=rate)
+    return set_learning(redraw(project), rate=rate)
 
 
 def halve_rate(project: Project) -> Project:
-    return set_learning(_redraw(project), schedule="halve", period=HALVING_PERIOD)
+    return set_learning(redraw(project), schedule="halve", period=HALVING_PERIOD)
 
 
 def scale_inputs(project: Project) -> Project:
-    return _redraw(set_data(project, scaled=True))
+    return redraw(set_data(project, scaled=True))
 
 
 def normalise(project: Project) -> Project:
-    return _redraw(set_hidden_layers(project, batch_norm=True))
+    return redraw(set_hidden_layers(project, batch_norm=True))
 
 
 def use_usual_batch(project: Project) -> Project:
-    return set_learning(_redraw(project), batch=USUAL_BATCH)
+    return set_learning(redraw(project), batch=USUAL_BATCH)
+
+
+def add_validation(project: Project) -> Project:
+    """Rows that have trained the weights cannot validate them, so trained weights are drawn again."""
+    if project.trained_on:
+        project = redraw(project)
+    return set_data(project, validation=VALIDATION_SHARE)
 
 
 def stop_early(project: Project) -> Project:
     """From new weights, which the validation rows have not trained."""
     share = max(VALIDATION_SHARE, project.now.data.settings.validation)
-    project = _redraw(set_data(project, validation=share))
+    project = redraw(set_data(project, validation=share))
     return set_stop(project, when="validation")
 
 
@@ -85,22 +92,20 @@ def stronger_penalty(project: Project) -> float:
     usual = PICTURE_L2_STRENGTH if project.now.data.table.heading.has_large_pictures else L2_STRENGTH
     if learning.penalty == "none":
         return usual
-    return max(usual, float(f"{3 * learning.strength:.1g}"))
+    return max(usual, significant(3 * learning.strength, 1))
 
 
 def redraw_with_penalty(project: Project, strength: float) -> Project:
-    return set_learning(_redraw(project), penalty="l2", strength=strength)
+    return set_learning(redraw(project), penalty="l2", strength=strength)
 
 
 def add_hidden_layer(project: Project) -> Project:
     project = insert_layer(project, 0)
-    return _redraw(smooth_steps(project))
+    return redraw(smooth_steps(project))
 
 
 def use_hidden_activation(project: Project, name: str) -> Project:
-    for index in range(len(project.network.layers) - 1):
-        project = set_layer(project, index, activation=name)
-    return _redraw_to_size(project)
+    return _redraw_to_size(set_hidden_layers(project, activation=name))
 
 
 def strengthen(project: Project) -> Project:
@@ -150,12 +155,7 @@ def _with_params(project: Project, params: Array) -> Project:
 
 
 def _redraw_to_size(project: Project) -> Project:
-    """As `_redraw`, but a σ that was chosen by hand gives way to a start that suits each layer's size."""
+    """As `redraw`, but a σ that was chosen by hand gives way to a start that suits each layer's size."""
     if INITIALIZERS[project.now.learning.start].uses_sigma:
         return new_weights(project, start="xavier")
-    return _redraw(project)
-
-
-def _redraw(project: Project) -> Project:
-    """Back to epoch 0, with random weights from the same seed."""
-    return new_weights(project, seed=project.now.learning.seed)
+    return redraw(project)

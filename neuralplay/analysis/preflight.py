@@ -24,7 +24,6 @@ from neuralplay.experiment.state import Node
 from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _, ngettext
 
-USUAL_VALIDATION = 20  # per cent
 NORMALISING_BATCH = 10  # rows, which are enough for a mean and a spread
 SMALL_BATCH = 100
 SPENT_RATE = 0.001  # as a share of the rate that a schedule began with
@@ -162,28 +161,24 @@ def _no_validation_to_stop_at(project: Project) -> Advice | None:
     data = project.now.data
     if not project.stop.goes_back or len(data.split.validation) > 0:
         return None
-    remove_stop = _("Remove the stop"), partial(set_stop, when="never")
     if not data.is_split:
         text = _("This data is learned whole, with no validation rows, so this run will not stop by itself.")
-        return Advice(text, *remove_stop)
+        return _offer_to_remove_stop(text)
     if data.spent_count("validation") > 0:
         text = _("Every validation row has trained these weights, so this run will not stop by itself.")
         return Advice(text, _("Use new weights"), new_weights)
     spare_rows = len(data.table.values) - len(data.split.test) - data.spent_count("test")
-    if spare_rows * USUAL_VALIDATION < 100:
+    if spare_rows * fixes.VALIDATION_SHARE < 100:
         text = _("There are too few rows to validate on, so this run will not stop by itself.")
-        return Advice(text, *remove_stop)
+        return _offer_to_remove_stop(text)
     text = _("There are no validation rows, so this run will not stop by itself.")
     has_trained = bool(project.trained_on)
     label = _("Start again, validating on {share}%") if has_trained else _("Validate on {share}%")
-    return Advice(text, label.format(share=USUAL_VALIDATION), _with_validation)
+    return Advice(text, label.format(share=fixes.VALIDATION_SHARE), fixes.add_validation)
 
 
-def _with_validation(project: Project) -> Project:
-    """Rows that have trained the weights cannot validate them, so those are drawn again."""
-    if project.trained_on:
-        project = new_weights(project, seed=project.now.learning.seed)
-    return set_data(project, validation=USUAL_VALIDATION)
+def _offer_to_remove_stop(text: str, blocks: bool = False) -> Advice:
+    return Advice(text, _("Remove the stop"), partial(set_stop, when="never"), blocks)
 
 
 def _first_rows_lack_class(project: Project) -> Advice | None:
@@ -307,7 +302,7 @@ def stop_reached(project: Project) -> Advice | None:
     }
     loss = format_brief(project.known_scores.train_loss, 3)
     text = texts[stop.when].format(epoch=now.position.epoch, loss=loss)
-    return Advice(text, _("Remove the stop"), partial(set_stop, when="never"), blocks=True)
+    return _offer_to_remove_stop(text, blocks=True)
 
 
 def _early_stop_reached(project: Project, best: int) -> Advice:
@@ -317,7 +312,7 @@ def _early_stop_reached(project: Project, best: int) -> Advice:
         return Advice(text.format(best=best), _("Go back to that epoch"), _at_best_epoch, blocks=True)
     text = _("Stopped early at epoch {last:,}, and went back to epoch {best:,}, where the validation loss was lowest.")
     text = text.format(last=project.history.end.epoch, best=best)
-    return Advice(text, _("Remove the stop"), partial(set_stop, when="never"), blocks=True)
+    return _offer_to_remove_stop(text, blocks=True)
 
 
 def _at_best_epoch(project: Project) -> Project:

@@ -58,8 +58,7 @@ class Case:
 
     @cached_property
     def baseline_loss(self) -> float:
-        """That of always answering with the mean."""
-        return float(self.now.task.T.var(axis=0).sum()) / 2
+        return self.now.baseline_loss
 
     @cached_property
     def trace(self) -> Trace:

@@ -22,6 +22,7 @@ from neuralplay.data.shipped import SHIPPED, shipped_table
 from neuralplay.data.splitting import RowSplit, SplitName, split_rows, trains_within
 from neuralplay.data.table import Table
 from neuralplay.errors import InputError
+from neuralplay.text.numbers import significant
 from neuralplay.text.translation import _
 
 MOST_ENCODED = 2**23  # inputs in all. Past this, one-hot inputs are made only for the rows in use.
@@ -314,7 +315,7 @@ def _as_points(values: Array) -> NDArray[np.complex128]:
 def _rounded(value: float, spread: float) -> float:
     """To three digits, or to as many more as keep it close beside its column's spread."""
     for digits in range(3, 17):
-        rounded = float(f"{value:.{digits}g}")
+        rounded = significant(value, digits)
         if abs(rounded - value) <= spread / 10:
             return rounded
     return value

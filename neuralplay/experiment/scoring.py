@@ -97,4 +97,4 @@ def quick_scores(state: ExperimentState) -> Scores:
 def _sample(state: ExperimentState, rows: Rows, most: int) -> Rows:
     count = len(rows.X)
     chosen = np.random.default_rng(state.position).choice(count, min(count, most), replace=False)
-    return Rows(rows.X[chosen], rows.T[chosen], rows.truth[chosen])
+    return rows.at(chosen)

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from neuralplay.core.arrays import Array, Mask
+from neuralplay.core.arrays import Array, Indices, Mask
 from neuralplay.core.batches import Position
 from neuralplay.core.blas import BLAS_THREADS
 from neuralplay.core.chunks import Task
@@ -23,6 +23,7 @@ from neuralplay.text.names import subscript
 from neuralplay.text.translation import _
 
 INPUTS = -1  # the "layer" of an input
+NOT_CUT = np.nan  # in a state's `cut`
 OVERHEAD_BYTES = 2000  # of a state, beside its arrays
 NUMBER_BYTES = 8
 LONGEST_CLASS_NAME = 14  # characters, in a title
@@ -44,6 +45,10 @@ class Rows(NamedTuple):
     T: Array  # (..., rows, outputs): the targets of the output neurons
     truth: Array  # (..., rows, targets): the right answers, as the table has them
 
+    def at(self, index: slice | Indices | tuple[slice | Indices, slice]) -> "Rows":
+        """Some of them. With a leading axis of runs, the index is a pair: the runs, and the rows."""
+        return Rows(self.X[index], self.T[index], self.truth[index])
+
 
 @dataclass(frozen=True, eq=False)
 class ExperimentState:
@@ -55,14 +60,14 @@ class ExperimentState:
     # These three have a value for each parameter.
     initial_params: Array  # what it was when training began
     frozen: Mask  # whether training leaves it alone
-    cut: Array  # if it is cut, and so held at 0, the value that restoring gives back; otherwise NaN
+    cut: Array  # if it is cut, and so held at 0, the value that restoring gives back; otherwise NOT_CUT
     edited: bool = True  # whether a person made this state, and not training
 
     @classmethod
     def first(cls, data: Dataset, learning: Learning, network: Network) -> Self:
         train_state = TrainState.fresh(network, learning.optimizer, Position())
         none_frozen = np.zeros(network.params.size, dtype=bool)
-        none_cut = np.full(network.params.size, np.nan)
+        none_cut = np.full(network.params.size, NOT_CUT)
         return cls(data, learning, train_state, network.params, none_frozen, none_cut)
 
     @property
@@ -224,6 +229,11 @@ class ExperimentState:
             and self.cut is other.cut
         )
 
+    def with_params(self, params: Array) -> Self:
+        """With other parameters in the same network, at the same position."""
+        train_state = replace(self.train_state, network=self.network.with_params(params))
+        return replace(self, train_state=train_state)
+
     def trained_to(self, train_state: TrainState) -> Self:
         return replace(self, train_state=train_state, edited=False)
 
@@ -248,14 +258,16 @@ class ExperimentState:
     def scores(self) -> Scores:
         return Scores.of(self.score(self.network.params))
 
+    @property
+    def baseline_loss(self) -> float:
+        """The squared error of always answering with the mean of the training targets."""
+        return float(self.task.T.var(axis=0).sum()) / 2
+
     def score(self, params: Array) -> Array:
         """The Scores, (..., 6), that these parameters, (..., parameters), would get."""
-        return self.score_splits(params, self.rows("train"), self.rows("test"), self.rows("validation"))
-
-    def score_splits(self, params: Array, train: Rows, test: Rows, validation: Rows) -> Array:
-        train_loss, train_accuracy = self.score_rows(params, train)
-        test_loss, test_accuracy = self.score_rows(params, test)
-        validation_loss, validation_accuracy = self.score_rows(params, validation)
+        train_loss, train_accuracy = self.score_rows(params, self.rows("train"))
+        test_loss, test_accuracy = self.score_rows(params, self.rows("test"))
+        validation_loss, validation_accuracy = self.score_rows(params, self.rows("validation"))
         scores = [train_loss, test_loss, train_accuracy, test_accuracy, validation_loss, validation_accuracy]
         return np.stack(scores, axis=-1)
 

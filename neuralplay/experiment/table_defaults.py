@@ -15,6 +15,7 @@ from neuralplay.experiment.presets import NetworkSetup, Setup
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.trainer import suitable_epochs
+from neuralplay.text.numbers import significant
 
 NEURONS = 100
 RATE = 0.002
@@ -75,7 +76,7 @@ def _learning_for(table: Table) -> Learning:
     inputs = min(len(table.heading.input_names()), MOST_COUNTED_INPUTS)
     strength = min(_penalty_factor(table) * inputs / rows, STRONGEST_PENALTY)
     penalty = "l2" if table.classes else "l1"  # amounts are easily fitted to idle columns, which L1 shuts out
-    return learning.but(penalty=penalty, strength=float(f"{strength:.2g}"))  # to two digits
+    return learning.but(penalty=penalty, strength=significant(strength, 2))
 
 
 def _penalty_factor(table: Table) -> float:

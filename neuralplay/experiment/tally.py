@@ -64,8 +64,7 @@ class Tally:
         scored = 0
         for split, some in self.left:
             began = perf_counter()
-            X, T, truth = self.splits[split]
-            rows = Rows(X[some], T[some], truth[some])
+            rows = self.splits[split].at(some)
             loss, accuracy = self._score(rows)
             sums[split, LOSS] += loss * len(rows.X)
             sums[split, RIGHT] += np.round(accuracy * len(rows.X))

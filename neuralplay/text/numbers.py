@@ -30,6 +30,11 @@ def format_fine(value: float, decimals: int = 3) -> str:
     return format_fixed(value, leading_zeros + decimals)
 
 
+def significant(value: float, digits: int) -> float:
+    """Rounded to so many significant digits, for a number that a user will read."""
+    return float(f"{value:.{digits}g}")
+
+
 def read_number(text: str) -> float:
     """A typed number. A decimal comma is fine, but 1,000 could be either of two numbers."""
     text = text.strip()

@@ -1,7 +1,6 @@
 """Runs that differ only in seed, trained together on the core's run axis and measured as they go."""
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
 from math import ceil
 from typing import Any, NamedTuple, TypeVar
 
@@ -151,8 +150,8 @@ class Ensemble:
         split = self._stopping.split
         if split != "train" or not has_long_epochs(first):
             return (yield from self._score(params, self._rows[split]))
-        train_state = self._training.train_state
-        alone = first.trained_to(replace(train_state, network=first.network.with_params(params[0, 0])))
+        # With long epochs, an ensemble has one run, and a chunk ends one epoch at most.
+        alone = first.trained_to(self._training.train_state).with_params(params[0, 0])
         scores = Scores.of(curve_tally(alone).advanced().scores)
         return np.array([[scores.train_loss]]), np.array([[scores.train_accuracy]])
 
@@ -213,9 +212,9 @@ class Ensemble:
     def _may_succeed(self, params: Array, runs: Indices, count: int) -> Steps[Mask]:
         """For each epoch and each of these runs, whether the first `count` rows that are judged allow success."""
         success = self._variant.success
-        X, T, truth = self._rows[success.split]
-        rows = T.shape[-2]
-        first_rows = Rows(X[runs, :count], T[runs, :count], truth[runs, :count])
+        judged = self._rows[success.split]
+        rows = judged.T.shape[-2]
+        first_rows = judged.at((runs, slice(count)))
         loss, accuracy = yield from self._score(params[:, runs], first_rows)
         if success.measure == "loss":
             least_loss = loss * (count / rows)  # if all the other rows had none
@@ -259,7 +258,7 @@ class Ensemble:
 
 def _some_of(rows: Rows, some: slice) -> Rows:
     """The same rows of every run."""
-    return Rows(rows.X[:, some], rows.T[:, some], rows.truth[:, some])
+    return rows.at((slice(None), some))
 
 
 def _is_within_limits(params: Array) -> Mask:

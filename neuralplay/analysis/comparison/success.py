@@ -8,7 +8,7 @@ from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.scoring import has_long_epochs
 from neuralplay.experiment.state import ExperimentState
-from neuralplay.text.numbers import read_number
+from neuralplay.text.numbers import read_number, significant
 from neuralplay.text.translation import _
 
 SUCCESS_LOSS = 0.1  # of a regression, as a share of the loss of always answering with the mean
@@ -72,9 +72,7 @@ def usual_success(project: Project) -> Success:
     if project.stop.when == "loss":
         return Success("train", "loss", project.stop.loss)
     if now.data.table.is_regression:
-        variance = now.task.T.var(axis=0).sum()
-        loss = SUCCESS_LOSS * variance / 2
-        return Success("train", "loss", float(f"{loss:.2g}"))  # to two digits
+        return Success("train", "loss", significant(SUCCESS_LOSS * now.baseline_loss, 2))
     if has_long_epochs(now) and len(now.data.split.test) > 0:
         return Success("test", "accuracy", SUCCESS_ACCURACY)
     return Success("train", "accuracy", 1.0)

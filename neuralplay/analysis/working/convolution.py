@@ -10,7 +10,6 @@ from neuralplay.analysis.working.sample import Sample
 from neuralplay.core.arrays import Array
 from neuralplay.experiment.state import Node
 from neuralplay.experiment.stepper import StepCursor
-from neuralplay.experiment.weight import Weight, weight_name
 from neuralplay.text.translation import _
 
 
@@ -113,8 +112,8 @@ def gradients(sample: Sample, node: Node, cursor: StepCursor) -> list[str]:
     of_weight = sample.gradient_as_result(gradient[row, column], so_far[source])
     of_bias = sample.gradient_as_result(maps.delta.sum(dtype=float), so_far[bias])
     lines = [
-        f"∂E/∂{_name(sample, node, source)} = Σ δ·x = {terms} = {of_weight}",
-        f"∂E/∂{_name(sample, node, bias)} = Σ δ = {of_bias}",
+        f"∂E/∂{sample.weight_name(node, source)} = Σ δ·x = {terms} = {of_weight}",
+        f"∂E/∂{sample.weight_name(node, bias)} = Σ δ = {of_bias}",
     ]
     if notation.style.writes_grids:
         title = _("The gradient of each weight in channel {channel}:").format(channel=channel + 1)
@@ -128,7 +127,7 @@ def parameters(sample: Sample, node: Node) -> dict[str, int]:
     channel, row, _column = _chosen(sample, maps)
     sources = np.arange(maps.weights.size).reshape(maps.weights.shape)
     shown = [*sources[channel, row].tolist(), sources.size]
-    return {_name(sample, node, source): sample.state.network.index(*node, source) for source in shown}
+    return {sample.weight_name(node, source): sample.state.network.index(*node, source) for source in shown}
 
 
 def _outcome(sample: Sample, node: Node) -> list[str]:
@@ -164,7 +163,3 @@ def _grid(sample: Sample, values: Array, write: Callable[[float], str]) -> str:
     for number, row in enumerate(values.tolist(), start=1):
         rows.append([str(number), *map(write, row)])
     return sample.notation.style.table(rows)
-
-
-def _name(sample: Sample, node: Node, source: int) -> str:
-    return weight_name(sample.state.network, Weight(*node, source))

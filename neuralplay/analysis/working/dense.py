@@ -14,15 +14,7 @@ from neuralplay.analysis.working.sample import Sample
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.experiment.state import Node
 from neuralplay.experiment.stepper import StepCursor
-from neuralplay.experiment.weight import (
-    Weight,
-    has_threshold,
-    is_filter,
-    is_given_pictures,
-    neuron_name,
-    sum_letter,
-    weight_name,
-)
+from neuralplay.experiment.weight import has_threshold, is_filter, is_given_pictures, neuron_name, sum_letter
 from neuralplay.text.translation import _
 
 FORMULA_TERMS = 4  # that the formula names, before its dots
@@ -138,13 +130,13 @@ def parameters(sample: Sample, node: Node) -> dict[str, int]:
 def _formula(sample: Sample, node: Node) -> str:
     inputs = _input_count(sample, node)
     named = range(min(inputs, FORMULA_TERMS))
-    terms = [f"{_name(sample, node, source)}·{_input_name(sample, node, source)}" for source in named]
+    terms = [f"{sample.weight_name(node, source)}·{_input_name(sample, node, source)}" for source in named]
     if inputs > FORMULA_TERMS:
         terms.append("…")
     if _shows_threshold(sample, node):
         ending = f"− {_threshold_name(sample, node)}"
     else:
-        ending = f"+ {_name(sample, node, inputs)}"
+        ending = f"+ {sample.weight_name(node, inputs)}"
     return f"{sum_letter(sample.state.network, node.layer)} = {' + '.join(terms)} {ending}"
 
 
@@ -165,17 +157,13 @@ def _shown_sources(sample: Sample, node: Node) -> dict[str, int]:
         shown = np.argsort(-np.abs(x), kind="stable")[: style.most_largest].tolist()
         if sample.source is not None:
             shown.insert(0, sample.source)
-    return {_name(sample, node, source): source for source in [*shown, inputs]}
+    return {sample.weight_name(node, source): source for source in [*shown, inputs]}
 
 
 def _has_too_many_pixels(sample: Sample, node: Node) -> bool:
     """Whether the neuron is given a picture or maps, with more cells than the style writes out."""
     has_many = _input_count(sample, node) > sample.notation.style.most_terms
     return has_many and is_given_pictures(sample.state.network, node.layer)
-
-
-def _name(sample: Sample, node: Node, source: int) -> str:
-    return weight_name(sample.state.network, Weight(*node, source))
 
 
 def _threshold_name(sample: Sample, node: Node) -> str:

@@ -10,7 +10,7 @@ from neuralplay.core.backprop import Trace
 from neuralplay.core.buffers import LayerBuffers
 from neuralplay.experiment.cell import nearest_cell
 from neuralplay.experiment.state import ExperimentState, Node
-from neuralplay.experiment.weight import is_filter, norm_parameters
+from neuralplay.experiment.weight import Weight, is_filter, norm_parameters, weight_name
 from neuralplay.text.translation import _
 
 
@@ -75,6 +75,9 @@ class Sample:
     def grad_s_symbol(self, layer: int) -> str:
         """∂E/∂s, as a factor in a formula. It is δ itself, unless the layer is normalised."""
         return "δ" if self.trace.layers[layer].norm is None else "(∂E/∂s)"
+
+    def weight_name(self, node: Node, source: int) -> str:
+        return weight_name(self.state.network, Weight(*node, source))
 
     def norm_parameters(self, node: Node) -> dict[str, int]:
         return norm_parameters(self.state.network, node)

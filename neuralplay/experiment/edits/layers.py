@@ -20,7 +20,7 @@ from neuralplay.data.dataset import Dataset
 from neuralplay.errors import InputError
 from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.state import NOT_CUT, ExperimentState
 
 NEW = -1  # in place of an index, for something that the old network did not have
 NEW_LAYER_WIDTH = 4
@@ -59,7 +59,7 @@ def _with_norm_folded(state: ExperimentState, index: int) -> ExperimentState:
         return state
     params = folded_params(state.network.params, [block]).clip(-MAX_VALUE, MAX_VALUE)
     params[state.is_cut] = 0
-    return replace(state, train_state=replace(state.train_state, network=state.network.with_params(params)))
+    return state.with_params(params)
 
 
 def set_hidden_layers(project: Project, **changes: object) -> Project:
@@ -230,7 +230,7 @@ def rebuilt(state: ExperimentState, plans: list[LayerPlan], data: Dataset | None
         train_state=replace(state.train_state, network=network, optimizer_state=optimizer_state),
         initial_params=carried(state.initial_params, drawn).astype(precision),
         frozen=carried(state.frozen, False),
-        cut=carried(state.cut, np.nan),
+        cut=carried(state.cut, NOT_CUT),
     )
 
 

@@ -9,7 +9,7 @@ from neuralplay.core.layers import Conv, by_kind
 from neuralplay.errors import InputError
 from neuralplay.experiment.edits.layers import set_hidden, set_hidden_layers, set_layer
 from neuralplay.experiment.edits.settings import choose_data, set_data, set_learning, set_stop
-from neuralplay.experiment.edits.weights import new_weights, set_seed
+from neuralplay.experiment.edits.weights import new_weights, redraw, set_seed
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.trainer import suitable_epochs
 from neuralplay.text.numbers import read_count, read_number
@@ -36,7 +36,7 @@ def _hidden(project: Project, text: str) -> Project:
 def _redrawn_if_untrained(project: Project) -> Project:
     """So that a network of a new shape starts as its seed and its starting weights say."""
     if project.now.position == Position():
-        return new_weights(project, seed=project.now.learning.seed)
+        return redraw(project)
     return project
 
 

@@ -15,10 +15,9 @@ from neuralplay.core.training import TrainState
 from neuralplay.errors import InputError
 from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.state import NOT_CUT, ExperimentState
 from neuralplay.text.translation import _
 
-NOT_CUT = np.nan  # in a state's `cut`
 SEED_COUNT = 2**32
 
 
@@ -57,9 +56,8 @@ def set_neurons(project: Project, neurons: Sequence[Sequence[Sequence[float]]]) 
         params[block.norm_start : block.norm_start + norm.size] = norm.T.ravel()
     check_variances(now.network.layout, params)
     _check_size(float(np.abs(params).max()))
-    train_state = replace(now.train_state, network=now.network.with_params(params))
     cut = np.where(params == 0, now.cut, NOT_CUT)  # a weight that is still 0 stays cut
-    return project.edited(replace(now, train_state=train_state, cut=cut))
+    return project.edited(replace(now.with_params(params), cut=cut))
 
 
 def _fit(rows: Sequence[Sequence[float]], block: Block) -> bool:
@@ -70,11 +68,13 @@ def _fit(rows: Sequence[Sequence[float]], block: Block) -> bool:
 
 def neuron_rows(layout: Layout, params: Array) -> list[list[list[float]]]:
     """The parameters as `set_neurons` takes them."""
-    layers = []
-    for block in layout.blocks:
-        norm = block.norm(params) if block.is_normalised else ()
-        layers.append(np.column_stack([block.matrix(params), *norm]).tolist())
-    return layers
+    return [neuron_params(block, params).tolist() for block in layout.blocks]
+
+
+def neuron_params(block: Block, params: Array) -> Array:
+    """A row for each neuron of a layer: its weights, its bias, and any numbers of its normalisation."""
+    norm = block.norm(params) if block.is_normalised else ()
+    return np.column_stack([block.matrix(params), *norm])
 
 
 def check_variances(layout: Layout, params: Array) -> None:
@@ -148,6 +148,11 @@ def new_weights(project: Project, **changes: object) -> Project:
     return _begun_with(project, _redrawn(state))
 
 
+def redraw(project: Project) -> Project:
+    """Back to epoch 0, with random weights from the same seed."""
+    return _begun_with(project, _redrawn(project.now))
+
+
 def set_seed(project: Project, seed: int) -> Project:
     return _begun_with(project, reseeded(project.now, seed))
 
@@ -193,8 +198,7 @@ def _with_weight(
     params[index] = value
     cut = state.cut.copy()
     cut[index] = cut_value
-    train_state = replace(state.train_state, network=state.network.with_params(params))
-    return replace(state, train_state=train_state, cut=cut)
+    return replace(state.with_params(params), cut=cut)
 
 
 def _check_size(value: float) -> None:
