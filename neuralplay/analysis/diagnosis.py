@@ -10,9 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from neuralplay.analysis import fixes
-from neuralplay.analysis.signals import by_neuron, curves_would_help, dead_neurons, gradient_sizes, saturated_share
+from neuralplay.analysis.signals import (
+    by_neuron,
+    curves_would_help,
+    dead_neurons,
+    gradient_sizes,
+    saturated_share,
+    twin_neurons,
+)
 from neuralplay.analysis.symptoms import RECENT, Case
-from neuralplay.core.activations import ACTIVATIONS, Activation, slope_at
+from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.batches import Position
 from neuralplay.core.initializers import INITIALIZERS
 from neuralplay.core.layers import Conv, Dense
@@ -22,7 +29,7 @@ from neuralplay.core.settings import InitializerName
 from neuralplay.experiment import replay
 from neuralplay.experiment.edits import Edit
 from neuralplay.experiment.edits.layers import set_layer
-from neuralplay.experiment.edits.weights import neuron_params, new_weights
+from neuralplay.experiment.edits.weights import new_weights
 from neuralplay.experiment.metrics import Scores, best_epoch, whole_epochs
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import Node
@@ -30,12 +37,10 @@ from neuralplay.text.numbers import format_brief, significant
 from neuralplay.text.translation import N_, _
 
 SMALL_SHORTFALL = 0.05  # the share of the targets' range that may lie out of the output's reach
-FLAT_SLOPE = 0.01  # as a share of the slope at z = 0
+VERY_FLAT_SLOPE = 0.01  # as a share of the slope at z = 0
 SATURATED_SHARE = 0.85  # of a layer's sums, that lie where its slope is flat
-GENTLE_SLOPE = 0.5
 DEEP = 3  # hidden layers
 FADED = 30  # how many times smaller the first layer's gradient is than the output's
-TWIN_TOLERANCE = {"float64": 1e-6, "float32": 1e-3}  # by which rounding may part equal weights
 STALLED = 60  # epochs. A healthy run may rest for fewer.
 LARGE_INPUT = 10  # an unscaled input's typical size
 FEWEST_NORMALISED_ROWS = 8  # in a batch. The mean and spread of fewer are mostly noise.
@@ -113,30 +118,20 @@ def _short_range(case: Case) -> Diagnosis | None:
 
 def _twins(case: Case) -> Diagnosis | None:
     """Some neurons of a hidden layer are copies of its first."""
-    network = case.network
     for layer in case.hidden:
-        block = network.layout.blocks[layer]
-        first_weights = block.matrix(case.now.initial_params)[:, 0]
-        if first_weights[0] not in first_weights[1:]:  # which spares a look at all the others
-            continue
-        initial = neuron_params(block, case.now.initial_params)
-        present = neuron_params(block, network.params)
-        started_equal = (initial == initial[0]).all(axis=1)
-        still_equal = np.isclose(present, present[0], rtol=TWIN_TOLERANCE[network.dtype], atol=1e-12).all(axis=1)
-        twins = np.flatnonzero(started_equal & still_equal).tolist()
+        twins = twin_neurons(case.now, layer)
         if len(twins) > 1:
             text = _("{count} neurons of {layer} started equal, so they learn the same and act as one.")
             text = text.format(count=len(twins), layer=_layer_name(case, layer))
             neurons = tuple(Node(layer, neuron) for neuron in twins)
-            return Diagnosis(
-                text, [Remedy(_("Use random weights"), partial(new_weights, start="xavier"))], neurons=neurons
-            )
+            remedy = Remedy(_("Use random weights"), partial(new_weights, start="xavier"))
+            return Diagnosis(text, [remedy], neurons=neurons)
     return None
 
 
 def _too_straight(case: Case) -> Diagnosis | None:
     """The network is linear, and the classes need a curved boundary."""
-    is_linear = all(activation.is_linear for activation in _hidden_activations(case))
+    is_linear = all(ACTIVATIONS[layer.activation].is_linear for layer in case.hidden_layers)
     if any(layer.pool > 1 for layer in case.network.convolutions):  # taking the largest is not linear
         return None
     makes_mistakes = case.scores.train_accuracy < 1
@@ -201,7 +196,7 @@ def _tiny_batches(case: Case) -> Diagnosis | None:
 
 def _poor_start(case: Case) -> Diagnosis | None:
     """The starting weights are far too small or too large. A normalised layer makes up for that."""
-    is_normalised = all(layer.batch_norm for layer in case.network.layers[:-1])
+    is_normalised = all(layer.batch_norm for layer in case.hidden_layers)
     if is_normalised or not (case.is_stuck and case.start_fault and case.has_more_to_learn):
         return None
     if case.start_fault == "large":
@@ -212,23 +207,16 @@ def _poor_start(case: Case) -> Diagnosis | None:
 
 
 def _better_starts(case: Case) -> list[Remedy]:
-    if len(case.hidden) >= DEEP and _has_gentle_slopes(case):  # the gradient would fade from any start
+    if len(case.hidden) >= DEEP and case.has_gentle_slopes:  # the gradient would fade from any start
         return [Remedy(_("Use ELU and new weights"), partial(fixes.use_hidden_activation, name="elu"))]
-    saturates = any(activation.saturates for activation in _hidden_activations(case))
-    start: InitializerName = "xavier" if saturates else "he"
+    start: InitializerName = "xavier" if case.can_saturate else "he"
     label = _("Use the {name} start").format(name=_(INITIALIZERS[start].label))
     remedies = [Remedy(label, partial(new_weights, start=start))]
     # Even when normalised, sigmoids stay slow, and so does tanh from a small start.
-    stays_slow = _has_gentle_slopes(case) or (saturates and case.start_fault == "small")
+    stays_slow = case.has_gentle_slopes or (case.can_saturate and case.start_fault == "small")
     if not stays_slow:
         remedies += _normalising(case)
     return remedies
-
-
-def _has_gentle_slopes(case: Case) -> bool:
-    """Whether a hidden layer's slope is well below 1 even at its steepest, as a sigmoid's is."""
-    saturating = [layer for layer in case.network.layers[:-1] if ACTIVATIONS[layer.activation].saturates]
-    return any(slope_at(layer, np.zeros(1))[0] < GENTLE_SLOPE for layer in saturating)
 
 
 def _dead_relus(case: Case) -> Diagnosis | None:
@@ -258,23 +246,20 @@ def _saturation(case: Case) -> Diagnosis | None:
         if not (ACTIVATIONS[layer.activation].saturates and slope_matters and case.is_stuck):
             continue
         z = case.trace.layers[index].z
-        if saturated_share(layer, z, FLAT_SLOPE) > SATURATED_SHARE:
+        if saturated_share(layer, z, VERY_FLAT_SLOPE) > SATURATED_SHARE:
             text = _("The sums in {layer} are so large that its curve is flat there, and it hardly learns.")
             text = text.format(layer=_layer_name(case, index))
             if case.training_has_inflated(index):  # so shrunken weights would only grow again
                 return Diagnosis(text, [_lowering_rate(case)], neurons=case.now.nodes(index))
             fix = partial(fixes.shrink_weights, layer=index, divisor=float(np.abs(z).mean()))
-            return Diagnosis(
-                text, [Remedy(_("Shrink its weights"), fix), *_normalising(case)], neurons=case.now.nodes(index)
-            )
+            remedies = [Remedy(_("Shrink its weights"), fix), *_normalising(case)]
+            return Diagnosis(text, remedies, neurons=case.now.nodes(index))
     return None
 
 
 def _vanishing(case: Case) -> Diagnosis | None:
     """The gradient shrinks in each of many layers, until the first gets almost none."""
-    if len(case.hidden) < DEEP or not case.is_stuck:
-        return None
-    if not any(activation.saturates for activation in _hidden_activations(case)):
+    if len(case.hidden) < DEEP or not case.is_stuck or not case.can_saturate:
         return None
     first, *_between, last = gradient_sizes(case.trace)
     if not 0 < FADED * first < last:
@@ -323,14 +308,10 @@ def _normalising(case: Case) -> list[Remedy]:
     """Batch normalisation, if it is not on already, and the batches are large enough for it."""
     if case.network.convolutions:  # it would not reach them
         return []
-    lacks_it = any(not layer.batch_norm for layer in case.network.layers[:-1])
+    lacks_it = any(not layer.batch_norm for layer in case.hidden_layers)
     if lacks_it and case.now.batch_size >= FEWEST_NORMALISED_ROWS:
         return [Remedy(_("Use batch normalisation"), fixes.normalise)]
     return []
-
-
-def _hidden_activations(case: Case) -> list[Activation]:
-    return [ACTIVATIONS[layer.activation] for layer in case.network.layers[:-1]]
 
 
 def _layer_name(case: Case, layer: int) -> str:

@@ -14,12 +14,14 @@ from neuralplay.core.layers import Layer
 from neuralplay.core.layout import layout_of
 from neuralplay.core.network import Network
 from neuralplay.data.dataset import Dataset
+from neuralplay.experiment.edits.weights import neuron_params
 from neuralplay.experiment.state import ExperimentState
 
 SAMPLE_SECONDS = 5e-4  # that the sample pass may take
 FEWEST_PASS_ROWS = 64
 MOST_PASS_NUMBERS = 2**24  # which allows fewer rows than that only if the convolutions are huge
 FLAT_SLOPE = 0.1  # as a share of the slope at z = 0
+TWIN_TOLERANCE = {"float64": 1e-6, "float32": 1e-3}  # by which rounding may part equal weights
 SAMPLED_ROWS = 300  # by which the data is judged
 MOST_INPUTS = 64  # with more, a straight boundary fits so few rows all too easily
 FEW_ROWS = 16  # too few for neighbours to tell anything
@@ -60,6 +62,20 @@ def by_neuron(layer: Layer, z: Array) -> Array:
 def dead_neurons(layer: Layer, z: Array) -> Mask:
     """From a ReLU layer's z, whether each neuron gives 0 for every row, and each filter at every place too."""
     return np.asarray((by_neuron(layer, z) <= 0).all(axis=1))
+
+
+def twin_neurons(state: ExperimentState, layer: int) -> list[int]:
+    """A layer's first neuron, and each that began equal to it and still is."""
+    network = state.network
+    block = network.layout.blocks[layer]
+    first_weights = block.matrix(state.initial_params)[:, 0]
+    if first_weights[0] not in first_weights[1:]:  # which spares a look at all the others
+        return [0]
+    initial = neuron_params(block, state.initial_params)
+    present = neuron_params(block, network.params)
+    started_equal = (initial == initial[0]).all(axis=1)
+    still_equal = np.isclose(present, present[0], rtol=TWIN_TOLERANCE[network.dtype], atol=1e-12).all(axis=1)
+    return list(np.flatnonzero(started_equal & still_equal).tolist())
 
 
 def saturated_share(layer: Layer, z: Array, flat_slope: float = FLAT_SLOPE) -> float:

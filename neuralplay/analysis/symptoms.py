@@ -1,4 +1,4 @@
-"""What a run's scores and its curve show: that it does badly, is stuck, overshoots or overfits."""
+"""What a run's scores, curve and layers show: that it does badly, is stuck, overshoots or overfits."""
 
 from functools import cached_property
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from neuralplay.analysis.signals import neighbour_score, sample_pass, weight_scales
+from neuralplay.core.activations import ACTIVATIONS, slope_at
 from neuralplay.core.arrays import Array
 from neuralplay.core.backprop import Trace
 from neuralplay.core.batches import Position
@@ -22,6 +23,7 @@ REAL_PROGRESS = 0.93  # the share of its lowest loss that a run must get down to
 CLEAR_LEAD = 0.2  # of the nearest neighbours' score over the network's
 WRONG_SIZE = 4  # how many times too large or too small weights must be
 INFLATED = 3  # times the size that a layer's weights began with
+GENTLE_SLOPE = 0.5  # at z = 0
 
 GROWN_LOSS = 10  # times the first loss
 JUMPY_RISES = 0.25  # the share of epochs in which the loss rises
@@ -42,7 +44,8 @@ class Case:
         self.project = project
         self.now = project.now
         self.network = project.network
-        self.hidden = range(len(self.network.layers) - 1)  # the indices of the hidden layers
+        self.hidden_layers = self.network.layers[:-1]
+        self.hidden = range(len(self.hidden_layers))  # their indices
         self.scores = scores
         self.has_accuracy = not np.isnan(scores.train_accuracy)
         self.has_long_epochs = has_long_epochs(self.now)
@@ -133,6 +136,17 @@ class Case:
         if np.mean(np.minimum(initial, present) > WRONG_SIZE) > 0.5:
             return "large"
         return None
+
+    @property
+    def can_saturate(self) -> bool:
+        """Whether the activation of some hidden layer levels off."""
+        return any(ACTIVATIONS[layer.activation].saturates for layer in self.hidden_layers)
+
+    @property
+    def has_gentle_slopes(self) -> bool:
+        """Whether a hidden layer's slope is well below 1 even at its steepest, as a sigmoid's is."""
+        saturating = [layer for layer in self.hidden_layers if ACTIVATIONS[layer.activation].saturates]
+        return any(slope_at(layer, np.zeros(1))[0] < GENTLE_SLOPE for layer in saturating)
 
     def training_has_inflated(self, layer: int) -> bool:
         """Whether a layer's weights have grown many times over, with no edit to account for it."""
