@@ -57,9 +57,9 @@ def _shortened(path: Path, most_links: int) -> Path:
     """If it is too long, its middle becomes one link. `most_links` is 3 or more."""
     if len(path) <= most_links:
         return path
-    kept = most_links - 2
-    middle = path[kept:-1]
-    return (*path[:kept], Link(product(middle), "several", middle[-1].to), path[-1])
+    leading = most_links - 2
+    middle = path[leading:-1]
+    return (*path[:leading], Link(product(middle), "several", middle[-1].to), path[-1])
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ LARGEST = 1e30
 TAIL = 1.5  # powers of ten that the axis reaches below the smallest typical δ
 MOST_EPOCHS = 48  # at which a run is measured
 PARTS_OF_LONG_EPOCH = 32  # at which it is measured, while the run is young
-USUAL = (0.1, 0.9)  # the quantiles between which most activations lie
+USUAL_LOW = 0.1  # most activations lie between these two quantiles
+USUAL_HIGH = 0.9
 OUTLYING = 0.005  # the share of a layer's activations that may lie off each end of the axis
 
 
@@ -141,7 +142,8 @@ def _spaced_checkpoints(project: Project) -> list[ExperimentState]:
 
 
 def _summary(layers: Snapshot) -> Summary:
-    low, high = (np.array([_quantile(values, share) for values in layers.activations]) for share in USUAL)
+    low = np.array([_quantile(values, USUAL_LOW) for values in layers.activations])
+    high = np.array([_quantile(values, USUAL_HIGH) for values in layers.activations])
     mean = np.array([values.mean() for values in layers.activations])
     return Summary(mean, low, high, layers.sizes, layers.idle)
 

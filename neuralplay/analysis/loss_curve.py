@@ -93,7 +93,8 @@ def loss_curve(
 def step_downhill(project: Project, subject: Subject) -> Project:
     """Gradient descent on one weight alone: w ← w − α ∂E/∂w."""
     now = project.now
-    if not subject.weight.is_in(now) or (subject.row or 0) >= len(now.data.values):
+    is_row_gone = subject.row is not None and subject.row >= len(now.data.values)
+    if is_row_gone or not subject.weight.is_in(now):
         raise part_is_gone()
     param = now.network.index(*subject.weight)
     slope = slope_of(now, subject.samples(now), param, nudge=1)
@@ -105,10 +106,13 @@ def _span_around(w: float, landing: float, before: LossCurve | None) -> Span:
     landing = float(np.clip(landing, w - FARTHEST_LANDING, w + FARTHEST_LANDING))
     low = floor(min(w, landing) - 0.5)
     high = ceil(max(w, landing) + 0.5)
-    first, last = before.span if before else (round(w) - REACH, round(w) + REACH)
-    is_out_of_date = before and not before.trail and last - first > 2 * (high - low + 2 * REACH)
-    if is_out_of_date:
-        return _span_around(w, landing, None)
+    first: float = round(w) - REACH
+    last: float = round(w) + REACH
+    if before:
+        old_first, old_last = before.span
+        is_far_too_wide = old_last - old_first > 2 * (high - low + 2 * REACH)
+        if before.trail or not is_far_too_wide:
+            first, last = before.span
     return float(min(first, low)), float(max(last, high))
 
 

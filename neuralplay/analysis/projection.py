@@ -69,7 +69,9 @@ def _best_basis(outputs: Array, wanted: Array) -> Generator[None, None, Array]:
         some = slice(first, first + ROWS_AT_A_TIME)
         products[some] = outputs[some] @ outputs.T
         yield
-    damping = DAMPING * products.diagonal().mean() or 1.0
+    damping = DAMPING * products.diagonal().mean()
+    if damping == 0:  # every output is 0, and without any damping there would be no solution
+        damping = 1.0
     return np.asarray(outputs.T @ np.linalg.solve(products + damping * np.eye(count), wanted))
 
 

@@ -102,8 +102,10 @@ class Dataset:
 
     @cached_property
     def features(self) -> list[FeatureName]:
+        """The chosen ones that this table can give, or else the first that it can. Many tables can give none."""
         available = self.available_features
-        return [name for name in available if name in self.settings.features] or available[:1]
+        chosen = [name for name in available if name in self.settings.features]
+        return chosen or available[:1]
 
     @property
     def available_features(self) -> list[FeatureName]:
@@ -197,12 +199,19 @@ class Dataset:
 
     @cached_property
     def splits(self) -> Splits:
+        """Each split's rows and inputs. Inputs that would fill the memory are made only when a batch is taken."""
         inputs = len(self.input_names)
         if self.table.is_bytes and self.table.heading.has_large_pictures:
             encode = partial(_scaled_pictures, self.values, self.preparation.scale[0])
             return Splits(*(Split(rows, CodedRows(rows[:, None], encode, inputs)) for rows in self.split))
-        if inputs > 2 * len(self.table.columns) and inputs * len(self.values) > MOST_ENCODED:
+        is_mostly_one_hot = inputs > 2 * len(self.table.columns)
+        if is_mostly_one_hot and inputs * len(self.values) > MOST_ENCODED:
             return Splits(*(Split(rows, CodedRows(self.values[rows], self.encode, inputs)) for rows in self.split))
+        return Splits(*map(Split, self.split, self._encoded_splits()))
+
+    def _encoded_splits(self) -> list[Array]:
+        """The inputs of each split, (rows, inputs)."""
+        inputs = len(self.input_names)
         encoded = [np.empty((len(rows), inputs)) for rows in self.split]
         size = max(1, CHUNK_ELEMENTS // 4 // inputs)
         for first in range(0, len(self.values), size):  # in order, which is quick however the table lies in memory
@@ -210,7 +219,7 @@ class Dataset:
             for rows, X in zip(self.split, encoded, strict=True):
                 start, end = np.searchsorted(rows, (first, first + size))
                 X[start:end] = self.encode(block[rows[start:end] - first])
-        return Splits(*map(Split, self.split, encoded))
+        return encoded
 
     def prepare(self) -> Self:
         """Do the slow part now, before the window's thread asks for it."""

@@ -15,6 +15,8 @@ PICTURES_AT_A_TIME = 256  # so few that a pixel's sum fits in two bytes
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
+    """How each column's missing cells are filled, and how its values and the targets are scaled."""
+
     categories: dict[int, tuple[str, ...]]
     # One value for each column.
     fill: Array  # for a missing cell: the mean, or the commonest category
@@ -27,9 +29,18 @@ class Preparation:
 
     @classmethod
     def none(cls, table: Table) -> Self:
-        zeros = np.zeros(len(table.columns))
-        for_targets = np.zeros(len(table.target_names))
-        return cls({}, zeros, zeros + 1, zeros, zeros + 1, for_targets, for_targets + 1)
+        """One that leaves every number as it is."""
+        columns = len(table.columns)
+        targets = len(table.target_names)
+        return cls(
+            categories={},
+            fill=np.zeros(columns),
+            spread=np.ones(columns),
+            centre=np.zeros(columns),
+            scale=np.ones(columns),
+            target_centre=np.zeros(targets),
+            target_scale=np.ones(targets),
+        )
 
     @classmethod
     def fitted(cls, table: Table, rows: Indices, scaled: bool) -> Self:
@@ -88,8 +99,11 @@ class Preparation:
 
 
 def _statistics(table: Table, rows: Indices) -> tuple[Array, Array, Array]:
-    """Each column's mean over these rows; its standard deviation, unless it is a pixel; and if it is, its maximum."""
-    mean, spread, largest = np.zeros((3, len(table.columns)))
+    """Each column's mean, standard deviation and maximum over these rows.
+
+    Pixels need no deviation, and other columns no maximum, so those are left at 0.
+    """
+    mean, deviation, largest = np.zeros((3, len(table.columns)))
     with warnings.catch_warnings(action="ignore"):  # a column may have no value in these rows
         for column, all_cells in enumerate(table.values.T):
             cells = all_cells.take(rows)
@@ -98,15 +112,15 @@ def _statistics(table: Table, rows: Indices) -> tuple[Array, Array, Array]:
             if table.heading.picture:
                 largest[column] = known.max(initial=0)
             else:
-                spread[column] = known.std()
-    return np.nan_to_num(mean), np.nan_to_num(spread), largest
+                deviation[column] = known.std()
+    return np.nan_to_num(mean), np.nan_to_num(deviation), largest
 
 
 def _byte_statistics(table: Table, rows: Indices) -> tuple[Array, Array, Array]:
     """The same for pictures that are bytes. They lie row by row, and are many, so they are gone through that way."""
-    total, spread, largest = np.zeros((3, len(table.columns)))
+    total, deviation, largest = np.zeros((3, len(table.columns)))
     for first in range(0, len(rows), PICTURES_AT_A_TIME):
         pictures = table.values[rows[first : first + PICTURES_AT_A_TIME]]
         total += pictures.sum(axis=0, dtype=np.uint16)
         np.maximum(largest, pictures.max(axis=0), out=largest)
-    return total / len(rows), spread, largest
+    return total / len(rows), deviation, largest

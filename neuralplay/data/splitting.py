@@ -44,11 +44,11 @@ def split_rows(table: Table, settings: DataSettings) -> RowSplit:
 
 def merged_draws(*draws: DataSettings) -> tuple[DataSettings, ...]:
     """Without each draw whose training rows are all among another's."""
-    kept: list[DataSettings] = []
+    merged: list[DataSettings] = []
     for draw in sorted(draws, key=lambda draw: (draw.held_out, draw.validation)):
-        if not any(trains_within(draw, other) for other in kept):
-            kept.append(draw)
-    return tuple(kept)
+        if not any(trains_within(draw, other) for other in merged):
+            merged.append(draw)
+    return tuple(merged)
 
 
 def trains_within(draw: DataSettings, other: DataSettings) -> bool:

@@ -79,8 +79,9 @@ class Table:
         """A table whose columns are called x₁, x₂, … and t."""
         x = np.asarray(values, dtype=float)
         t = np.asarray(targets, dtype=float).reshape(len(x), -1)
-        names = tuple(subscript("t", i) for i in range(t.shape[1])) if t.shape[1] > 1 else ("t",)
-        return cls(Heading(tuple(subscript("x", i) for i in range(x.shape[1])), names, classes), x, t)
+        columns = tuple(subscript("x", i) for i in range(x.shape[1]))
+        target_names = tuple(subscript("t", i) for i in range(t.shape[1])) if t.shape[1] > 1 else ("t",)
+        return cls(Heading(columns, target_names, classes), x, t)
 
     @classmethod
     def typed(cls, rows: ArrayLike, targets: int = 1, as_classes: bool = False) -> Self:
@@ -163,6 +164,7 @@ class Table:
 
     @property
     def is_measured(self) -> bool:
+        """Whether it holds real data, as from a file, and not a gate, a shape, or typed or drawn points."""
         return bool(self.heading.source)
 
     @property
@@ -181,8 +183,8 @@ class Table:
     def class_values(self) -> list[int] | list[str]:
         """The classes for a program: whole numbers if they all are, or else text."""
         found = [re.fullmatch(r"([-−+]?(?:0|[1-9][0-9]{0,14}))(?:\.0+)?", label) for label in self.classes]
-        as_numbers = [int(each[1].replace("−", "-")) for each in found if each]
-        return as_numbers if len(as_numbers) == len(found) else list(self.classes)
+        numbers = [int(each[1].replace("−", "-")) for each in found if each]
+        return numbers if len(numbers) == len(found) else list(self.classes)
 
     @cached_property
     def levels(self) -> tuple[float, float] | None:
@@ -192,6 +194,10 @@ class Table:
                 if ((self.targets == off) | (self.targets == 1)).all():
                     return off, 1.0
         return None
+
+    @property
+    def is_regression(self) -> bool:
+        return not self.classes and self.levels is None
 
     @cached_property
     def target_ranges(self) -> tuple[Array, Array]:
@@ -226,10 +232,6 @@ class Table:
             choices = listed([shown_label(label) for label in labels], 20)
             raise InputError(_("“{column}” takes: {choices}.").format(column=self.columns[column], choices=choices))
         return place
-
-    @property
-    def is_regression(self) -> bool:
-        return not self.classes and self.levels is None
 
 
 def check_size(values: Array, limit: float = MAX_VALUE) -> None:

@@ -85,9 +85,9 @@ class Coursework(Settings, frozen=True):
         evidence = dict(self.evidence)
         for goal, new in newer.items():
             old = evidence.get(goal, new)
-            kept = old if new.is_blank else new
+            latest = old if new.is_blank else new
             attempts = max(old.attempts, new.attempts)
-            evidence[goal] = structs.replace(kept, helped=old.helped or new.helped, attempts=attempts)
+            evidence[goal] = structs.replace(latest, helped=old.helped or new.helped, attempts=attempts)
         return structs.replace(self, evidence=evidence)
 
     def without_answers(self) -> Self:

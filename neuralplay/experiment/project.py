@@ -102,7 +102,8 @@ class Project:
     def has_met_stop(self) -> bool:
         """Whether the stop rule leaves no training to do."""
         if not self.stop.goes_back:
-            return bool(self.stop.met(np.array([[self.now.position.epoch, *self.known_scores]]))[0])
+            present_row = np.array([[self.now.position.epoch, *self.known_scores]])
+            return bool(self.stop.met(present_row)[0])
         meets_stop = self.stop.met(self.history.curve_since_edit(self.now))
         best = self.best_epoch
         return best is not None and bool(meets_stop[-1]) and self.now.position >= Position(best)

@@ -42,6 +42,6 @@ class Stop(Settings, frozen=True):
 def _epochs_since_best(curve: Array) -> Array:
     """For each row, how long ago the validation loss was last lower than ever. NaN, while there is no such loss."""
     losses = np.nan_to_num(curve[:, VALIDATION_LOSS], nan=np.inf, posinf=np.inf)
-    lowest_before = np.minimum.accumulate([np.inf, *losses[:-1]]) if len(losses) else losses
+    lowest_before = np.minimum.accumulate(np.append(np.inf, losses))[:-1]
     epoch_if_best = np.where(losses < lowest_before, curve[:, EPOCH], np.nan)
     return np.asarray(curve[:, EPOCH] - np.fmax.accumulate(epoch_if_best))

@@ -71,7 +71,8 @@ def _train(project: Project, until: Position, seconds: float, may_owe: bool) -> 
         history = _fully_scored(history)
     elif history.owed and (now.position >= until or _must_wait(project.stop, history)):
         history = history.scored_for(seconds)
-        return Outcome(replace(project, history=history), "stopped" if _ends_at_stop(project.stop, history) else None)
+        stopped = _ends_at_stop(project.stop, history)
+        return Outcome(replace(project, history=history), "stopped" if stopped else None)
     elif history.owed:
         history = history.scored_for(_scoring_share(history) * seconds)
 

@@ -239,7 +239,7 @@ def test_any_sequence_keeps_the_project_valid_and_can_be_undone(tmp_path, monkey
 def test_a_trail_leaves_out_another_shape_even_when_the_edit_that_changed_it_is_forgotten():
     large = npl.load("xor", hidden=6)
     small = npl.resume(set_layer(npl.resume(large, 5), 0, neurons=2), 5)
-    kept = History.of([large.now, small.now], small.history.curve, has_gap=True)
+    with_gap = History.of([large.now, small.now], small.history.curve, has_gap=True)
     last = large.network.params.size - 1
-    epochs, values = kept.trail(large.now, [last], 10)
+    epochs, values = with_gap.trail(large.now, [last], 10)
     assert (epochs.tolist(), values.tolist()) == ([0], [[large.network.params[last]]])

@@ -127,8 +127,8 @@ class Ensemble:
         params, losses = self._training.advance(min(Position(next_sampled), affordable))
         if len(params):
             epochs = position.epoch + 1 + np.arange(len(params))
-            held = yield from self._after_stops(epochs, params)
-            yield from self._record(epochs, held, losses)
+            after_stops = yield from self._after_stops(epochs, params)
+            yield from self._record(epochs, after_stops, losses)
 
     def _after_stops(self, epochs: EpochNumbers, params: Array) -> Steps[Array]:
         """Apply the stop rule. In the parameters that this gives back, a run stands still once it has stopped."""
@@ -137,12 +137,12 @@ class Ensemble:
         stopping = self._stopping
         losses, accuracies = yield from self._scores_to_stop_by(params)
         has_diverged = self._figures["diverged"] > 0
-        held = params.copy()
+        after_stops = params.copy()
         for index, epoch in enumerate(epochs.tolist()):
             has_diverged |= ~_is_within_limits(params[index])
             stopping.follow(epoch, params[index], losses[index], accuracies[index], has_diverged)
-            held[index, stopping.has_stopped] = stopping.kept_params[stopping.has_stopped]
-        return held
+            after_stops[index, stopping.has_stopped] = stopping.final_params[stopping.has_stopped]
+        return after_stops
 
     def _scores_to_stop_by(self, params: Array) -> Steps[tuple[Array, Array]]:
         """The same that a run alone goes by, which after a long epoch are those of a sample of the training rows."""
@@ -205,7 +205,7 @@ class Ensemble:
             figures["corrections"][runs] = corrections[first_time, runs]
 
         # A run that goes back to its best epoch gives up what it reached after that.
-        came_too_late = self._stopping.has_stopped & (figures["epochs_to_succeed"] > self._stopping.kept_epoch)
+        came_too_late = self._stopping.has_stopped & (figures["epochs_to_succeed"] > self._stopping.final_epoch)
         figures["epochs_to_succeed"][came_too_late] = np.nan
         figures["corrections"][came_too_late] = np.nan
 
@@ -228,9 +228,9 @@ class Ensemble:
         figures = self._figures
         stopping = self._stopping
         has_diverged = np.isnan(params[:, 0])
-        figures["epochs"][:] = np.where(stopping.has_stopped, stopping.kept_epoch, self._epoch)
+        figures["epochs"][:] = np.where(stopping.has_stopped, stopping.final_epoch, self._epoch)
         if self._variant.stop.goes_back:
-            figures["best_epoch"][:] = np.where(has_diverged, np.nan, stopping.kept_epoch)
+            figures["best_epoch"][:] = np.where(has_diverged, np.nan, stopping.final_epoch)
 
         point = int(np.searchsorted(self._logbook.sampled_epochs, self._epoch))
         points = slice(point, None if self._is_trained else point + 1)  # runs that have stopped stay level to the end

@@ -18,23 +18,23 @@ class Stopping:
         self._lowest_loss = np.full(runs, np.inf)
         self.split: SplitName = "validation" if stop.goes_back else "train"  # whose scores the rule reads
         self.has_stopped = np.zeros(runs, dtype=bool)
-        self.kept_epoch = np.full(runs, np.nan)
-        self.kept_params = params.copy()
+        self.final_epoch = np.full(runs, np.nan)
+        self.final_params = params.copy()
 
     def follow(self, epoch: int, params: Array, loss: Array, accuracy: Array, has_diverged: Mask) -> None:
         """Take note of one epoch's parameters, and their scores, each (runs,). A run that has diverged cannot stop."""
         is_going = ~self.has_stopped & ~has_diverged
-        keeps = is_going
+        moves_on = is_going
         if self._stop.goes_back:
-            keeps = is_going & (loss < self._lowest_loss)
-            self._lowest_loss[keeps] = loss[keeps]
-        self.kept_epoch[keeps] = epoch
-        self.kept_params[keeps] = params[keeps]
+            moves_on = is_going & (loss < self._lowest_loss)
+            self._lowest_loss[moves_on] = loss[moves_on]
+        self.final_epoch[moves_on] = epoch
+        self.final_params[moves_on] = params[moves_on]
         self.has_stopped |= is_going & self._meets_rule(epoch, loss, accuracy)
 
     def _meets_rule(self, epoch: int, loss: Array, accuracy: Array) -> Mask:
         if self._stop.goes_back:
-            return np.asarray(epoch - self.kept_epoch >= self._stop.patience)
+            return np.asarray(epoch - self.final_epoch >= self._stop.patience)
         scores = np.full((len(loss), CURVE_COLUMNS), np.nan)  # like a curve, but with a row for each run
         scores[:, EPOCH] = epoch
         scores[:, TRAIN_LOSS] = loss

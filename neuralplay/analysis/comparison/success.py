@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from neuralplay.data.splitting import SplitName
 from neuralplay.errors import InputError
+from neuralplay.experiment.edits.options import underscored
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.scoring import has_long_epochs
 from neuralplay.experiment.state import ExperimentState
@@ -39,15 +40,24 @@ class Success(NamedTuple):
 def read_success(text: str) -> Success:
     """A score and its value, such as test_loss:0.1 or test-accuracy:95%. <= or >= may stand for the colon."""
     found = re.fullmatch(r"\s*([\w-]+)\s*(:|=|<=|>=)(.*)", text.lower())
-    name = found[1].replace("-", "_") if found else ""
-    if not found or name not in SCORES or found[2] not in (":", "=", SIGNS[SCORES[name][1]]):
-        message = _("Give success as a score and its value, as in test_loss:0.1. The scores are: {names}.")
-        raise InputError(message.format(names=", ".join(SCORES)))
-    split, measure = SCORES[name]
+    if not found:
+        raise _unreadable()
+    name = underscored(found[1])
+    sign = found[2]
     number = found[3].strip()
+    if name not in SCORES:
+        raise _unreadable()
+    split, measure = SCORES[name]
+    if sign not in (":", "=", SIGNS[measure]):
+        raise _unreadable()
     if measure == "loss":
         return Success(split, measure, _read_loss(number))
     return Success(split, measure, _read_accuracy(number))
+
+
+def _unreadable() -> InputError:
+    message = _("Give success as a score and its value, as in test_loss:0.1. The scores are: {names}.")
+    return InputError(message.format(names=", ".join(SCORES)))
 
 
 def _read_loss(text: str) -> float:

@@ -87,10 +87,10 @@ def groups_of(vary: Vary, by: Collection[str]) -> Indices:
     """The variants that agree in the settings `by`, (groups, variants in each)."""
     lengths = [len(values) for values in vary.values()]
     variants = np.arange(np.prod(lengths, dtype=int)).reshape(lengths)  # with an axis for each setting
-    kept_axes = [axis for axis, name in enumerate(vary) if name in by]
+    grouping_axes = [axis for axis, name in enumerate(vary) if name in by]
     pooled_axes = [axis for axis, name in enumerate(vary) if name not in by]
-    group_count = np.prod([lengths[axis] for axis in kept_axes], dtype=int)
-    return variants.transpose(kept_axes + pooled_axes).reshape(group_count, -1)
+    group_count = np.prod([lengths[axis] for axis in grouping_axes], dtype=int)
+    return variants.transpose(grouping_axes + pooled_axes).reshape(group_count, -1)
 
 
 def run_columns(results: Results) -> Columns:

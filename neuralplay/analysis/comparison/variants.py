@@ -97,8 +97,8 @@ def _numbers_per_run(state: ExperimentState) -> int:
     network = state.network
     rows = len(state.data.values)
     rows_in_a_pass = max(state.batch_size, min(rows, SCORED_AT_A_TIME))
-    kept_inputs = 0 if state.data.table.is_bytes and _is_lazy(state) else network.inputs
-    for_data = 2 * rows * (kept_inputs + network.output.neurons)
+    copied_inputs = 0 if state.data.table.is_bytes and _is_lazy(state) else network.inputs
+    for_data = 2 * rows * (copied_inputs + network.output.neurons)
     for_params = 6 * network.params.size  # with their gradient, the optimiser's state, and copies
     for_row = network.layout.numbers if network.convolutions else 2 * network.layout.cells
     for_pass = rows_in_a_pass * for_row

@@ -3,7 +3,7 @@
 The lines take their look from a Style, so the neuron panel and "Copy working" say the same.
 
 - notation, sample: how numbers are written, and the sample whose numbers they are.
-- dense, convolution, normalisation, activations, dropout, losses, update: the lines for each part of the calculation.
+- dense, convolution, normalisation, activations, dropout, losses, update, perceptron: the lines for each part.
 - writer: which lines a neuron has at each stage. document: those of every neuron, as Markdown.
 """
 

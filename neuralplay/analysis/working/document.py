@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -66,7 +67,9 @@ def markdown(
     batch = cursor.batch
     state = batch.before
     style = ABRIDGED if _is_abridged(state) else MARKDOWN
-    sample = state, batch.trace, cursor.sample
+    writer_at = partial(
+        Writer, state, batch.trace, cursor.sample, style, decimals, threshold, conceal, is_training=True
+    )
     paragraphs = _opening(cursor)
     for step in _steps_of_sample(cursor):
         at_step = StepCursor(batch, step)
@@ -74,7 +77,7 @@ def markdown(
         for layer in _layers_at_work(at_step):
             cells = _cells_to_write(cursor, layer, chosen)
             for cell in cells:
-                writer = Writer(*sample, style, decimals, threshold, conceal, is_training=True, place=place_of(cell))
+                writer = writer_at(place=place_of(cell))
                 title = state.title(cell.node) if at_step.updated else cell_title(state, cell)
                 paragraphs += [f"### {title}", *writer.at(at_step, cell.node)]
             if left_out := state.network.layers[layer].neurons - len(cells):

@@ -116,10 +116,10 @@ def running_lines(sample: Sample, node: Node, norm: NormBuffers, batch: BatchSte
     new = norm.part_of(batch.new)
     place = node.neuron, 0
     rows = len(batch.rows)
-    kept = 1 - NORM_MOMENTUM
-    mean = f"{kept:g}({fine(old.mean[place])}) + {NORM_MOMENTUM}({fine(norm.mean[place])})"
+    old_share = 1 - NORM_MOMENTUM
+    mean = f"{old_share:g}({fine(old.mean[place])}) + {NORM_MOMENTUM}({fine(norm.mean[place])})"
     unbiased = f"({fine(norm.variance[place])})({rows} / {rows - 1})"
-    variance = f"{kept:g}({fine(old.variance[place])}) + {NORM_MOMENTUM}{unbiased}"
+    variance = f"{old_share:g}({fine(old.variance[place])}) + {NORM_MOMENTUM}{unbiased}"
     note = style.aside(_("; the last factor makes the variance unbiased"))
     return [
         style.aside(_("The batch's mean cancels the bias, so its gradient is 0 but for rounding.")),

@@ -87,9 +87,9 @@ def remove_neuron(project: Project, index: int, neuron: int) -> Project:
         raise part_is_gone()
     if layer.neurons == 1:
         return remove_layer(project, index)
-    kept = list(range(layer.neurons))
-    del kept[neuron]
-    plans = resized(plans_of(now.network), index, layer.with_neurons(len(kept)), kept)
+    others = list(range(layer.neurons))
+    del others[neuron]
+    plans = resized(plans_of(now.network), index, layer.with_neurons(len(others)), others)
     return project.edited(rebuilt(now, plans))
 
 
@@ -123,7 +123,7 @@ def _dense_like(hidden: Sequence[Layer], index: int) -> Dense:
 def _with_layer(project: Project, index: int, layer: Layer) -> Project:
     plans = plans_of(project.network)
     inputs = len(plans[index].sources)
-    plans[index] = plans[index]._replace(sources=_first_kept(layer.neurons, old_count=inputs))
+    plans[index] = plans[index]._replace(sources=_aligned_at_start(layer.neurons, old_count=inputs))
     plans.insert(index, LayerPlan(layer, NEW, neurons=[NEW] * layer.neurons, sources=[NEW] * inputs))
     return project.edited(rebuilt(project.now, plans))
 
@@ -149,8 +149,8 @@ def set_hidden(project: Project, convolutions: Sequence[Conv], widths: Sequence[
     sources = network.input_shape[0]
     for layer, old in layers:
         old = old or LayerPlan(layer, NEW, neurons=(), sources=())
-        neurons = _first_kept(layer.neurons, old_count=len(old.neurons))
-        plans.append(LayerPlan(layer, old.old_index, neurons, _first_kept(sources, old_count=len(old.sources))))
+        neurons = _aligned_at_start(layer.neurons, old_count=len(old.neurons))
+        plans.append(LayerPlan(layer, old.old_index, neurons, _aligned_at_start(sources, old_count=len(old.sources))))
         sources = layer.neurons
     if tuple(plan.layer for plan in plans) == network.layers:
         return project
@@ -162,7 +162,7 @@ def remove_layer(project: Project, index: int) -> Project:
     layer_at(project, index + 1)  # which checks that it is not the output layer
     plans = plans_of(project.network)
     removed = plans.pop(index)
-    sources = _first_kept(len(removed.sources), old_count=len(removed.neurons))
+    sources = _aligned_at_start(len(removed.sources), old_count=len(removed.neurons))
     plans[index] = plans[index]._replace(sources=sources)
     return project.edited(rebuilt(project.now, plans))
 
@@ -190,14 +190,14 @@ def plans_of(network: Network) -> list[LayerPlan]:
     ]
 
 
-def resized(plans: list[LayerPlan], index: int, layer: Layer, kept: Sequence[int] | None = None) -> list[LayerPlan]:
-    """With another layer at `index`. It keeps the old neurons that are in `kept`, or else the first ones."""
-    if kept is None:
-        kept = _first_kept(layer.neurons, old_count=len(plans[index].neurons))
+def resized(plans: list[LayerPlan], index: int, layer: Layer, neurons: Sequence[int] | None = None) -> list[LayerPlan]:
+    """With another layer at `index`. `neurons` are the old indices of its neurons: by default, the first ones."""
+    if neurons is None:
+        neurons = _aligned_at_start(layer.neurons, old_count=len(plans[index].neurons))
     plans = list(plans)
-    plans[index] = plans[index]._replace(layer=layer, neurons=kept)
+    plans[index] = plans[index]._replace(layer=layer, neurons=neurons)
     if index + 1 < len(plans):
-        plans[index + 1] = plans[index + 1]._replace(sources=kept)
+        plans[index + 1] = plans[index + 1]._replace(sources=neurons)
     return plans
 
 
@@ -243,7 +243,7 @@ def _old_sources(old: Layout, new: Layout, index: int, plan: LayerPlan) -> Indic
     if plan.old_index == NEW or _view_of(old, plan.old_index) != _view_of(new, index):
         return np.full(prod(shape), NEW)
     old_shape = old.weight_shape(plan.old_index)
-    sides = map(_middle_kept, shape[1:], old_shape[1:])
+    sides = map(_aligned_at_middle, shape[1:], old_shape[1:])
     places = np.array(np.meshgrid(plan.sources, *sides, indexing="ij")).reshape(len(shape), -1)
     is_new = (places == NEW).any(axis=0)
     return np.where(is_new, NEW, np.ravel_multi_index(tuple(places), old_shape, mode="clip"))
@@ -291,12 +291,12 @@ def _silence_new_sources(layout: Layout, params: Array, plans: list[LayerPlan], 
             weights[np.ix_(is_old_neuron, is_new_source)] = 0
 
 
-def _middle_kept(count: int, old_count: int) -> list[int]:
+def _aligned_at_middle(count: int, old_count: int) -> list[int]:
     """The old indices of `count` things in a line, with its middle where it was."""
     first = int((old_count - count) / 2)
     return [index if 0 <= index < old_count else NEW for index in range(first, first + count)]
 
 
-def _first_kept(count: int, old_count: int) -> list[int]:
+def _aligned_at_start(count: int, old_count: int) -> list[int]:
     """The old indices of `count` things: as many of the old ones as there are, and then NEW."""
     return [index if index < old_count else NEW for index in range(count)]

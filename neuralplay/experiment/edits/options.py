@@ -44,7 +44,9 @@ def read_hidden(text: str) -> tuple[list[Conv], list[int]]:
     """The convolutions, and the widths of the dense layers. c8x5p is eight 5×5 filters, pooled; an s pads them."""
     convolutions: list[Conv] = []
     widths: list[int] = []
-    for part in [] if text in ("", "0", "none") else re.split("[-–]", text):
+    if text in ("", "0", "none"):
+        return convolutions, widths
+    for part in re.split("[-–]", text):
         found = re.fullmatch(r"\s*c(\d+)[x×](\d+)(s|p|sp|ps)?\s*", part)
         if found and widths:
             raise InputError(_("Convolutions come before the dense layers, whose outputs are no longer a picture."))

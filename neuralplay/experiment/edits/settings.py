@@ -142,7 +142,8 @@ def _suited_outputs(table: Table) -> list[ActivationName]:
         return ["sigmoid", "step"] if off_level == 0 else ["tanh", "sign"]
     suited: list[ActivationName] = ["identity"]
     if not table.is_measured:
-        low, high = table.targets.min(), table.targets.max()
+        low = table.targets.min()
+        high = table.targets.max()
         for name, activation in ACTIVATIONS.items():
             if activation.saturates and activation.low <= low and high <= activation.high:
                 suited.append(name)
@@ -178,12 +179,15 @@ def _old_inputs(old: Dataset, new: Dataset) -> list[int]:
 
 def _without_unfit_convolutions(plans: list[LayerPlan], given: Shape) -> list[LayerPlan]:
     """Convolutions stay for as long as they leave something of the picture."""
-    kept: list[LayerPlan] = []
+    fitting: list[LayerPlan] = []
     for plan in plans:
-        if isinstance(plan.layer, Conv) and not (is_picture(given) and min(plan.layer.output_shape(given)) > 0):
-            continue
-        if kept and plan.old_index != kept[-1].old_index + 1:
+        if isinstance(plan.layer, Conv):
+            leaves_something = is_picture(given) and min(plan.layer.output_shape(given)) > 0
+            if not leaves_something:
+                continue
+        follows_removed_layer = len(fitting) > 0 and plan.old_index != fitting[-1].old_index + 1
+        if follows_removed_layer:
             plan = plan._replace(sources=[NEW] * given[0])
-        kept.append(plan)
+        fitting.append(plan)
         given = plan.layer.output_shape(given)
-    return kept
+    return fitting
