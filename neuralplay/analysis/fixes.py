@@ -151,7 +151,7 @@ def shrink_weights(project: Project, layer: int, divisor: float) -> Project:
 
 def _with_params(project: Project, params: Array) -> Project:
     changed = np.flatnonzero(params != project.network.params)
-    return set_weights(project, changed, params[changed]) if len(changed) else project
+    return set_weights(project, changed, params[changed])
 
 
 def _redraw_to_size(project: Project) -> Project:

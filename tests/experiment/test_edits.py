@@ -123,6 +123,7 @@ def test_removing_a_neuron_that_is_gone_takes_no_other(circle):
 
 def test_setting_weights_to_what_they_are_is_no_edit(circle):
     assert set_weights(circle, np.arange(3), circle.network.params[:3]) is circle
+    assert set_weights(circle, np.arange(0), np.empty(0)) is circle
     cut = set_cut(circle, 0, True)
     assert not set_weights(cut, np.arange(3), cut.network.params[:3]).now.is_cut.any()
 

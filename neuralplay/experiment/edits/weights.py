@@ -28,8 +28,8 @@ def set_weight(project: Project, index: int, value: float) -> Project:
 
 def set_weights(project: Project, indices: Indices, values: Array | float) -> Project:
     """Several at once, such as all of a filter's. One number is given to them all."""
-    _check_size(float(np.abs(values).max()))
-    _check_place(project, int(indices.max()))
+    _check_size(float(np.abs(values).max(initial=0)))
+    _check_place(project, int(indices.max(initial=0)))
     now = project.now
     params = now.network.params
     is_unchanged = (params[indices] == np.asarray(values, dtype=params.dtype)).all()
