@@ -149,6 +149,9 @@ class Anything(RuleBasedStateMachine):
         super().__init__()
         self.start = set_data(examples()["moons"].project(), points=20)
         self.undo_stack = UndoStack(self.start)
+        # A project or a history never changes, so one that a rule leaves as it is, or goes back to, is checked once.
+        self.reopened = {}  # each project, as its file gave it back
+        self.replayed_histories = set()
 
     def apply(self, edit, *args, **kwargs):
         self.undo_stack.commit(edit(self.undo_stack.project, *args, **kwargs))
@@ -205,18 +208,25 @@ class Anything(RuleBasedStateMachine):
 
     @rule()
     def save_and_open(self):
-        self.undo_stack.commit(nplay.load(self.folder / "work.nplay"))
+        self.undo_stack.commit(self.reopened[self.undo_stack.project])
 
     @invariant()
     def is_valid(self):
         """The file reader checks every rule that a project must keep."""
-        nplay.save(self.undo_stack.project, self.folder / "work.nplay")
-        assert_alike(nplay.load(self.folder / "work.nplay"), self.undo_stack.project)
+        project = self.undo_stack.project
+        if project in self.reopened:
+            return
+        nplay.save(project, self.folder / "work.nplay")
+        self.reopened[project] = nplay.load(self.folder / "work.nplay")
+        assert_alike(self.reopened[project], project)
         assert not self.now.network.params[self.now.is_cut].any()
 
     @invariant()
     def reaches_every_epoch_outside_its_gaps(self):
         project = self.undo_stack.project
+        if project.history in self.replayed_histories:
+            return
+        self.replayed_histories.add(project.history)
         assert project.history.checkpoints[0].position == Position(0)
         gaps = replay.gaps(project.history)
         for epoch in range(0, project.history.end.epoch, 3):
