@@ -9,13 +9,12 @@ import numpy as np
 from neuralplay.analysis.samples import Samples, one_sample, training_samples
 from neuralplay.analysis.slope import Slope, fewest_rows, least_seconds_per_point, losses_at, seconds_per_row, slope_of
 from neuralplay.core.arrays import Array, Span
-from neuralplay.errors import InputError
+from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stepper import BatchSteps
 from neuralplay.experiment.weight import Weight
-from neuralplay.text.translation import _
 
 POINTS = 121  # along the curve
 FEWEST_POINTS = 17
@@ -94,8 +93,9 @@ def loss_curve(
 def step_downhill(project: Project, subject: Subject) -> Project:
     """Gradient descent on one weight alone: w ← w − α ∂E/∂w."""
     now = project.now
-    if not subject.weight.is_in(now) or (subject.row or 0) >= len(now.data.values):
-        raise InputError(_("That part of the network is gone."))  # the step waited behind another edit
+    is_row_gone = subject.row is not None and subject.row >= len(now.data.values)
+    if is_row_gone or not subject.weight.is_in(now):
+        raise part_is_gone()
     param = now.network.index(*subject.weight)
     slope = slope_of(now, subject.samples(now), param, nudge=1)
     return set_weight(project, param, slope.downhill(now.rate))
@@ -106,10 +106,13 @@ def _span_around(w: float, landing: float, before: LossCurve | None) -> Span:
     landing = float(np.clip(landing, w - FARTHEST_LANDING, w + FARTHEST_LANDING))
     low = floor(min(w, landing) - 0.5)
     high = ceil(max(w, landing) + 0.5)
-    first, last = before.span if before else (round(w) - REACH, round(w) + REACH)
-    is_out_of_date = before and not before.trail and last - first > 2 * (high - low + 2 * REACH)
-    if is_out_of_date:
-        return _span_around(w, landing, None)
+    first: float = round(w) - REACH
+    last: float = round(w) + REACH
+    if before:
+        old_first, old_last = before.span
+        is_far_too_wide = old_last - old_first > 2 * (high - low + 2 * REACH)
+        if before.trail or not is_far_too_wide:
+            first, last = before.span
     return float(min(first, low)), float(max(last, high))
 
 

@@ -1,7 +1,6 @@
 """Runs that differ only in seed, trained together on the core's run axis and measured as they go."""
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
 from math import ceil
 from typing import Any, NamedTuple, TypeVar
 
@@ -128,8 +127,8 @@ class Ensemble:
         params, losses = self._training.advance(min(Position(next_sampled), affordable))
         if len(params):
             epochs = position.epoch + 1 + np.arange(len(params))
-            held = yield from self._after_stops(epochs, params)
-            yield from self._record(epochs, held, losses)
+            after_stops = yield from self._after_stops(epochs, params)
+            yield from self._record(epochs, after_stops, losses)
 
     def _after_stops(self, epochs: EpochNumbers, params: Array) -> Steps[Array]:
         """Apply the stop rule. In the parameters that this gives back, a run stands still once it has stopped."""
@@ -138,12 +137,12 @@ class Ensemble:
         stopping = self._stopping
         losses, accuracies = yield from self._scores_to_stop_by(params)
         has_diverged = self._figures["diverged"] > 0
-        held = params.copy()
+        after_stops = params.copy()
         for index, epoch in enumerate(epochs.tolist()):
             has_diverged |= ~_is_within_limits(params[index])
             stopping.follow(epoch, params[index], losses[index], accuracies[index], has_diverged)
-            held[index, stopping.has_stopped] = stopping.kept_params[stopping.has_stopped]
-        return held
+            after_stops[index, stopping.has_stopped] = stopping.final_params[stopping.has_stopped]
+        return after_stops
 
     def _scores_to_stop_by(self, params: Array) -> Steps[tuple[Array, Array]]:
         """The same that a run alone goes by, which after a long epoch are those of a sample of the training rows."""
@@ -151,8 +150,8 @@ class Ensemble:
         split = self._stopping.split
         if split != "train" or not has_long_epochs(first):
             return (yield from self._score(params, self._rows[split]))
-        train_state = self._training.train_state
-        alone = first.trained_to(replace(train_state, network=first.network.with_params(params[0, 0])))
+        # With long epochs, an ensemble has one run, and a chunk ends one epoch at most.
+        alone = first.trained_to(self._training.train_state).with_params(params[0, 0])
         scores = Scores.of(curve_tally(alone).advanced().scores)
         return np.array([[scores.train_loss]]), np.array([[scores.train_accuracy]])
 
@@ -206,16 +205,16 @@ class Ensemble:
             figures["corrections"][runs] = corrections[first_time, runs]
 
         # A run that goes back to its best epoch gives up what it reached after that.
-        came_too_late = self._stopping.has_stopped & (figures["epochs_to_succeed"] > self._stopping.kept_epoch)
+        came_too_late = self._stopping.has_stopped & (figures["epochs_to_succeed"] > self._stopping.final_epoch)
         figures["epochs_to_succeed"][came_too_late] = np.nan
         figures["corrections"][came_too_late] = np.nan
 
     def _may_succeed(self, params: Array, runs: Indices, count: int) -> Steps[Mask]:
         """For each epoch and each of these runs, whether the first `count` rows that are judged allow success."""
         success = self._variant.success
-        X, T, truth = self._rows[success.split]
-        rows = T.shape[-2]
-        first_rows = Rows(X[runs, :count], T[runs, :count], truth[runs, :count])
+        judged = self._rows[success.split]
+        rows = judged.T.shape[-2]
+        first_rows = judged.at((runs, slice(count)))
         loss, accuracy = yield from self._score(params[:, runs], first_rows)
         if success.measure == "loss":
             least_loss = loss * (count / rows)  # if all the other rows had none
@@ -229,9 +228,9 @@ class Ensemble:
         figures = self._figures
         stopping = self._stopping
         has_diverged = np.isnan(params[:, 0])
-        figures["epochs"][:] = np.where(stopping.has_stopped, stopping.kept_epoch, self._epoch)
+        figures["epochs"][:] = np.where(stopping.has_stopped, stopping.final_epoch, self._epoch)
         if self._variant.stop.goes_back:
-            figures["best_epoch"][:] = np.where(has_diverged, np.nan, stopping.kept_epoch)
+            figures["best_epoch"][:] = np.where(has_diverged, np.nan, stopping.final_epoch)
 
         point = int(np.searchsorted(self._logbook.sampled_epochs, self._epoch))
         points = slice(point, None if self._is_trained else point + 1)  # runs that have stopped stay level to the end
@@ -259,7 +258,7 @@ class Ensemble:
 
 def _some_of(rows: Rows, some: slice) -> Rows:
     """The same rows of every run."""
-    return Rows(rows.X[:, some], rows.T[:, some], rows.truth[:, some])
+    return rows.at((slice(None), some))
 
 
 def _is_within_limits(params: Array) -> Mask:

@@ -18,9 +18,9 @@ from neuralplay.core.network import Network, folded_params, starting_params
 from neuralplay.core.settings import MAX_VALUE, ActivationName
 from neuralplay.data.dataset import Dataset
 from neuralplay.errors import InputError
+from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState
-from neuralplay.text.translation import _
+from neuralplay.experiment.state import NOT_CUT, ExperimentState
 
 NEW = -1  # in place of an index, for something that the old network did not have
 NEW_LAYER_WIDTH = 4
@@ -59,7 +59,7 @@ def _with_norm_folded(state: ExperimentState, index: int) -> ExperimentState:
         return state
     params = folded_params(state.network.params, [block]).clip(-MAX_VALUE, MAX_VALUE)
     params[state.is_cut] = 0
-    return replace(state, train_state=replace(state.train_state, network=state.network.with_params(params)))
+    return state.with_params(params)
 
 
 def set_hidden_layers(project: Project, **changes: object) -> Project:
@@ -78,16 +78,18 @@ def set_activations(project: Project, layers: range, activation: ActivationName)
 
 
 def remove_neuron(project: Project, index: int, neuron: int) -> Project:
-    """Remove one hidden neuron. A layer goes with its last."""
+    """Remove one hidden neuron: −1 is the last. A layer goes with its only neuron."""
     now = project.now
     layer = layer_at(project, index)
     if index == len(now.network.layers) - 1:
         return project
+    if neuron >= layer.neurons:
+        raise part_is_gone()
     if layer.neurons == 1:
         return remove_layer(project, index)
-    kept = list(range(layer.neurons))
-    del kept[neuron % layer.neurons]
-    plans = resized(plans_of(now.network), index, layer.with_neurons(len(kept)), kept)
+    others = list(range(layer.neurons))
+    del others[neuron]
+    plans = resized(plans_of(now.network), index, layer.with_neurons(len(others)), others)
     return project.edited(rebuilt(now, plans))
 
 
@@ -121,7 +123,7 @@ def _dense_like(hidden: Sequence[Layer], index: int) -> Dense:
 def _with_layer(project: Project, index: int, layer: Layer) -> Project:
     plans = plans_of(project.network)
     inputs = len(plans[index].sources)
-    plans[index] = plans[index]._replace(sources=_first_kept(layer.neurons, old_count=inputs))
+    plans[index] = plans[index]._replace(sources=_aligned_at_start(layer.neurons, old_count=inputs))
     plans.insert(index, LayerPlan(layer, NEW, neurons=[NEW] * layer.neurons, sources=[NEW] * inputs))
     return project.edited(rebuilt(project.now, plans))
 
@@ -147,8 +149,8 @@ def set_hidden(project: Project, convolutions: Sequence[Conv], widths: Sequence[
     sources = network.input_shape[0]
     for layer, old in layers:
         old = old or LayerPlan(layer, NEW, neurons=(), sources=())
-        neurons = _first_kept(layer.neurons, old_count=len(old.neurons))
-        plans.append(LayerPlan(layer, old.old_index, neurons, _first_kept(sources, old_count=len(old.sources))))
+        neurons = _aligned_at_start(layer.neurons, old_count=len(old.neurons))
+        plans.append(LayerPlan(layer, old.old_index, neurons, _aligned_at_start(sources, old_count=len(old.sources))))
         sources = layer.neurons
     if tuple(plan.layer for plan in plans) == network.layers:
         return project
@@ -160,15 +162,15 @@ def remove_layer(project: Project, index: int) -> Project:
     layer_at(project, index + 1)  # which checks that it is not the output layer
     plans = plans_of(project.network)
     removed = plans.pop(index)
-    sources = _first_kept(len(removed.sources), old_count=len(removed.neurons))
+    sources = _aligned_at_start(len(removed.sources), old_count=len(removed.neurons))
     plans[index] = plans[index]._replace(sources=sources)
     return project.edited(rebuilt(project.now, plans))
 
 
 def layer_at(project: Project, index: int) -> Layer:
-    """The layer, if it is still there. An edit may have waited behind one that took it away."""
+    """The layer, if it is still there."""
     if index >= len(project.network.layers):
-        raise InputError(_("That part of the network is gone."))
+        raise part_is_gone()
     return project.network.layers[index]
 
 
@@ -188,14 +190,14 @@ def plans_of(network: Network) -> list[LayerPlan]:
     ]
 
 
-def resized(plans: list[LayerPlan], index: int, layer: Layer, kept: Sequence[int] | None = None) -> list[LayerPlan]:
-    """With another layer at `index`. It keeps the old neurons that are in `kept`, or else the first ones."""
-    if kept is None:
-        kept = _first_kept(layer.neurons, old_count=len(plans[index].neurons))
+def resized(plans: list[LayerPlan], index: int, layer: Layer, neurons: Sequence[int] | None = None) -> list[LayerPlan]:
+    """With another layer at `index`. `neurons` are the old indices of its neurons: by default, the first ones."""
+    if neurons is None:
+        neurons = _aligned_at_start(layer.neurons, old_count=len(plans[index].neurons))
     plans = list(plans)
-    plans[index] = plans[index]._replace(layer=layer, neurons=kept)
+    plans[index] = plans[index]._replace(layer=layer, neurons=neurons)
     if index + 1 < len(plans):
-        plans[index + 1] = plans[index + 1]._replace(sources=kept)
+        plans[index + 1] = plans[index + 1]._replace(sources=neurons)
     return plans
 
 
@@ -228,7 +230,7 @@ def rebuilt(state: ExperimentState, plans: list[LayerPlan], data: Dataset | None
         train_state=replace(state.train_state, network=network, optimizer_state=optimizer_state),
         initial_params=carried(state.initial_params, drawn).astype(precision),
         frozen=carried(state.frozen, False),
-        cut=carried(state.cut, np.nan),
+        cut=carried(state.cut, NOT_CUT),
     )
 
 
@@ -241,7 +243,7 @@ def _old_sources(old: Layout, new: Layout, index: int, plan: LayerPlan) -> Indic
     if plan.old_index == NEW or _view_of(old, plan.old_index) != _view_of(new, index):
         return np.full(prod(shape), NEW)
     old_shape = old.weight_shape(plan.old_index)
-    sides = map(_middle_kept, shape[1:], old_shape[1:])
+    sides = map(_aligned_at_middle, shape[1:], old_shape[1:])
     places = np.array(np.meshgrid(plan.sources, *sides, indexing="ij")).reshape(len(shape), -1)
     is_new = (places == NEW).any(axis=0)
     return np.where(is_new, NEW, np.ravel_multi_index(tuple(places), old_shape, mode="clip"))
@@ -289,12 +291,12 @@ def _silence_new_sources(layout: Layout, params: Array, plans: list[LayerPlan], 
             weights[np.ix_(is_old_neuron, is_new_source)] = 0
 
 
-def _middle_kept(count: int, old_count: int) -> list[int]:
+def _aligned_at_middle(count: int, old_count: int) -> list[int]:
     """The old indices of `count` things in a line, with its middle where it was."""
     first = int((old_count - count) / 2)
     return [index if 0 <= index < old_count else NEW for index in range(first, first + count)]
 
 
-def _first_kept(count: int, old_count: int) -> list[int]:
+def _aligned_at_start(count: int, old_count: int) -> list[int]:
     """The old indices of `count` things: as many of the old ones as there are, and then NEW."""
     return [index if index < old_count else NEW for index in range(count)]

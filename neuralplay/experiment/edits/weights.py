@@ -13,29 +13,30 @@ from neuralplay.core.network import starting_params
 from neuralplay.core.settings import MAX_VALUE
 from neuralplay.core.training import TrainState
 from neuralplay.errors import InputError
+from neuralplay.experiment.edits import part_is_gone
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState
+from neuralplay.experiment.state import NOT_CUT, ExperimentState
 from neuralplay.text.translation import _
 
-NOT_CUT = np.nan  # in a state's `cut`
 SEED_COUNT = 2**32
 
 
 def set_weight(project: Project, index: int, value: float) -> Project:
     """Setting a weight that was cut connects it again."""
-    _check_size(value)
-    _check_place(project, index)
+    return set_weights(project, np.array([index]), value)
+
+
+def set_weights(project: Project, indices: Indices, values: Array | float) -> Project:
+    """Several at once, such as all of a filter's. One number is given to them all."""
+    _check_size(float(np.abs(values).max(initial=0)))
+    _check_place(project, int(indices.max(initial=0)))
     now = project.now
-    if now.network.params[index] == value and np.isnan(now.cut[index]):
+    params = now.network.params
+    is_unchanged = (params[indices] == np.asarray(values, dtype=params.dtype)).all()
+    is_connected = np.isnan(now.cut[indices]).all()
+    if is_unchanged and is_connected:
         return project
-    return project.edited(_with_weight(now, index, value, NOT_CUT))
-
-
-def set_weights(project: Project, indices: Indices, values: Array) -> Project:
-    """Several at once, such as all of a filter's."""
-    _check_size(float(np.abs(values).max()))
-    _check_place(project, int(indices.max()))
-    return project.edited(_with_weight(project.now, indices, values, NOT_CUT))
+    return project.edited(_with_weight(now, indices, values, NOT_CUT))
 
 
 def set_neurons(project: Project, neurons: Sequence[Sequence[Sequence[float]]]) -> Project:
@@ -55,9 +56,8 @@ def set_neurons(project: Project, neurons: Sequence[Sequence[Sequence[float]]]) 
         params[block.norm_start : block.norm_start + norm.size] = norm.T.ravel()
     check_variances(now.network.layout, params)
     _check_size(float(np.abs(params).max()))
-    train_state = replace(now.train_state, network=now.network.with_params(params))
     cut = np.where(params == 0, now.cut, NOT_CUT)  # a weight that is still 0 stays cut
-    return project.edited(replace(now, train_state=train_state, cut=cut))
+    return project.edited(replace(now.with_params(params), cut=cut))
 
 
 def _fit(rows: Sequence[Sequence[float]], block: Block) -> bool:
@@ -68,11 +68,13 @@ def _fit(rows: Sequence[Sequence[float]], block: Block) -> bool:
 
 def neuron_rows(layout: Layout, params: Array) -> list[list[list[float]]]:
     """The parameters as `set_neurons` takes them."""
-    layers = []
-    for block in layout.blocks:
-        norm = block.norm(params) if block.is_normalised else ()
-        layers.append(np.column_stack([block.matrix(params), *norm]).tolist())
-    return layers
+    return [neuron_params(block, params).tolist() for block in layout.blocks]
+
+
+def neuron_params(block: Block, params: Array) -> Array:
+    """A row for each neuron of a layer: its weights, its bias, and any numbers of its normalisation."""
+    norm = block.norm(params) if block.is_normalised else ()
+    return np.column_stack([block.matrix(params), *norm])
 
 
 def check_variances(layout: Layout, params: Array) -> None:
@@ -109,19 +111,14 @@ def set_layers_frozen(project: Project, layers: range, frozen: bool, biases_only
 
 def set_biases(project: Project, layers: range, value: float) -> Project:
     """Give every neuron of some layers the same bias."""
-    _check_size(value)
-    now = project.now
-    biases = layer_params(project, layers, biases_only=True)
-    if (now.network.params[biases] == value).all() and not now.is_cut[biases].any():
-        return project
-    return project.edited(_with_weight(now, biases, value, NOT_CUT))
+    return set_weights(project, layer_params(project, layers, biases_only=True), value)
 
 
 def layer_params(project: Project, layers: range, biases_only: bool) -> Indices:
     """The places in the flat vector of all that some layers learn, or of their biases only."""
     layout = project.network.layout
     if layers.stop > len(layout.layers):
-        raise InputError(_("That part of the network is gone."))
+        raise part_is_gone()
     chosen = np.zeros(layout.size, dtype=bool)
     for layer in layers:
         block = layout.blocks[layer]
@@ -149,6 +146,11 @@ def new_weights(project: Project, **changes: object) -> Project:
         changes = {"seed": (now.learning.seed + 1) % SEED_COUNT}
     state = replace(now, learning=now.learning.but(**changes))
     return _begun_with(project, _redrawn(state))
+
+
+def redraw(project: Project) -> Project:
+    """Back to epoch 0, with random weights from the same seed."""
+    return _begun_with(project, _redrawn(project.now))
 
 
 def set_seed(project: Project, seed: int) -> Project:
@@ -196,8 +198,7 @@ def _with_weight(
     params[index] = value
     cut = state.cut.copy()
     cut[index] = cut_value
-    train_state = replace(state.train_state, network=state.network.with_params(params))
-    return replace(state, train_state=train_state, cut=cut)
+    return replace(state.with_params(params), cut=cut)
 
 
 def _check_size(value: float) -> None:
@@ -206,6 +207,5 @@ def _check_size(value: float) -> None:
 
 
 def _check_place(project: Project, index: int) -> None:
-    """An edit may have waited behind one that made the network smaller."""
     if index >= project.network.params.size:
-        raise InputError(_("That part of the network is gone."))
+        raise part_is_gone()
