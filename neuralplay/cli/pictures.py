@@ -11,7 +11,7 @@ from neuralplay.cli.terminal import progress, say
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
 from neuralplay.formats.exports.results import as_csv, prediction_columns
-from neuralplay.formats.pictures.names import readable
+from neuralplay.formats.files import readable
 from neuralplay.formats.pictures.progress import Progress
 from neuralplay.formats.tables.options import TableOptions
 from neuralplay.sources import Opened, is_picture_set, open_source

@@ -74,11 +74,20 @@ def reading(path: Path) -> Iterator[None]:
     """Put the file's name before whatever is wrong with it."""
     try:
         yield
-    except OSError as error:
-        message = _("“{name}” could not be read: {reason}.")
-        raise InputError(message.format(name=path.name, reason=error.strerror or error)) from error
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
+    except (OSError, InputError) as error:
+        raise InputError(problem_with(path.name, error)) from error
+
+
+def problem_with(name: str, error: OSError | InputError) -> str:
+    """The message for a file or a folder that could not be read."""
+    if isinstance(error, OSError):
+        return _("“{name}” could not be read: {reason}.").format(name=name, reason=error.strerror or error)
+    return f"{name}: {error}"
+
+
+def readable(name: str | Path) -> str:
+    """A name on disk may hold bytes that are no text, which could be neither printed nor saved."""
+    return str(name).encode(errors="replace").decode()
 
 
 def _check_replaceable(path: Path) -> None:

@@ -24,10 +24,9 @@ _RESULT_HEADERS = [
     rb"file,met,goals,shown,(goal [\d.]+,)*error,note(,name,same_as(,(attempts|answer) [\d.]+)*)?\n",
     rb"file,prediction(_1(,prediction_\d+)+)?\n",
 ]
-# How each kind of file begins, when neuralplay has written it.
+# How each kind of file begins, when neuralplay has written it. A script is known by its checksum.
 BEGINNINGS: dict[FileKind, bytes] = {
     "project": rb"(?s)PK\x03\x04.{26}project\.json",
-    "script": rb'"""A [\d-]+ neural network from neuralplay',
     "onnx": rb"(?s)\x08.\x12\x0aneuralplay",
     "results": rb"\xef\xbb\xbf(" + b"|".join(_RESULT_HEADERS) + b")",
     "svg": rb"(?s)<\?xml.*<desc>" + SIGNATURE.encode(),
@@ -41,21 +40,20 @@ def is_ours(path: Path, kind: FileKind) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            head = file.read(HEAD_BYTES)
-            if kind == "script" and head.startswith(CHECKSUM):
-                first_line, _newline, script = (head + file.read()).partition(b"\n")
-                return first_line == _checksum_line(script)
-    return re.match(BEGINNINGS[kind], head) is not None
+            if kind == "script":
+                first_line = file.readline(HEAD_BYTES)
+                return first_line.startswith(CHECKSUM) and first_line == _checksum_line(file.read())
+            return re.match(BEGINNINGS[kind], file.read(HEAD_BYTES)) is not None
 
 
 def signed_script(script: str) -> bytes:
     """With a checksum, since a script is made to be edited, and is then its editor's."""
     content = script.encode()
-    return _checksum_line(content) + b"\n" + content
+    return _checksum_line(content) + content
 
 
 def _checksum_line(script: bytes) -> bytes:
-    return CHECKSUM + b"%08x. Once you change this file, no export replaces it unasked." % zlib.crc32(script)
+    return CHECKSUM + b"%08x. Once you change this file, no export replaces it unasked.\n" % zlib.crc32(script)
 
 
 def check_target(path: Path, kind: FileKind, force: bool = False, inputs: Iterable[str | Path] = ()) -> None:

@@ -89,9 +89,11 @@ def test_an_export_replaces_its_own_kind_and_no_other(project, tmp_path, format)
         npl.export(project, path, format)
 
 
-def test_an_exported_script_that_has_been_edited_is_its_editors(project, tmp_path):
+@pytest.mark.parametrize("first_line_kept", [0, 1], ids=["with its checksum", "without its checksum"])
+def test_an_exported_script_that_has_been_edited_is_its_editors(project, tmp_path, first_line_kept):
     npl.export(project, path := tmp_path / "network.py")
-    path.write_bytes(path.read_bytes() + b"# my homework\n")
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join([*lines[first_line_kept:], b"# my homework\n"]))
     with pytest.raises(npl.InputError, match="force"):
         npl.export(project, path)
 

@@ -1,4 +1,5 @@
 import json
+import logging
 import struct
 import zlib
 
@@ -192,3 +193,13 @@ def test_a_folder_with_an_examples_name_is_pointed_out(tmp_path, monkeypatch):
     assert len(opened("./digits")[0].table.values) == 30
     with pytest.raises(npl.InputError, match="is one picture"):
         opened("digits/0/0.png")
+
+
+def test_a_damaged_tiff_gets_only_our_own_message(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr(logging.root, "handlers", [])  # as outside pytest
+    path = write_picture(tmp_path / "bar.tiff", PICTURES[0], tiffinfo={277: 1})  # 277 is the samples per pixel
+    one, many = (struct.pack("<HHIH", 277, 3, 1, samples) for samples in (1, 999))
+    path.write_bytes(path.read_bytes().replace(one, many))
+    with pytest.raises(npl.InputError, match="damaged"):
+        picture_for(path, npl.load("digits").now.data)
+    assert not capfd.readouterr().err

@@ -1,6 +1,8 @@
+import bz2
 import io
 import unicodedata
 import warnings
+from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
@@ -54,6 +56,13 @@ def workbook(rows, corner=(3, 2)):
     return content.getvalue()
 
 
+def zipped(name, content):
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+        archive.writestr(name, content)
+    return packed.getvalue()
+
+
 OF_THE_FILE = {"file_columns": (), "decimal_separator": ""}
 FORMS = {
     "tabs": text("\t"),
@@ -82,6 +91,8 @@ FORMS = {
     "units": text(",", changed(lambda i, r: [f"{r[0]} cm", f"{r[1]}g", *r[2:]])),
     "student numbers": text(rows=[[str(20260000 + 977 * i) if i else "Matrikel", *row] for i, row in enumerate(ROWS)]),
     "xlsx": workbook(ROWS),
+    "bzip2 at its quickest": bz2.compress(text().encode(), compresslevel=1),
+    "a zip of the present folder": zipped("./plants.csv", text()),
 }
 
 
@@ -99,6 +110,20 @@ def test_each_form_gives_the_clean_files_table(form):
 def test_encodings(encoding, names):
     table, _ = read(f"{names}\n1.5,2\n2.5,3\n7,4.5\n".encode(encoding))
     assert [*table.columns, *table.target_names] == names.split(",")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "size,kind\n1,a\u2028b\n2,c\n3,c,,\n4,c\n",  # its surplus cells have the lines split a second time
+        "@attribute size real\n@attribute kind string\n@data\n1,'a\u2028b'\n2,c\n3,c\n4,c\n",
+    ],
+    ids=["csv", "arff"],
+)
+def test_a_unicode_line_separator_in_a_cell_ends_no_row(content):
+    table, _ = read(content)
+    assert table.classes == ("a b", "c")
+    assert table.values[:, 0].tolist() == [1, 2, 3, 4]
 
 
 def test_a_first_row_of_data_is_kept_even_with_text_in_it():

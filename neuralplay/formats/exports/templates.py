@@ -5,13 +5,13 @@ and "#else" may follow, as in Python, and "#end" closes the choice, which may ho
 its network has no use for.
 """
 
-import re
 from collections.abc import Iterator
 from importlib.resources import files
 from string import Template
 
 from neuralplay.core.schedules import SCHEDULES
 from neuralplay.experiment.state import ExperimentState
+from neuralplay.formats.tables.raw import is_unnamed
 
 
 def options_used(state: ExperimentState) -> dict[str, bool]:
@@ -42,7 +42,7 @@ def _pixels_are_columns(state: ExperimentState) -> bool:
     came_as_pictures = table.columns[0] == "pixel0" and not table.heading.file_columns
     if came_as_pictures:
         return False
-    has_names = not all(re.fullmatch(r"column \d+", name) for name in table.columns)
+    has_names = not all(map(is_unnamed, table.columns))
     return has_names or table.has_gaps or not state.network.convolutions  # a dense network takes any table's rows
 
 

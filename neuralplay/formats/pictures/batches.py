@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from neuralplay.errors import InputError
+from neuralplay.formats.files import problem_with, readable
 from neuralplay.formats.pictures.decoding import without_warnings
-from neuralplay.formats.pictures.names import readable
 from neuralplay.formats.pictures.progress import Progress
-from neuralplay.text.translation import _, ngettext
+from neuralplay.text.translation import ngettext
 
 T = TypeVar("T")
 
@@ -29,11 +29,8 @@ def read_all(
     def attempt(path: Path) -> T | InputError:
         try:
             return read(path)
-        except OSError as error:
-            message = _("“{name}” could not be read: {reason}.")
-            return InputError(message.format(name=_name(path, within), reason=error.strerror or error))
-        except InputError as error:
-            return InputError(f"{_name(path, within)}: {error}")
+        except (OSError, InputError) as error:
+            return InputError(problem_with(_name(path, within), error))
 
     usual_bytes = _usual_bytes(paths)
     size = min(max(BATCH_BYTES // usual_bytes, 1), LARGEST_BATCH)

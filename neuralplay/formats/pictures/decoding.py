@@ -1,5 +1,6 @@
 """From a picture file to an upright picture of bytes, in grey or in colour, with nothing transparent."""
 
+import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,9 @@ LIGHT = 200  # of 255
 Image.init()
 USUAL_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "PPM", "JPEG2000", "ICO", "TGA")
 FORMATS = [name for name in USUAL_FORMATS if name in Image.OPEN]
+
+# Pillow logs what it finds wrong with a file. With no handler, Python would print that beside our own message.
+logging.getLogger("PIL").addHandler(logging.NullHandler())
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """A folder of IDX files, as MNIST and its relatives come: pictures and labels, to train and perhaps to test."""
 
-import bz2
 import gzip
 import lzma
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +16,9 @@ from neuralplay.core.settings import MAX_CLASSES
 from neuralplay.data.idx import read_idx, read_shape
 from neuralplay.data.table import Table
 from neuralplay.errors import InputError
-from neuralplay.formats.files import reading
-from neuralplay.formats.pictures.names import IdxName, Part, idx_name, is_idx_name, label_of, natural_key, readable
+from neuralplay.formats.compression import SIGNATURE_BYTES, opener_for
+from neuralplay.formats.files import readable, reading
+from neuralplay.formats.pictures.names import IdxName, Part, idx_name, is_idx_name, label_of, natural_key
 from neuralplay.formats.pictures.progress import Progress
 from neuralplay.formats.pictures.squares import LARGEST_SIDE, squared, stacked
 from neuralplay.formats.pictures.walking import check_count, contents
@@ -27,7 +27,6 @@ from neuralplay.text.translation import _
 
 IdxFiles = dict[IdxName, Path]
 
-UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 INNER_FOLDERS = ("raw", "gzip")  # where torchvision and EMNIST keep the files
 DEEPEST = 3
 
@@ -79,7 +78,8 @@ def read_idx_files(files: IdxFiles, progress: Progress) -> Table:
 
     parts = []
     for index, pair in enumerate(pairs):
-        parts.append(_pictures(pair.pictures, _part_of(progress, sum(counts[:index]), counts[index], sum(counts))))
+        file_progress = _file_progress(progress, before=sum(counts[:index]), count=counts[index], total=sum(counts))
+        parts.append(_pictures(pair.pictures, file_progress))
     if len({part.shape[1:] for part in parts}) > 1:
         raise InputError(_("Its training and test pictures differ in size."))
     pictures = np.concatenate(parts)
@@ -119,7 +119,8 @@ def _count(pair: Pair) -> int:
     return shape[0]
 
 
-def _part_of(progress: Progress, before: int, count: int, total: int) -> Progress:
+def _file_progress(progress: Progress, before: int, count: int, total: int) -> Progress:
+    """From the share of one file's pictures that is read, to the share of all."""
     return lambda share: progress((before + share * count) / total)
 
 
@@ -149,12 +150,12 @@ def _labels(path: Path) -> NDArray[np.uint8]:
 
 @contextmanager
 def _unpacked(path: Path) -> Iterator[IO[bytes]]:
-    """Its first bytes say how it is packed, since a browser may unpack a file and leave its name."""
+    """Open a file, whether or not it is packed."""
     with reading(path):
         with path.open("rb") as file:
-            unpack = UNPACKERS.get(file.read(2), open)
+            opener = opener_for(file.read(SIGNATURE_BYTES)) or open
         try:
-            with unpack(path, "rb") as file:
+            with opener(path, "rb") as file:
                 yield file
                 file.read(1)  # a packed file's checksum is checked only on reading past its end
         except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from neuralplay.formats.files import readable
 from neuralplay.text.names import text_key, tidy
 
 Part = Literal["train", "test", "validation"]
@@ -63,11 +64,6 @@ def part_of(name: str) -> Part | None:
         if part := PART_WORDS.get(word.removesuffix("set")):
             return part
     return None
-
-
-def readable(name: str | Path) -> str:
-    """A name on disk may hold bytes that are no text, which could be neither printed nor saved."""
-    return str(name).encode(errors="replace").decode()
 
 
 def label_of(folder: Path) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from neuralplay.data.table import MAX_PICTURES
 from neuralplay.errors import InputError
+from neuralplay.formats.files import problem_with
 from neuralplay.formats.pictures.names import is_hidden, is_picture_name, natural_key
 from neuralplay.formats.pictures.progress import Progress
 from neuralplay.text.translation import _, ngettext
@@ -57,8 +58,7 @@ class Walk:
         try:
             found = contents(folder)
         except OSError as error:
-            message = _("“{name}” could not be read: {reason}.")
-            self._unreadable.append(message.format(name=folder.name, reason=error.strerror or error))
+            self._unreadable.append(problem_with(folder.name, error))
             return []
         self._pictures += len(found.pictures)
         check_count(self._pictures)

@@ -8,7 +8,7 @@ from neuralplay.data.table import Heading, Table, label_places
 from neuralplay.errors import InputError
 from neuralplay.formats.tables.cells import is_word, split_unit
 from neuralplay.formats.tables.columns import missing_labels
-from neuralplay.formats.tables.raw import RawColumn, RawTable
+from neuralplay.formats.tables.raw import RawColumn, RawTable, is_unnamed
 from neuralplay.text.names import listed, text_key
 from neuralplay.text.translation import _
 
@@ -72,7 +72,7 @@ def _pixel_signs(column: RawColumn) -> tuple[bool, int]:
 
 
 def _has_names(heading: Heading) -> bool:
-    return not all(re.fullmatch(r"column \d+", name) for name in heading.columns)
+    return not all(map(is_unnamed, heading.columns))
 
 
 def _refuse_twins(raw: RawTable, heading: Heading) -> None:

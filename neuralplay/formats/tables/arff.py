@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from neuralplay.data.table import MAX_CELLS
 from neuralplay.errors import InputError
+from neuralplay.formats.tables.decoding import lines_of
 from neuralplay.formats.tables.guesses import TARGET_NAMES
-from neuralplay.formats.tables.raw import Declared, unique_names
+from neuralplay.formats.tables.raw import Declared, too_many_cells, unique_names
 from neuralplay.text.names import text_key
 from neuralplay.text.translation import _
 
@@ -44,7 +45,7 @@ def read_arff(text: bytes) -> Arff:
     writer = csv.writer(rows, lineterminator="\n")
     is_in_data = False
     cells = 0
-    for number, line in enumerate(text.decode().splitlines(), start=1):
+    for number, line in enumerate(lines_of(text), start=1):
         line = _without_comment(line)
         if not line:
             continue
@@ -52,7 +53,7 @@ def read_arff(text: bytes) -> Arff:
             writer.writerow(_row(line, attributes, number))
             cells += len(attributes)
             if cells > MAX_CELLS:
-                raise InputError(_("It is past the limit of {cells:,} cells.").format(cells=MAX_CELLS))
+                raise too_many_cells()
         elif found := _ATTRIBUTE.match(line):
             attributes.append(_attribute(_unquoted(found[1]), found[2]))
         else:

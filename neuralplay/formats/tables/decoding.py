@@ -1,7 +1,9 @@
 """From bytes in some encoding to UTF-8."""
 
+import io
 import re
-from collections.abc import Collection
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import charset_normalizer
@@ -11,13 +13,8 @@ from neuralplay.formats.tables.containers import not_read
 from neuralplay.formats.tables.options import Notice
 from neuralplay.text.translation import _
 
-ENCODINGS = {
-    "utf-8": "utf_8",
-    "utf-16": "utf_16",
-    "cp949": "cp949",
-    "cp1252": "cp1252",
-}  # with charset_normalizer's names
-BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+# Those that are detected, each with charset_normalizer's name for it.
+ENCODINGS = {"utf-8": "utf_8", "utf-16": "utf_16", "cp949": "cp949", "cp1252": "cp1252"}
 SAMPLE_BYTES = 2**16
 
 
@@ -51,7 +48,12 @@ def decoded(content: bytes, encoding: str | None, expected: Collection[str] = ()
         raise InputError(_("It is not text in the encoding “{name}”.").format(name=encoding)) from None
     if b"\0" in content[:4096]:
         raise not_read(_("It is not a table of text."))
-    return Decoded(content.removeprefix(BYTE_ORDER_MARK), encoding, notices)
+    return Decoded(content.removeprefix(BOM_UTF8), encoding, notices)
+
+
+def lines_of(text: bytes) -> Iterator[str]:
+    """The lines of UTF-8, with their ends. str.splitlines would also split at characters that a cell may hold."""
+    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
 
 
 def _detected(content: bytes) -> str:

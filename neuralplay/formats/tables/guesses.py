@@ -12,6 +12,7 @@ from neuralplay.errors import InputError
 from neuralplay.formats.tables.cells import split_unit
 from neuralplay.formats.tables.columns import Column, Sheet
 from neuralplay.formats.tables.options import Notice, TableOptions
+from neuralplay.formats.tables.raw import is_unnamed
 from neuralplay.text.names import listed, text_key
 from neuralplay.text.translation import N_, _
 
@@ -160,9 +161,8 @@ def _holds_serial_numbers(sheet: Sheet, column: Column) -> bool:
 
 
 def _holds_row_numbers(sheet: Sheet, column: Column) -> bool:
-    is_unnamed = re.fullmatch(r"column \d+", column.name)
     is_first_of_many = column is sheet.columns[0] and len(column.values) >= 30
-    return bool(is_unnamed or is_first_of_many) and len(sheet.columns) > 2 and _counts_up(column)
+    return (is_unnamed(column.name) or is_first_of_many) and len(sheet.columns) > 2 and _counts_up(column)
 
 
 def _counts_up(column: Column) -> bool:
@@ -202,7 +202,7 @@ def _has_a_telling_name(sheet: Sheet, candidates: list[Column]) -> Column | None
 def _leads_with_classes(sheet: Sheet, candidates: list[Column]) -> Column | None:
     """Many files without names begin with the class. But a count that ends a row of measurements is its target."""
     first, *others = candidates
-    if not re.fullmatch(r"column \d+", first.name) or len(others) < 2 or not _looks_like_classes(sheet, first):
+    if not is_unnamed(first.name) or len(others) < 2 or not _looks_like_classes(sheet, first):
         return None
     is_the_only_text = first.labels is not None and all(column.labels is None for column in others)
     if len(others[-1].distinct) == 2 or (

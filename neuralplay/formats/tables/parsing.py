@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from neuralplay.errors import InputError
+from neuralplay.formats.tables.decoding import lines_of
 from neuralplay.formats.tables.layout import TextLayout
 from neuralplay.formats.tables.raw import RawColumn
 from neuralplay.text.translation import _
@@ -86,7 +87,7 @@ def _column(name: str, cells: np.ndarray[Any, Any]) -> RawColumn:
 
 def _mended(rows: bytes, layout: TextLayout) -> bytes:
     """The rows as plain CSV, without comments and surplus empty cells. What cannot be mended is named, with its line."""
-    lines = rows.decode().splitlines(keepends=True)
+    lines = list(lines_of(rows))
     if layout.separator == " ":
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
     reader = csv.reader([*lines, "\n", END], delimiter=layout.separator, quotechar=layout.quote, skipinitialspace=True)

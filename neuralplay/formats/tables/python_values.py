@@ -9,7 +9,7 @@ import numpy as np
 
 from neuralplay.data.table import MAX_CELLS, Heading
 from neuralplay.errors import InputError
-from neuralplay.formats.tables.raw import RawColumn, RawTable, unique_names
+from neuralplay.formats.tables.raw import RawColumn, RawTable, too_many_cells, unique_names
 from neuralplay.text.names import listed, text_key
 from neuralplay.text.translation import _
 
@@ -123,7 +123,7 @@ def _column(name: str, cells: Iterable[object]) -> RawColumn:
 
 def _from_frame(frame: Any, has_names: bool) -> RawTable:
     if frame.size > MAX_CELLS:
-        raise InputError(_("It is past the limit of {cells:,} cells.").format(cells=MAX_CELLS))
+        raise too_many_cells()
     labels = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]
     names = unique_names(labels if has_names else [], len(labels))
     columns = []

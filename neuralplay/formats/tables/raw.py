@@ -1,5 +1,6 @@
 """A table's cells as they were written, before anything is made of them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
@@ -7,9 +8,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from neuralplay.core.arrays import Mask
+from neuralplay.data.table import MAX_CELLS
+from neuralplay.errors import InputError
 from neuralplay.formats.tables.cells import DecimalSeparator
 from neuralplay.formats.tables.options import Notice
 from neuralplay.text.names import text_key, tidy
+from neuralplay.text.translation import _
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +81,15 @@ def unique_names(names: list[str], width: int) -> list[str]:
             name = f"{name} ({place + 1})"
         found[text_key(name)] = name
     return list(found.values())
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether this is a name that `unique_names` gives to a column that has none."""
+    return re.fullmatch(r"column \d+", name) is not None
+
+
+def too_many_cells() -> InputError:
+    return InputError(_("It is past the limit of {cells:,} cells.").format(cells=MAX_CELLS))
 
 
 def _number_text(number: float) -> str:

@@ -1,6 +1,5 @@
 """From a file of any kind that is read to its cells."""
 
-import io
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,12 +12,12 @@ import numpy as np
 from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS
 from neuralplay.data.table import MAX_CELLS, Heading
 from neuralplay.errors import InputError
-from neuralplay.formats.files import reading
+from neuralplay.formats.files import readable, reading
 from neuralplay.formats.tables import trimming
 from neuralplay.formats.tables.arff import is_arff, read_arff
 from neuralplay.formats.tables.cells import DecimalSeparator, is_blank, is_number, is_word
-from neuralplay.formats.tables.containers import MAX_BYTES, limited, unpacked
-from neuralplay.formats.tables.decoding import decoded
+from neuralplay.formats.tables.containers import check_byte_count, limited, unpacked
+from neuralplay.formats.tables.decoding import decoded, lines_of
 from neuralplay.formats.tables.guesses import TARGET_NAMES
 from neuralplay.formats.tables.layout import TextLayout, find_layout, split_lines
 from neuralplay.formats.tables.options import Notice, TableOptions
@@ -49,9 +48,8 @@ class Request(NamedTuple):
 
 def read_file(path: Path, request: Request) -> RawTable:
     with reading(path):
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(_("It is larger than the limit of 256 MB."))
-        return read_bytes(limited(path.open("rb")), path.name.encode(errors="replace").decode(), request)
+        check_byte_count(path.stat().st_size)
+        return read_bytes(limited(path.open("rb")), readable(path.name), request)
 
 
 def read_bytes(content: bytes, name: str, request: Request) -> RawTable:
@@ -110,7 +108,7 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
 
 
 def _first_lines(text: bytes, count: int) -> list[str]:
-    return list(islice(io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline=""), count))
+    return list(islice(lines_of(text), count))
 
 
 def _places_to_spell(layout: TextLayout, names: list[str], request: Request) -> set[int]:

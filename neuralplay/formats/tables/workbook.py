@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zlib
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
@@ -12,6 +13,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from neuralplay.data.table import MAX_CELLS
 from neuralplay.errors import InputError
 from neuralplay.formats.tables.options import Notice
+from neuralplay.formats.tables.raw import too_many_cells
 from neuralplay.text.names import listed, text_key
 from neuralplay.text.translation import _
 
@@ -28,16 +30,19 @@ class SheetText(NamedTuple):
 def workbook_as_csv(content: bytes, chosen: str | None) -> SheetText:
     """The chosen sheet, or else the largest that is not hidden."""
     try:
-        is_excel = _check_size(content) if content.startswith(b"PK") else True
+        is_excel = True  # or else it is OpenDocument, whose merged cells are not read
+        if content.startswith(b"PK"):
+            with ZipFile(io.BytesIO(content)) as archive:
+                _check_size(archive)
+                is_excel = bool(_excel_sheets(archive))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         worksheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         shown = [each.name for each in worksheets if each.visible == SheetVisibleEnum.Visible]
-        names = (
-            shown if chosen is None else [each.name for each in worksheets if text_key(each.name) == text_key(chosen)]
-        )
-        if not names:
-            message = _("There is no sheet or file called “{name}” in it. It has: {names}.")
-            raise InputError(message.format(name=chosen, names=listed(shown, 20)))
+        names = shown
+        if chosen is not None:
+            names = [each.name for each in worksheets if text_key(each.name) == text_key(chosen)]
+            if not names:
+                raise no_such_sheet(chosen, shown)
         sheets = [workbook.get_sheet_by_name(name, load_merged_cells=is_excel) for name in names]
         sheet = max(sheets, key=lambda each: each.height * each.width)
         rows = sheet.to_python()
@@ -55,6 +60,11 @@ def workbook_as_csv(content: bytes, chosen: str | None) -> SheetText:
         message = _("The largest sheet, “{name}”, is the one that is read.")
         notices = (Notice(message.format(name=sheet.name), "sheet", "NAME"),)
     return SheetText(text.getvalue().encode(), sheet.name, tuple(dict.fromkeys([*shown, sheet.name])), notices)
+
+
+def no_such_sheet(chosen: str, names: Sequence[str]) -> InputError:
+    message = _("There is no sheet or file called “{name}” in it. It has: {names}.")
+    return InputError(message.format(name=chosen, names=listed(names, 20)))
 
 
 def _as_shown(cell: object) -> object:
@@ -76,20 +86,22 @@ def _fill_merged_cells(rows: list[list[Any]], sheet: CalamineSheet) -> None:
                 rows[row][across.start : across.stop] = [value] * len(across)
 
 
-def _check_size(content: bytes) -> bool:
-    """A sheet is loaded as a full rectangle, so one far cell could fill the memory. Returns whether it is Excel's."""
-    too_large = InputError(_("It is past the limit of {cells:,} cells.").format(cells=MAX_CELLS))
-    with ZipFile(io.BytesIO(content)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
-            raise too_large
-        names = [name for name in archive.namelist() if "worksheets/" in name]
-        for name in names:
-            sheet = archive.read(name)
-            width = max(map(_column_number, set(re.findall(rb' r="([A-Z]+)\d', sheet))), default=0)
-            height = max(map(int, re.findall(rb' r="[A-Z]*(\d{1,9})"', sheet)), default=0)
-            if width * height > MAX_CELLS:
-                raise too_large
-    return bool(names)
+def _excel_sheets(archive: ZipFile) -> list[str]:
+    return [name for name in archive.namelist() if "worksheets/" in name]
+
+
+def _check_size(archive: ZipFile) -> None:
+    """A sheet is loaded as a full rectangle, so one far cell could fill the memory."""
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
+        raise too_many_cells()
+    for name in _excel_sheets(archive):
+        sheet = archive.read(name)  # in which a cell's place is written as r="B7"
+        column_letters = set(re.findall(rb' r="([A-Z]+)\d', sheet))
+        row_numbers = re.findall(rb' r="[A-Z]*(\d{1,9})"', sheet)
+        width = max(map(_column_number, column_letters), default=0)
+        height = max(map(int, row_numbers), default=0)
+        if width * height > MAX_CELLS:
+            raise too_many_cells()
 
 
 def _column_number(letters: bytes) -> int:
