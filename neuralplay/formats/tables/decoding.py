@@ -57,6 +57,8 @@ def lines_of(text: bytes) -> Iterator[str]:
 
 
 def _detected(content: bytes) -> str:
+    if content.isascii() and b"\0" not in content:  # UTF-16 would have zeros
+        return "utf-8"
     matches = charset_normalizer.from_bytes(content, cp_isolation=list(ENCODINGS.values()), threshold=1)
     # What is valid UTF-8 is UTF-8: by its score alone, "ä" would often be taken for a Korean syllable.
     best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)

@@ -21,12 +21,16 @@ class Top:
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        sampled = (row[:SAMPLED_COLUMNS] + row[SAMPLED_COLUMNS:][-1:] for row in rows)
+        sampled = (row[:SAMPLED_COLUMNS] + row[SAMPLED_COLUMNS:][-1:] for row in rows)  # and the last column
         columns = list(zip_longest(*sampled, fillvalue=""))
-        self.numeric = [cells for cells in columns if sum(map(is_number, cells[1:])) > sum(map(is_word, cells[1:]))]
+        self.numeric = [cells for cells in columns if _are_mostly_numbers(cells[1:])]
         self.textual = [cells for cells in columns if cells not in self.numeric]
         keys = ([text_key(cell) for cell in cells] for cells in self.textual)
-        self.repeating = [cells for cells in keys if cells[0] and len(set(cells)) <= len(cells) / 2]
+        self.repeating = [cells for cells in keys if cells[0] and len(set(cells)) <= len(cells) / 2]  # as labels do
+
+
+def _are_mostly_numbers(cells: tuple[str, ...]) -> bool:
+    return sum(map(is_number, cells)) > sum(map(is_word, cells))
 
 
 def count_name_rows(rows: Rows, known_names: Collection[str] = (), known_labels: Collection[str] = ()) -> int:

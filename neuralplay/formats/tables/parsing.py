@@ -47,9 +47,10 @@ def _read_chunks(
     """For each column, an array from each chunk of rows."""
     is_spaced = layout.separator == " "
     no_number = NO_NUMBER if is_spaced else [*NO_NUMBER, ""]  # between spaces, an empty cell means a short row
+    may_be_padded = layout.separator not in " \t" and b" " in rows  # looking for padding slows pandas by a quarter
     options: dict[str, Any] = {
         "sep": r"\s+" if is_spaced else layout.separator,
-        "skipinitialspace": layout.separator not in " \t",
+        "skipinitialspace": may_be_padded,
         "quotechar": layout.quote,
         "header": None,
         "names": range(layout.width),

@@ -82,7 +82,7 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
         lines = _first_lines(text, SAMPLED_LINES)
         layout = find_layout(lines, request.options.header, request.known_names, request.known_labels)
         rows = text[sum(len(line.encode()) for line in lines[: layout.first_line]) :]
-    line_count = max(rows.count(b"\n"), rows.count(b"\r"), 1)
+    line_count = _count_lines(rows)
     if layout.width > 2 * MAX_INPUTS or layout.width * line_count > MAX_CELLS:
         message = _("It is past the limit of {inputs:,} inputs or {cells:,} cells.")
         raise InputError(message.format(inputs=MAX_INPUTS, cells=MAX_CELLS))
@@ -109,6 +109,11 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
 
 def _first_lines(text: bytes, count: int) -> list[str]:
     return list(islice(lines_of(text), count))
+
+
+def _count_lines(text: bytes) -> int:
+    """At least 1. Finding that a character is absent is far quicker than counting it."""
+    return max((text.count(ending) for ending in (b"\n", b"\r") if ending in text), default=1)
 
 
 def _places_to_spell(layout: TextLayout, names: list[str], request: Request) -> set[int]:
