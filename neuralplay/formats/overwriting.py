@@ -46,10 +46,10 @@ def is_ours(path: Path, kind: FileKind) -> bool:
             return re.match(BEGINNINGS[kind], file.read(HEAD_BYTES)) is not None
 
 
-def signed_script(script: str) -> bytes:
+def signed_script(pieces: Iterable[str]) -> bytes:
     """With a checksum, since a script is made to be edited, and is then its editor's."""
-    content = script.encode()
-    return _checksum_line(content) + content
+    content = b"".join(piece.encode() for piece in pieces)
+    return b"".join([_checksum_line(content), content])  # unlike +, joining bytes lets other threads run
 
 
 def _checksum_line(script: bytes) -> bytes:

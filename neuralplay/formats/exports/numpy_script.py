@@ -21,7 +21,7 @@ from neuralplay.formats.exports.script_parts import (
     script,
     share_code,
 )
-from neuralplay.formats.exports.templates import filled, options_used
+from neuralplay.formats.exports.templates import Pieces, filled, options_used
 
 
 class ActivationCode(NamedTuple):
@@ -161,7 +161,7 @@ LAYER_OPERATIONS: dict[type[Layer], Callable[[str, Any, int, int, Shape], list[s
 }
 
 
-def source(state: ExperimentState) -> str:
+def source(state: ExperimentState) -> Pieces:
     layers = state.network.layers
     distinct_layers = dict(zip(function_names(layers), layers, strict=True))
     functions: list[str] = []

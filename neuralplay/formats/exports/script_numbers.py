@@ -12,30 +12,41 @@ from neuralplay.core.blocks import Values
 from neuralplay.core.layout import Layout
 from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.experiment.state import ExperimentState
-from neuralplay.formats.exports.templates import filled, options_used
+from neuralplay.formats.exports.templates import INDENT, Pieces, filled_in_pieces, options_used
 
 WIDEST_WRAPPED_ROW = 32  # of weights
 MOST_WRITTEN = 5000  # numbers of a matrix in a script for pictures. A larger one is packed.
+PACKED_PIECE_BYTES = 57 * 1000  # a line of base64 holds 57
 
 
-def numbers_section(state: ExperimentState) -> str:
+def numbers_section(state: ExperimentState) -> Pieces:
     network = state.network
     layout = network.layout
     is_compact = options_used(state)["pictures"]
-    optimizer_state = []
-    state_names = OPTIMIZERS[state.learning.optimizer].state_names
-    for name, values in zip(state_names, state.train_state.optimizer_state, strict=True):
-        matrices = _matrices(layout, values, is_compact) if values.any() else "[np.zeros_like(W) for W in WEIGHTS]"
-        optimizer_state.append(f'"{name}": {matrices}')
-    return filled(
+    long_parts = {"weights": _matrices(layout, network.params, is_compact), "memory": _memory(state, is_compact)}
+    return filled_in_pieces(
         "numbers",
         state,
+        long_parts,
         frozen=literal(_frozen(state, is_compact)),
-        weights=_matrices(layout, network.params, is_compact),
         packed_type=network.params.dtype.str,
         running=_running_statistics(layout, network.params),
-        memory=", ".join(optimizer_state),
     )
+
+
+def _memory(state: ExperimentState, is_compact: bool) -> Pieces:
+    """The items of a dict of what the optimiser remembers."""
+    pieces: Pieces = []
+    state_names = OPTIMIZERS[state.learning.optimizer].state_names
+    for name, values in zip(state_names, state.train_state.optimizer_state, strict=True):
+        if pieces:
+            pieces.append(", ")
+        pieces.append(f'"{name}": ')
+        if values.any():
+            pieces += _matrices(state.network.layout, values, is_compact)
+        else:
+            pieces.append("[np.zeros_like(W) for W in WEIGHTS]")
+    return pieces
 
 
 def _frozen(state: ExperimentState, is_compact: bool) -> list[tuple[int, int | EllipsisType, int]]:
@@ -76,33 +87,38 @@ def _running_statistics(layout: Layout, params: Array) -> str:
     for index, layer_block in zip(matrix_indices(layout), layout.blocks, strict=True):
         if layer_block.is_normalised:
             norm = layer_block.norm(params)
-            items.append(f"{index + 1}: {_array(np.array([norm.mean, norm.variance]))},")
-    return indent("\n".join(items), "    ")
+            statistics = "".join(_array(np.array([norm.mean, norm.variance])))
+            items.append(f"{index + 1}: {statistics}")
+    return indent("".join(items), INDENT).rstrip()
 
 
-def _matrices(layout: Layout, flat: Array, is_compact: bool) -> str:
-    written = ""
+def _matrices(layout: Layout, flat: Array, is_compact: bool) -> Pieces:
+    items: Pieces = []
     for W in _learned_matrices(layout, flat):
         write = _packed if is_compact and W.size > MOST_WRITTEN else _array
-        written += f"{write(W.T)},\n"
-    return f"[\n{indent(written, '    ')}]"
+        items += write(W.T)
+    return ["[\n", *(indent(piece, INDENT) for piece in items), "]"]
 
 
-def _packed(matrix: Array) -> str:
-    text = encodebytes(matrix.tobytes()).decode()
-    return f'unpacked({matrix.shape}, """\n{text}""")'
+def _packed(matrix: Array) -> Pieces:
+    """An item of a list, with the matrix as base64. Each piece is whole lines."""
+    content = matrix.ravel().view(np.uint8).data
+    starts = range(0, len(content), PACKED_PIECE_BYTES)
+    texts = [encodebytes(content[start : start + PACKED_PIECE_BYTES]).decode() for start in starts]
+    return [f'unpacked({matrix.shape}, """\n', *texts, '"""),\n']
 
 
-def _array(matrix: Array) -> str:
-    return f"np.array([\n{indent(_rows(matrix), '    ')}\n])"
+def _array(matrix: Array) -> Pieces:
+    """An item of a list, with the matrix written out. Each piece is whole lines."""
+    return ["np.array([\n", *map(_row, matrix), "]),\n"]
 
 
-def _rows(matrix: Array) -> str:
-    """Short rows are wrapped to be read. Nobody reads long ones, and wrapping them is slow."""
-    rows = [f"{row}," for row in matrix.tolist()]
-    if matrix.shape[1] <= WIDEST_WRAPPED_ROW:
-        rows = [fill(row, 100, subsequent_indent=" ", break_on_hyphens=False) for row in rows]
-    return "\n".join(rows)
+def _row(row: Array) -> str:
+    """A short row is wrapped to be read. Nobody reads a long one, and wrapping it is slow."""
+    text = f"{row.tolist()},"
+    if len(row) <= WIDEST_WRAPPED_ROW:
+        text = fill(text, 100, subsequent_indent=" ", break_on_hyphens=False)
+    return indent(text, INDENT) + "\n"
 
 
 def literal(value: object) -> str:

@@ -12,7 +12,7 @@ from neuralplay.core.settings import MAX_NEURONS, Learning, Precision, ScheduleN
 from neuralplay.data.features import FEATURES
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.formats.exports.script_numbers import literal, numbers_section
-from neuralplay.formats.exports.templates import filled, options_used
+from neuralplay.formats.exports.templates import INDENT, Pieces, filled, filled_in_pieces, options_used
 
 PART_NUMBERS = 2**23  # that a script's pass over some pictures may hold
 
@@ -48,7 +48,7 @@ class PenaltyCode(NamedTuple):
         return [*before, *step, *after]
 
 
-def script(template: str, state: ExperimentState, precision: Precision = "float64", **parts: object) -> str:
+def script(template: str, state: ExperimentState, precision: Precision = "float64", **parts: object) -> Pieces:
     """A whole script, from its template and the parts that are its own. It makes pictures inputs of this precision."""
     learning = state.learning
     table = state.data.table
@@ -59,10 +59,13 @@ def script(template: str, state: ExperimentState, precision: Precision = "float6
     sections = [rows, *preparation, _targets(state)]
     if table.is_measured or table.classes:
         sections.append(filled("labels", state))
-    sections += [_batches(state), chance_functions(state), numbers_section(state)]
-    return filled(
+    sections += [_batches(state), chance_functions(state)]
+    shared = ["\n\n".join(sections).lstrip(), "\n\n", *numbers_section(state)]
+    shared[-1] = shared[-1].rstrip()
+    return filled_in_pieces(
         template,
         state,
+        {"shared": shared},
         shape="-".join(state.network.outline),
         imports=_imports(state),
         training_rows="as_pictures(rows)" if takes_pictures else "prepare(rows)",
@@ -72,7 +75,6 @@ def script(template: str, state: ExperimentState, precision: Precision = "float6
         seed=learning.seed,
         scheduled_rate=scheduled_rate(learning, "first_rate", 'PROGRESS["epoch"]'),
         share=share_code(learning),
-        shared="\n\n".join(sections).strip(),
         **parts,
     )
 
@@ -115,7 +117,7 @@ def padding_of(layer: Conv) -> tuple[int, int]:
 
 def block(lines: list[str], depth: int) -> str:
     """Lines for a place in a template that is indented so many levels."""
-    return indent("\n".join(lines), "    " * depth).strip()
+    return indent("\n".join(lines), INDENT * depth).strip()
 
 
 def _column_names(state: ExperimentState) -> list[str]:

@@ -13,6 +13,12 @@ from neuralplay.core.schedules import SCHEDULES
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.formats.tables.raw import is_unnamed
 
+INDENT = "    "
+
+# A long text, as short ones that follow each other. A large network's script has 60 MB or more. Any one operation
+# on so long a str would keep Python's lock, and so freeze the window, for a tenth of a second.
+Pieces = list[str]
+
 
 def options_used(state: ExperimentState) -> dict[str, bool]:
     layers = state.network.layers
@@ -48,10 +54,27 @@ def _pixels_are_columns(state: ExperimentState) -> bool:
 
 def filled(name: str, state: ExperimentState, backward: bool = True, /, **parts: object) -> str:
     """The template of this name, with its parts put in. `backward` is the option of a backward pass."""
+    return Template(_template(name, state, backward)).substitute(parts)
+
+
+def filled_in_pieces(name: str, state: ExperimentState, long_parts: dict[str, Pieces], /, **parts: object) -> Pieces:
+    """The same, with some parts that stay in pieces. Those are given in the template's order."""
+    pieces = []
+    rest = _template(name, state)
+    for part_name, part in long_parts.items():
+        before, rest = rest.split(f"${part_name}")
+        pieces.append(Template(before).substitute(parts))
+        pieces += part
+    pieces.append(Template(rest).substitute(parts))
+    return pieces
+
+
+def _template(name: str, state: ExperimentState, backward: bool = True) -> str:
+    """Its text, with only the lines that this experiment uses."""
     is_used = options_used(state) | {"backward": backward}
     text = files("neuralplay.resources").joinpath(f"templates/{name}.txt").read_text("utf-8")
     lines = iter(text.splitlines(keepends=True))
-    return Template(_chosen(lines, is_used)).substitute(parts)
+    return _chosen(lines, is_used)
 
 
 def _chosen(lines: Iterator[str], is_used: dict[str, bool], condition: bool = True) -> str:

@@ -10,6 +10,7 @@ from neuralplay.core.layers import Conv, Dense, Layer, is_picture
 from neuralplay.core.settings import ActivationName, Learning, LossName, OptimizerName, PenaltyName
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.formats.exports.script_parts import LossCode, PenaltyCode, block, given_shapes, padding_of, script
+from neuralplay.formats.exports.templates import Pieces
 
 MODULE_CODE: dict[ActivationName, str] = {
     "step": "Threshold(off=0.0)",
@@ -168,7 +169,7 @@ def _conv_modules(layer: Conv, number: int, given: Shape) -> list[str]:
 LAYER_MODULES: dict[type[Layer], Callable[[Any, int, Shape], list[str]]] = {Dense: _dense_modules, Conv: _conv_modules}
 
 
-def source(state: ExperimentState) -> str:
+def source(state: ExperimentState) -> Pieces:
     network = state.network
     learning = state.learning
     modules = []

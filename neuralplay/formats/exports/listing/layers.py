@@ -8,10 +8,11 @@ import numpy as np
 
 from neuralplay.core.buffers import LayerBuffers
 from neuralplay.core.layers import Conv, Dense, Layer
-from neuralplay.formats.exports.listing.lines import INDENT, commented
+from neuralplay.formats.exports.listing.lines import commented
 from neuralplay.formats.exports.listing.names import Names
 from neuralplay.formats.exports.listing.numbers import Numbers
 from neuralplay.formats.exports.numpy_script import padding_argument
+from neuralplay.formats.exports.templates import INDENT
 
 
 class Statement(NamedTuple):

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from neuralplay.experiment.stepper import Stage
-
-INDENT = "    "
+from neuralplay.formats.exports.templates import INDENT
 
 
 class Line(NamedTuple):

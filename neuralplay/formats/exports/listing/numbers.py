@@ -7,7 +7,8 @@ import numpy as np
 
 from neuralplay.core.arrays import Array, Shape
 from neuralplay.core.inputs import Inputs
-from neuralplay.formats.exports.listing.lines import INDENT, commented
+from neuralplay.formats.exports.listing.lines import commented
+from neuralplay.formats.exports.templates import INDENT
 from neuralplay.text.numbers import format_fixed
 from neuralplay.text.translation import _
 

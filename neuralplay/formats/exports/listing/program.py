@@ -9,11 +9,12 @@ from neuralplay.errors import InputError
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stepper import StepCursor
 from neuralplay.formats.exports.listing.layers import LAYER_LINES
-from neuralplay.formats.exports.listing.lines import INDENT, Line, as_lines, commented, definition_lines
+from neuralplay.formats.exports.listing.lines import Line, as_lines, commented, definition_lines
 from neuralplay.formats.exports.listing.names import layer_names, norm_arrays, running_arrays, weight_arrays
 from neuralplay.formats.exports.listing.numbers import Exact, Numbers, assigned
 from neuralplay.formats.exports.listing.training import TrainingLoop, uses_slope
 from neuralplay.formats.exports.numpy_script import ACTIVATION_CODE, convolution_functions, layer_functions
+from neuralplay.formats.exports.templates import INDENT
 from neuralplay.text.translation import _
 
 MOST_COPIED = 500_000  # numbers, which make about 10 MB of text
