@@ -1,9 +1,10 @@
 """From a picture file to an upright picture of bytes, in grey or in colour, with nothing transparent."""
 
+import ctypes
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -22,8 +23,15 @@ Image.init()
 USUAL_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "PPM", "JPEG2000", "ICO", "TGA")
 FORMATS = [name for name in USUAL_FORMATS if name in Image.OPEN]
 
-# Pillow logs what it finds wrong with a file. With no handler, Python would print that beside our own message.
-logging.getLogger("PIL").addHandler(logging.NullHandler())
+
+def _silence_decoders() -> None:
+    """Pillow and libtiff would each print what is wrong with a file, beside our own message."""
+    logging.getLogger("PIL").addHandler(logging.NullHandler())
+    with suppress(OSError, AttributeError):  # where libtiff is built into Pillow, it cannot be reached
+        ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)  # type: ignore[attr-defined]
+
+
+_silence_decoders()
 
 
 @contextmanager
