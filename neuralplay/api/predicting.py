@@ -36,7 +36,7 @@ def answers(project: Project, rows: Any) -> tuple[Array, list[str]]:
     pictures = as_picture_rows(rows, data.table.heading)
     if pictures is None:
         return tasks.answers(project, rows_table(rows, data.table.heading))
-    return project.now.answers(pictures), [*_training_notices(project), *range_notices(pictures, data)]
+    return project.now.answers(pictures), [*tasks.training_notices(project), *range_notices(pictures, data)]
 
 
 def is_picture_path(path: str | PathLike[str]) -> bool:
@@ -68,7 +68,7 @@ def file_answers(project: Project, paths: Sequence[Path], progress: Progress = u
     found = np.full((len(files), len(data.table.target_names)), np.nan)
     is_usable = [row is not None for row in rows]
     found[is_usable] = project.now.answers(np.array([row for row in rows if row is not None]))
-    return FileAnswers(files, found, [*_training_notices(project), *problem_notices(problems), *walk.notices()])
+    return FileAnswers(files, found, [*tasks.training_notices(project), *problem_notices(problems), *walk.notices()])
 
 
 def _files_at(path: Path, walk: Walk) -> list[Path]:
@@ -79,7 +79,3 @@ def _files_at(path: Path, walk: Walk) -> list[Path]:
         if not files:
             raise InputError(_("It holds no pictures."))
         return files
-
-
-def _training_notices(project: Project) -> list[str]:
-    return [] if any(project.now.position) else [_("This network has not been trained.")]

@@ -87,10 +87,12 @@ def answers(project: Project, rows: RawTable) -> tuple[Array, list[str]]:
     """Answers like the table's targets, with NaN for a row that holds nothing; and what the user should know."""
     now = project.now
     values, is_usable, notices = matched(rows, now.data)
-    if not any(now.position):
-        notices.insert(0, _("This network has not been trained."))
     found = np.full((len(values), len(now.data.table.target_names)), np.nan)
     if is_usable.any():
         with np.errstate(all="ignore"):
             found[is_usable] = now.answers(values if is_usable.all() else values[is_usable])
-    return found, notices
+    return found, [*training_notices(project), *notices]
+
+
+def training_notices(project: Project) -> list[str]:
+    return [] if any(project.now.position) else [_("This network has not been trained.")]

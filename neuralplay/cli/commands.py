@@ -24,7 +24,7 @@ from neuralplay.experiment.edits.options import OPTIONS, split_values, with_opti
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.formats import exports
-from neuralplay.formats.exports.results import as_csv, for_excel, prediction_columns, rows_csv
+from neuralplay.formats.exports.results import as_csv, columns_csv, for_excel, prediction_columns, rows_csv
 from neuralplay.formats.files import reading, write_file
 from neuralplay.formats.overwriting import check_target
 from neuralplay.formats.projects import nplay
@@ -34,6 +34,7 @@ from neuralplay.text.numbers import format_brief, format_percent
 from neuralplay.text.translation import _, terminal_language, use_language
 
 SOURCE = "A data set or example (xor, circle, spiral, iris, mnist…), a .nplay project, a lesson, a table, a folder of pictures or of IDX files, or a Playground link."
+VARIED_NAMES = ", ".join(name for name in OPTIONS if name != "seed")  # the runs vary the seed
 Source = Annotated[str, Argument(help=SOURCE, show_default=False)]
 ProjectFile = Annotated[str, Argument(help="A .nplay project.", metavar="PROJECT", show_default=False)]
 Force = Annotated[bool, Option("--force", help="Replace a file that neuralplay did not write, or one of another kind.")]
@@ -116,7 +117,7 @@ def predict(
         answers, notices = tasks.answers(opened, rows)
     say(*(notice.for_command_line() for notice in rows.notices), *notices)
     columns = prediction_columns(trained_on, answers)
-    _deliver(as_csv([columns, *zip(*columns.values(), strict=True)]), out)
+    _deliver(columns_csv(columns.items()), out)
 
 
 @app.command()
@@ -147,10 +148,7 @@ def compare(
     source: Source,
     vary: Annotated[
         list[str] | None,
-        Option(
-            help=f"Such as hidden=2,3,5-5. It may be given again. Names: {', '.join(list(OPTIONS)[:-1])}.",
-            metavar="NAME=V1,V2",
-        ),
+        Option(help=f"Such as hidden=2,3,5-5. It may be given again. Names: {VARIED_NAMES}.", metavar="NAME=V1,V2"),
     ] = None,
     runs: Annotated[int, Option(help="How many seeds to try for each variant.")] = 10,
     epochs: Annotated[int | None, Option(help="For each run. Default: suited to the data.")] = None,
@@ -210,13 +208,12 @@ def check(
     sheet = Marksheet(kept, submissions)
     _deliver(as_csv(sheet.rows()), out)
     say(sheet.summary())
-    for index, each in enumerate(sheet.goals):
-        text = (
-            _("Goal {place}: met by {count} of {all}")
-            if each.is_marked
-            else _("Goal {place}: answered by {count} of {all}")
-        )
-        say(text.format(place=each.place, count=sheet.met_count(index), all=sheet.marked_count))
+    for index, goal in enumerate(sheet.goals):
+        if goal.is_marked:
+            text = _("Goal {place}: met by {count} of {all}")
+        else:
+            text = _("Goal {place}: answered by {count} of {all}")
+        say(text.format(place=goal.place, count=sheet.met_count(index), all=sheet.marked_count))
 
 
 def _open(source: str, options: TableOptions) -> Project:

@@ -10,7 +10,7 @@ from neuralplay.api.predicting import file_answers, is_picture_path
 from neuralplay.cli.terminal import progress, say
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
-from neuralplay.formats.exports.results import as_csv, prediction_columns
+from neuralplay.formats.exports.results import columns_csv, prediction_columns
 from neuralplay.formats.files import readable
 from neuralplay.formats.pictures.progress import Progress
 from neuralplay.formats.tables.options import TableOptions
@@ -38,8 +38,9 @@ def predictions_csv(project: Project, paths: list[Path]) -> str:
     with _reading() as report:
         files, answers, notices = file_answers(project, paths, report)
     say(*notices)
-    columns = {"file": [*map(readable, files)], **prediction_columns(project.now.data.table, answers)}
-    return as_csv([columns, *zip(*columns.values(), strict=True)])
+    columns: dict[str, list[object]] = {"file": [*map(readable, files)]}
+    columns |= prediction_columns(project.now.data.table, answers)
+    return columns_csv(columns.items())
 
 
 @contextmanager

@@ -12,9 +12,14 @@ def say(*lines: str) -> None:
 
 
 class TerminalBar:
+    """A bar of progress, which also knows whether Ctrl-C has been pressed."""
+
     def __init__(self) -> None:
         self.interrupted = False
         self.draw: Callable[[float, str], object] = lambda _share, _text: None
+
+    def interrupt(self, _signal: int, _frame: object) -> None:
+        self.interrupted = True
 
     def show(self, share: float, text: str = "") -> bool:
         """Returns whether to go on."""
@@ -30,8 +35,8 @@ def progress(title: str, has_end: bool = True) -> Iterator[TerminalBar]:
     """
     bar = TerminalBar()
     with ExitStack() as stack:
-        handler = signal.signal(signal.SIGINT, lambda *_details: setattr(bar, "interrupted", True))
-        stack.callback(signal.signal, signal.SIGINT, handler)
+        usual_handler = signal.signal(signal.SIGINT, bar.interrupt)
+        stack.callback(signal.signal, signal.SIGINT, usual_handler)
         if sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import Progress

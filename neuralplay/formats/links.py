@@ -28,13 +28,28 @@ FEATURES = {
     "sinX": "sin_x1",
     "sinY": "sin_x2",
 }
+# Hiding one of its controls may hide several of ours.
 CONTROLS = {
-    "dataset": "gates shapes tables", "regDataset": "gates shapes tables", "problem": "problem", "noise": "noise", "percTrainData": "held_out",
-    "activation": "activation", "numHiddenLayers": "layers", "networkShape": "neurons", "learningRate": "rate",
-    "batchSize": "batch", "regularization": "penalty", "regularizationRate": "strength", "initZero": "more",
-    "showTestData": "test_points", "discretize": "hard_edge", "playButton": "play", "stepButton": "step",
-    "resetButton": "reset new_weights",
-} | {f"numNodes{index}": f"neurons{index + 1}" for index in range(6)}  # fmt: skip
+    "dataset": ["gates", "shapes", "tables"],
+    "regDataset": ["gates", "shapes", "tables"],
+    "problem": ["problem"],
+    "noise": ["noise"],
+    "percTrainData": ["held_out"],
+    "activation": ["activation"],
+    "numHiddenLayers": ["layers"],
+    "networkShape": ["neurons"],
+    "learningRate": ["rate"],
+    "batchSize": ["batch"],
+    "regularization": ["penalty"],
+    "regularizationRate": ["strength"],
+    "initZero": ["more"],
+    "showTestData": ["test_points"],
+    "discretize": ["hard_edge"],
+    "playButton": ["play"],
+    "stepButton": ["step"],
+    "resetButton": ["reset", "new_weights"],
+    **{f"numNodes{index}": [f"neurons{index + 1}"] for index in range(6)},
+}
 
 
 def is_link(text: str) -> bool:
@@ -136,7 +151,7 @@ def _look(fields: _Fields) -> dict[str, object]:
     hidden_controls: set[str] = set()
     for theirs, ours in CONTROLS.items():
         if fields.flag(f"{theirs}_hide"):
-            hidden_controls.update(ours.split())
+            hidden_controls.update(ours)
     return {
         "hidden": sorted(hidden_controls),
         "test_points": fields.flag("showTestData"),

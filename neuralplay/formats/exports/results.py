@@ -36,6 +36,12 @@ def rows_csv(rows: Sequence[Mapping[str, object]]) -> str:
     return as_csv([header, *(row.values() for row in rows)])
 
 
+def columns_csv(columns: Iterable[tuple[str, list[object]]]) -> str:
+    """From each column's name and cells."""
+    headed_columns = [[name, *cells] for name, cells in columns]
+    return as_csv(zip(*headed_columns, strict=True))
+
+
 def loss_history_csv(project: Project) -> str:
     curve = whole_epochs(project.history.curve).tolist() or [[0, *project.now.scores]]
     return as_csv([["epoch", *Scores._fields], *curve])
@@ -58,8 +64,7 @@ def predictions_csv(state: ExperimentState) -> str:
     for place, name in enumerate(table.target_names):
         columns.append((name, _labelled(table.targets[:, place], table.classes)))
     columns += prediction_columns(table, state.answers(table.values)).items()
-    headed_columns = [[name, *cells] for name, cells in columns]
-    return as_csv(zip(*headed_columns, strict=True))
+    return columns_csv(columns)
 
 
 def _parts(data: Dataset) -> list[object]:

@@ -16,7 +16,7 @@ from neuralplay.text.translation import _
 PAGE_SIDE = 640  # the page is brought to this size, and the lengths below are pixels of it
 PEN_REACH = 14  # a pen's stroke is at most twice as wide as this
 MARKER_REACH = 90
-CELL = 4  # marks are grouped on a grid this coarse
+CELL = 4  # blots are grouped on a grid this coarse
 LARGEST_SPECK = 20
 
 # Darkness is 0 for paper and 1 for black.
@@ -86,7 +86,7 @@ def _against_paper(page: Plane, reach: int) -> Array:
 
 
 def _without(mask: Mask, is_unwanted: Callable[[Indices, Shape], bool]) -> Mask:
-    """Only the marks that pass a test of their cells."""
+    """Only the blots that pass a test of their cells."""
     cells = _in_cells(mask) > 0
     wanted = [group for group in components(cells) if not is_unwanted(group, cells.shape)]
     return mask & _as_pixels(wanted, cells.shape)
@@ -109,21 +109,21 @@ def _lies_along_edge(cells: Indices, shape: Shape) -> bool:
 
 
 def _character(darkness: Array, is_inked: Mask) -> Mask:
-    """The weightiest mark, with those near it that are more than specks."""
-    marks = _marks(darkness, is_inked)
-    large = [mark for mark in marks if mark.has_stroke]
+    """The weightiest blot, with those near it that are more than specks."""
+    blots = _blots(darkness, is_inked)
+    large = [blot for blot in blots if blot.has_stroke]
     if not large:
         raise blank_page()
-    main = max(large, key=lambda mark: mark.weight)
-    others = [mark for mark in marks if mark is not main and mark.weight > main.weight / 50]
+    main = max(large, key=lambda blot: blot.weight)
+    others = [blot for blot in blots if blot is not main and blot.weight > main.weight / 50]
     cells = main.cells
-    while near := [mark for mark in others if _belongs(mark.cells, cells)]:
-        cells = np.concatenate([cells, *(mark.cells for mark in near)])
-        others = [mark for mark in others if not any(mark is each for each in near)]
+    while near := [blot for blot in others if _belongs(blot.cells, cells)]:
+        cells = np.concatenate([cells, *(blot.cells for blot in near)])
+        others = [blot for blot in others if not any(blot is each for each in near)]
     return is_inked & _as_pixels([cells], _in_cells(is_inked).shape)
 
 
-def _marks(darkness: Array, is_inked: Mask) -> list[Blot]:
+def _blots(darkness: Array, is_inked: Mask) -> list[Blot]:
     down, across = np.gradient(darkness)
     sharpness = _in_cells(np.hypot(down, across) * is_inked)
     is_cell_inked = _in_cells(is_inked) > 0
@@ -136,7 +136,7 @@ def _marks(darkness: Array, is_inked: Mask) -> list[Blot]:
 
 
 def _belongs(cells: Indices, character: Indices) -> bool:
-    """Whether a mark is another stroke of the character: long enough, and near enough."""
+    """Whether a blot is another stroke of the character: long enough, and near enough."""
     size = _size(character)
     gaps = np.maximum(cells.min(axis=0) - character.max(axis=0), character.min(axis=0) - cells.max(axis=0))
     return bool(_size(cells) - 3 > size / 6 and gaps.max() < size / 4)

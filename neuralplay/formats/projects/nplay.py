@@ -143,9 +143,8 @@ def _read_table(record: TableRecord | str, archive: ZipFile, shelf: Path | None)
     value_bytes, target_bytes = np.split(content, [rows * len(record.heading.columns) * value_type.itemsize])
     targets = target_bytes.copy().view(_little_endian("float64"))
     require(len(targets) == rows * len(record.heading.targets), "a table is not the size that it says")
-    return Table(
-        record.heading, value_bytes.view(value_type).reshape(rows, -1), targets.reshape(rows, -1), key
-    ).checked()
+    values = value_bytes.view(value_type).reshape(rows, -1)
+    return Table(record.heading, values, targets.reshape(rows, -1), key).checked()
 
 
 def _bytes(archive: ZipFile, name: str) -> bytearray:

@@ -43,9 +43,8 @@ class Segment(Settings, frozen=True):
     learning: Learning
     layers: DenseLayers
     edited: bool  # whether the first was made by hand
-    states: Annotated[list[tuple[Count, Count, Count]], Meta(min_length=1)] = field(
-        name="moments"
-    )  # epoch, row, updates
+    # The epoch, the row and the count of updates of each.
+    states: Annotated[list[tuple[Count, Count, Count]], Meta(min_length=1)] = field(name="moments")
     reuses: tuple[ArrayName, ...] = ()  # the arrays that the first has in common with the state before
     convolutions: tuple[Conv, ...] = ()  # which come before the `layers`
     dtype: Precision = "float64"
@@ -56,7 +55,7 @@ class ChangeRecord(Settings, frozen=True):
     data: Count
     learning: Learning
     layers: DenseLayers
-    frozen: Count  # how many parameters are
+    frozen: Count  # how many parameters are frozen
     resets_optimizer: bool
     convolutions: tuple[Conv, ...] = ()
 

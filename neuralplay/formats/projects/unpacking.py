@@ -184,8 +184,9 @@ class Unpacker:
     def _take(self, *shape: int, dtype: Precision = "float64") -> Array:
         numbers = self._numbers[dtype]
         first = self._taken[dtype]
-        end = self._taken[dtype] = first + prod(shape)
+        end = first + prod(shape)
         require(end <= len(numbers), "some numbers are missing")
+        self._taken[dtype] = end
         return numbers[first:end].reshape(shape)
 
 

@@ -8,7 +8,7 @@ from neuralplay.data.table import Heading, Table, label_places
 from neuralplay.errors import InputError
 from neuralplay.formats.tables.cells import is_word, split_unit
 from neuralplay.formats.tables.columns import missing_labels
-from neuralplay.formats.tables.raw import RawColumn, RawTable, is_unnamed
+from neuralplay.formats.tables.raw import RawColumn, RawTable, is_unnamed, unique_names
 from neuralplay.text.names import listed, text_key
 from neuralplay.text.translation import _
 
@@ -93,7 +93,8 @@ def _only_order(raw: RawTable, table: Table) -> Order:
         raise InputError(message.format(count=count, needed=len(heading.columns), names=listed(heading.columns, 20)))
     # Exactly the inputs need no such check: whatever is wrong with one of them is named when it is read.
     fitting = [order for order in orders if order == heading.columns or _fits(order, raw, table)]
-    different = list({tuple(map(order.index, heading.columns)): order for order in fitting}.values())
+    by_input_places = {tuple(map(order.index, heading.columns)): order for order in fitting}
+    different = list(by_input_places.values())  # orders that put the inputs in the same places count as one
     if len(different) > 1:
         message = _("Its columns could be {one}; or they could be {other}. Keep only the inputs: {names}.")
         one, other = (listed(order) for order in different[:2])
@@ -109,9 +110,10 @@ def _possible_orders(heading: Heading, count: int) -> list[Order]:
     used = (*heading.columns, *heading.targets)
     whole = heading.file_columns
     if not whole and not _has_names(heading):  # a project in format 1 has only the numbers in the names
-        last = max(int(number) for name in used for number in re.findall(r"^column (\d{1,4})$", name) or ["0"])
-        whole = tuple(f"column {number}" for number in range(1, max(last, count) + 1))
-    whole = whole if set(heading.columns) <= set(whole) else used
+        numbers = [int(found[1]) for name in used if (found := re.fullmatch(r"column (\d{1,4})", name))]
+        whole = tuple(unique_names([], width=max([count, *numbers])))
+    if not set(heading.columns) <= set(whole):
+        whole = used
     return [
         heading.columns,
         whole,

@@ -21,7 +21,8 @@ def build(sheet: Sheet, reading: Reading) -> tuple[Table, list[Notice]]:
     inputs = [sheet.columns[place] for place in reading.places("input")]
     targets = [sheet.columns[place] for place in reading.places("target")]
     _check_choice(inputs, targets, reading)
-    targets = [_as_classes(targets[0])] if reading.classes else targets
+    if reading.classes:
+        targets = [_as_classes(targets[0])]
     has_target = ~np.any([np.isnan(target.values) for target in targets], axis=0)
     if not has_target.any():
         raise InputError(_("No row has all of its targets."))
@@ -31,7 +32,8 @@ def build(sheet: Sheet, reading: Reading) -> tuple[Table, list[Notice]]:
 
     rows = slice(None) if has_target.all() else has_target
     cells = [column.values[rows] for column in inputs]
-    values = np.array(cells, dtype=np.uint8 if reading.pixels and all(map(_fits_in_bytes, cells)) else float).T
+    stays_bytes = reading.pixels and all(map(_fits_in_bytes, cells))
+    values = np.array(cells, dtype=np.uint8 if stays_bytes else float).T
     heading = Heading(
         columns=tuple(column.name for column in inputs),
         targets=tuple(column.name for column in targets),
@@ -44,9 +46,15 @@ def build(sheet: Sheet, reading: Reading) -> tuple[Table, list[Notice]]:
         file_columns=tuple(column.name for column in sheet.columns),
     )
     table = Table(heading, values, np.column_stack([target.values[rows] for target in targets]).astype(float))
+    changes = _changes(table, inputs, targets, dropped=int((~has_target).sum()))
+    return table, [*sheet.raw.notices, *reading.guesses, *map(Notice, changes)]
 
+
+def _changes(table: Table, inputs: list[Column], targets: list[Column], dropped: int) -> list[str]:
+    """In words, what was done to the cells. `dropped` is how many rows had no target."""
+    heading = table.heading
     texts = [notice for column in (*targets, *inputs) for notice in column.notices]
-    if dropped := int((~has_target).sum()):
+    if dropped:
         message = ngettext(
             "{count:,} row has no target, and is dropped.", "{count:,} rows have no target, and are dropped.", dropped
         )
@@ -59,8 +67,8 @@ def build(sheet: Sheet, reading: Reading) -> tuple[Table, list[Notice]]:
             _("Among text, a blank or NA is a value of its own: {columns}.").format(columns=listed(with_blanks))
         )
     if table.has_gaps:
-        texts.append(filling_notice(heading.columns, values))
-    return table, [*sheet.raw.notices, *reading.guesses, *map(Notice, texts)]
+        texts.append(filling_notice(heading.columns, table.values))
+    return texts
 
 
 def _fits_in_bytes(cells: Array) -> bool:
@@ -113,10 +121,12 @@ def _as_classes(column: Column) -> Column:
     new_places[places[order]] = np.arange(len(places))
     values = np.where(known, new_places[spelled.values.astype(int)], np.nan)
 
-    notices = dict.fromkeys((*column.notices, *spelled.notices))
-    for twin in np.flatnonzero(np.diff(sort_keys[order]) == 0)[:1]:
+    notices = list(dict.fromkeys((*column.notices, *spelled.notices)))  # without repeats
+    equals_next = np.diff(sort_keys[order]) == 0
+    if equals_next.any():
+        twin = int(equals_next.argmax())
         message = _("In “{column}”, “{one}” and “{other}” are one number, but are kept as two classes.")
-        notices[message.format(column=column.name, one=labels[twin], other=labels[twin + 1])] = None
+        notices.append(message.format(column=column.name, one=labels[twin], other=labels[twin + 1]))
     return replace(column, values=values, labels=tuple(labels), notices=tuple(notices))
 
 

@@ -21,6 +21,8 @@ FEW_LABELS = 12
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A column that has been read as numbers or as labels."""
+
     raw: RawColumn
     values: Array  # numbers, with NaN for a missing one; or indices into `labels`
     labels: tuple[str, ...] | None = None
@@ -50,12 +52,14 @@ class Column:
 
 
 class Sheet(NamedTuple):
+    """A file's columns, each read as numbers or as labels."""
+
     raw: RawTable
     columns: list[Column]
     decimal_separator: DecimalSeparator | None  # if the whole file uses one
 
 
-class Readings:
+class ParsedTexts:
     """What each of a column's different texts would be as a number."""
 
     def __init__(self, column: RawColumn) -> None:
@@ -64,7 +68,7 @@ class Readings:
         self.counts = np.bincount(column.values, minlength=len(self.texts))
         self.numbers = _with_each_separator(self.texts)
         self.units = [""] * len(self.texts)
-        is_plain = ~np.isnan(self.numbers["."]) | ~np.isnan(self.numbers[","])
+        is_plain = self.is_number  # as it stands, before any unit is dropped
         self._is_missing = np.zeros(len(self.texts), dtype=bool)
         for index, text in enumerate(self.texts):
             if not (is_plain[index] and text[0].isdigit() and text[-1].isdigit()):
@@ -78,10 +82,12 @@ class Readings:
         for unit, count, plain in zip(self.units, self.counts.tolist(), is_plain.tolist(), strict=True):
             if unit and not plain:
                 cells[text_key(unit)] += count
-        for unit, count in cells.most_common(1):
-            is_usual = len(cells) == 1 or (count > 0.9 * cells.total() and len(self.texts) > FEW_LABELS)
-            if is_usual and count > self.counts[is_plain].sum():
-                self.drop_unit(unit)
+        if not cells:
+            return
+        unit, count = cells.most_common(1)[0]
+        is_usual = len(cells) == 1 or (count > 0.9 * cells.total() and len(self.texts) > FEW_LABELS)
+        if is_usual and count > self.counts[is_plain].sum():
+            self.drop_unit(unit)
 
     @property
     def is_number(self) -> Mask:
@@ -117,39 +123,46 @@ def _with_each_separator(texts: list[str]) -> dict[DecimalSeparator, Array]:
 
 
 def interpret(raw: RawTable) -> Sheet:
-    readings = {column: Readings(column) for column in raw.columns if column.texts is not None}
-    decimal = decimal_separator(raw, list(readings.values()))
+    parsed = {column: ParsedTexts(column) for column in raw.columns if column.texts is not None}
+    decimal = decimal_separator(raw, list(parsed.values()))
     columns = []
     for column in raw.columns:
-        if column.name in raw.declared.labels or (column in readings and readings[column].are_labels):
+        if column.name in raw.declared.labels or (column in parsed and parsed[column].are_labels):
             columns.append(as_labels(column))
-        elif column in readings:
-            columns.append(as_numbers(readings[column], decimal))
+        elif column in parsed:
+            columns.append(as_numbers(parsed[column], decimal))
         else:
             columns.append(within_limits(Column(column, column.values)))
     return Sheet(raw, columns, decimal)
 
 
-def decimal_separator(raw: RawTable, readings: list[Readings]) -> DecimalSeparator | None:
+def decimal_separator(raw: RawTable, parsed: list[ParsedTexts]) -> DecimalSeparator | None:
     """The one that the whole file uses, if that is clear."""
     if raw.decimal_separator:
         return raw.decimal_separator
-    decimals = {decimal for decimal in DECIMAL_SEPARATORS for each in readings if each.only_with(decimal)}
-    parsed = (column.values for column in raw.columns if column.values.dtype.kind == "f")
-    if readings and any(np.nan_to_num(np.modf(values)[0]).any() for values in parsed):
+    decimals = {decimal for decimal in DECIMAL_SEPARATORS for each in parsed if each.only_with(decimal)}
+    if parsed and any(map(_has_fractions, raw.columns)):
         decimals.add(".")
     return decimals.pop() if len(decimals) == 1 else None
 
 
-def as_numbers(readings: Readings, file_decimal: DecimalSeparator | None) -> Column:
-    column = readings.column
-    units = {unit for unit, is_number in zip(readings.units, readings.is_number, strict=True) if unit and is_number}
+def _has_fractions(column: RawColumn) -> bool:
+    """Whether it came as numbers, not all of them whole. Only a decimal point is read so."""
+    if column.values.dtype.kind != "f":
+        return False
+    fractions, _whole_parts = np.modf(column.values)
+    return bool(np.nan_to_num(fractions).any())
+
+
+def as_numbers(parsed: ParsedTexts, file_decimal: DecimalSeparator | None) -> Column:
+    column = parsed.column
+    units = {unit for unit, is_number in zip(parsed.units, parsed.is_number, strict=True) if unit and is_number}
     if len({*map(text_key, units)}) > 1:
         one, other, *_rest = sorted(units)
         message = _("“{column}” mixes the units “{one}” and “{other}”. Use one throughout.")
         raise InputError(message.format(column=column.name, one=one, other=other))
     notices: tuple[str, ...] = ()
-    word_rows = np.flatnonzero(readings.is_word[column.values])
+    word_rows = np.flatnonzero(parsed.is_word[column.values])
     if len(word_rows):
         message = ngettext(
             "In “{column}”, row {row} has “{text}”, which is not a number and counts as missing.",
@@ -158,7 +171,7 @@ def as_numbers(readings: Readings, file_decimal: DecimalSeparator | None) -> Col
         )
         text = tidy(column.text(word_rows[0]))[:40]
         notices = (message.format(column=column.name, row=word_rows[0] + 1, text=text, count=len(word_rows)),)
-    values = readings.numbers[_column_separator(readings, file_decimal)][column.values]
+    values = parsed.numbers[_column_separator(parsed, file_decimal)][column.values]
     return within_limits(Column(column, values, None, min(units, default=""), notices))
 
 
@@ -174,10 +187,10 @@ def within_limits(column: Column) -> Column:
     return replace(column, values=np.where(is_huge, np.nan, column.values), notices=(*column.notices, notice))
 
 
-def _column_separator(readings: Readings, file_decimal: DecimalSeparator | None) -> DecimalSeparator:
-    name = readings.column.name
-    points = readings.only_with(".")
-    commas = readings.only_with(",")
+def _column_separator(parsed: ParsedTexts, file_decimal: DecimalSeparator | None) -> DecimalSeparator:
+    name = parsed.column.name
+    points = parsed.only_with(".")
+    commas = parsed.only_with(",")
     if points and commas:
         message = _("“{column}” has both “{point}” and “{comma}”. Use one decimal mark throughout.")
         raise InputError(message.format(column=name, point=points[0].strip(), comma=commas[0].strip()))
@@ -185,14 +198,14 @@ def _column_separator(readings: Readings, file_decimal: DecimalSeparator | None)
         return "."
     if commas:
         return ","
-    with_point = readings.numbers["."]
-    with_comma = readings.numbers[","]
+    with_point = parsed.numbers["."]
+    with_comma = parsed.numbers[","]
     unclear = np.flatnonzero((with_point < with_comma) | (with_point > with_comma))  # NaN is neither
     if len(unclear) and not file_decimal:
         message = _(
             "In “{column}”, “{text}” could have a decimal mark or a thousands separator. Save it without thousands separators, and with decimal points."
         )
-        raise InputError(message.format(column=name, text=readings.texts[unclear[0]].strip()))
+        raise InputError(message.format(column=name, text=parsed.texts[unclear[0]].strip()))
     return file_decimal or "."
 
 

@@ -25,6 +25,7 @@ REMARKS_NAME = re.compile("comment|note|remark|description|memo|비고|메모")
 DATE = re.compile(r"\d{1,4}[-./]\s?\d{1,2}[-./]\s?\d{1,4}|\d{8}T\d")
 MOST_CATEGORIES = 60
 FEW_CLASSES = 10
+SMALLEST_PICTURE = 8 * 8  # pixels
 
 
 class Reading(NamedTuple):
@@ -205,11 +206,10 @@ def _leads_with_classes(sheet: Sheet, candidates: list[Column]) -> Column | None
     if not is_unnamed(first.name) or len(others) < 2 or not _looks_like_classes(sheet, first):
         return None
     is_the_only_text = first.labels is not None and all(column.labels is None for column in others)
-    if len(others[-1].distinct) == 2 or (
-        not is_the_only_text and any(_looks_like_classes(sheet, each) for each in others)
-    ):
-        return None
+    has_rival = not is_the_only_text and any(_looks_like_classes(sheet, each) for each in others)
     last = others[-1]
+    if has_rival or len(last.distinct) == 2:
+        return None
     ends_in_a_count = last.is_whole and not others[0].is_whole and len(last.distinct) < 0.1 * len(last.values)
     return None if ends_in_a_count else first
 
@@ -227,7 +227,7 @@ def _ends_in_names(sheet: Sheet, candidates: list[Column]) -> Column | None:
 def _ends_in_a_blank_pixel(sheet: Sheet, candidates: list[Column]) -> Column | None:
     last = sheet.columns[-1]
     is_blank = last.labels is None and (last.values == 0).mean() > 0.9
-    return candidates[0] if len(candidates) > 64 and is_blank else None
+    return candidates[0] if len(candidates) > SMALLEST_PICTURE and is_blank else None
 
 
 def _ends_in_a_year(sheet: Sheet, candidates: list[Column]) -> Column | None:
@@ -252,7 +252,7 @@ def _guess_target(sheet: Sheet, reasons: dict[Column, str]) -> tuple[Column, str
     if not reasons:
         raise InputError(_("No column is left to be the target."))
     candidates = [column for column, reason in reasons.items() if not reason]
-    if len(candidates) <= 64:  # in a picture, many pixels never vary
+    if len(candidates) <= SMALLEST_PICTURE:  # in a picture, many pixels never vary
         candidates = [column for column in candidates if len(column.distinct) > 1]
     for rule, because in TARGET_RULES:
         if candidates and (target := rule(sheet, candidates)):
@@ -291,7 +291,7 @@ def _task_notice(sheet: Sheet, targets: list[Column], classes: bool) -> list[Not
 def _look_like_pixels(inputs: list[Column]) -> bool:
     """They make a square of 8 or more, run from 0 to at most 255, are often 0, and are on one scale."""
     side = isqrt(len(inputs))
-    if side < 8 or side**2 != len(inputs) or any(column.labels is not None for column in inputs):
+    if len(inputs) < SMALLEST_PICTURE or side**2 != len(inputs) or any(column.labels is not None for column in inputs):
         return False
     some = np.nan_to_num(np.array([column.values[:1000] for column in inputs], dtype=float))
     brightest = some.max(axis=1)

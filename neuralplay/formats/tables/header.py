@@ -16,7 +16,7 @@ ORANGE_OTHER_TYPES = {"s", "string", "text", "t", "time", "basket"}
 ORANGE_FLAG = re.compile(r"((class|c|meta|m|ignore|i|weight|w|\S+=\S+) ?)*")
 
 
-class Top:
+class FirstRows:
     """The first rows of a table, by column."""
 
     def __init__(self, rows: Rows) -> None:
@@ -36,7 +36,7 @@ def _are_mostly_numbers(cells: tuple[str, ...]) -> bool:
 def count_name_rows(rows: Rows, known_names: Collection[str] = (), known_labels: Collection[str] = ()) -> int:
     """How many rows at the top are names, units and the like. What is known is from training, as keys."""
     first = {text_key(cell) for cell in rows[0]}
-    top = Top(rows)
+    top = FirstRows(rows)
     if not first.isdisjoint(known_names):
         return max(1, _rows_of_words_over_numbers(top))
     if not first.isdisjoint(known_labels):
@@ -52,7 +52,7 @@ def count_name_rows(rows: Rows, known_names: Collection[str] = (), known_labels:
     return int(not _repeats_its_first_row(top))
 
 
-def _rows_of_words_over_numbers(top: Top) -> int:
+def _rows_of_words_over_numbers(top: FirstRows) -> int:
     """Names stand over the columns of numbers, and units may stand under them."""
     most = min(len(top.rows) - 1, 3)
     for row in range(most):
@@ -64,7 +64,7 @@ def _rows_of_words_over_numbers(top: Top) -> int:
     return most
 
 
-def _is_numbered_by_pandas(top: Top) -> bool:
+def _is_numbered_by_pandas(top: FirstRows) -> bool:
     """pandas writes 0, 1, 2, … over columns that have no names."""
     names = [cell for cell in top.rows[0] if cell]
     if len(top.rows[0]) <= 2 or len(top.rows) <= 4 or names != [str(index) for index in range(len(names))]:
@@ -73,18 +73,18 @@ def _is_numbered_by_pandas(top: Top) -> bool:
     return len(top.rows[0]) > 3 or has_fractions
 
 
-def _is_a_run_of_years(top: Top) -> bool:
+def _is_a_run_of_years(top: FirstRows) -> bool:
     years = [int(cell) for cell in top.rows[0] if re.fullmatch(r"(19|20)\d\d", cell)]
     return len(years) == len(top.numeric) > 1 and years == list(range(years[0], years[0] + len(years)))
 
 
-def _has_numbers_for_names(top: Top) -> bool:
+def _has_numbers_for_names(top: FirstRows) -> bool:
     """Whole numbers over fractions, beside a word that comes once among labels that come again and again."""
     whole_over_fractions = all(cells[0].isdigit() and not any(map(str.isdigit, cells[1:6])) for cells in top.numeric)
     return bool(top.repeating) and not _repeats_its_first_row(top) and whole_over_fractions
 
 
-def _repeats_its_first_row(top: Top) -> bool:
+def _repeats_its_first_row(top: FirstRows) -> bool:
     return any(cells[0] in cells[1:] for cells in top.repeating)
 
 

@@ -13,7 +13,7 @@ from neuralplay.formats.tables.building import filling_notice
 from neuralplay.formats.tables.cells import DecimalSeparator
 from neuralplay.formats.tables.columns import (
     Column,
-    Readings,
+    ParsedTexts,
     as_numbers,
     decimal_separator,
     missing_labels,
@@ -35,12 +35,12 @@ def matched(raw: RawTable, data: Dataset) -> Matched:
     table = data.table
     heading = data.table.heading
     columns, notices = aligned(raw, table)
-    readings = {
-        place: Readings(column)
+    parsed = {
+        place: ParsedTexts(column)
         for place, column in enumerate(columns)
         if column.texts is not None and place not in heading.categories
     }
-    decimal = decimal_separator(raw, list(readings.values())) or heading.decimal_separator or None
+    decimal = decimal_separator(raw, list(parsed.values())) or heading.decimal_separator or None
     values = np.empty((len(columns[0]), len(columns)), order="F")
     is_usable = np.zeros(len(values), dtype=bool)
     for place, column in enumerate(columns):
@@ -48,8 +48,8 @@ def matched(raw: RawTable, data: Dataset) -> Matched:
             values[:, place], says_something = _labels(column, heading.categories[place], notices)
         else:
             numbers = within_limits(Column(column, column.values))
-            if place in readings:
-                numbers = _numbers(readings[place], heading.unit_of(place), decimal)
+            if place in parsed:
+                numbers = _numbers(parsed[place], heading.unit_of(place), decimal)
             notices += numbers.notices
             values[:, place] = numbers.values
             says_something = ~numbers.is_missing
@@ -79,24 +79,25 @@ def _labels(column: RawColumn, labels: tuple[str, ...], notices: list[str]) -> t
     places = label_places(labels, texts)
     missing = missing_labels((*labels, *texts))
     is_missing = np.array([text in missing for text in texts], dtype=bool)
-    for unknown in np.flatnonzero(np.isnan(places) & ~is_missing)[:1]:
+    is_unknown = np.isnan(places) & ~is_missing
+    if is_unknown.any():
         message = _("In “{column}”, training never met “{text}”. Such values count as missing.")
-        notices.append(message.format(column=column.name, text=texts[unknown][:40]))
+        notices.append(message.format(column=column.name, text=texts[is_unknown.argmax()][:40]))
     return places[codes], (~np.isnan(places) & ~is_missing)[codes]
 
 
-def _numbers(readings: Readings, unit: str, decimal: DecimalSeparator | None) -> Column:
-    name = readings.column.name
-    others = sorted({found for found in readings.units if found and text_key(found) != text_key(unit)})
+def _numbers(parsed: ParsedTexts, unit: str, decimal: DecimalSeparator | None) -> Column:
+    name = parsed.column.name
+    others = sorted({found for found in parsed.units if found and text_key(found) != text_key(unit)})
     if unit and others:
         message = _("“{column}” is in “{found}” here, but was in “{unit}” in training. Convert it first.")
         raise InputError(message.format(column=name, found=others[0], unit=unit))
     if unit:
-        readings.drop_unit(unit)
-    if readings.are_labels:
-        word = readings.texts[readings.is_word.argmax()]
+        parsed.drop_unit(unit)
+    if parsed.are_labels:
+        word = parsed.texts[parsed.is_word.argmax()]
         raise InputError(_("“{column}” should hold numbers, but has “{text}”.").format(column=name, text=word[:40]))
-    column = as_numbers(readings, decimal)
+    column = as_numbers(parsed, decimal)
     if column.unit and not unit:
         message = _("“{column}” is in “{found}” here, and is taken to have been so in training.")
         notice = message.format(column=name, found=column.unit)
@@ -119,9 +120,12 @@ def _range_notices(values: Array, data: Dataset) -> list[str]:
         "In row {row}, “{column}” is {value}, far outside the {low} to {high} that training saw. The answers to {count:,} such rows are not to be trusted.",
         count,
     )
-    span = {"low": format_brief(low[place]), "high": format_brief(high[place])}
-    return [
-        message.format(
-            row=row + 1, column=data.table.columns[place], value=format_brief(values[row, place]), count=count, **span
-        )
-    ]
+    notice = message.format(
+        row=row + 1,
+        column=data.table.columns[place],
+        value=format_brief(values[row, place]),
+        low=format_brief(low[place]),
+        high=format_brief(high[place]),
+        count=count,
+    )
+    return [notice]

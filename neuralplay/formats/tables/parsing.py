@@ -94,10 +94,11 @@ def _mended(rows: bytes, layout: TextLayout) -> bytes:
     reader = csv.reader([*lines, "\n", END], delimiter=layout.separator, quotechar=layout.quote, skipinitialspace=True)
     unclosed = InputError(_("A quotation mark is opened and never closed."))
     try:
-        *table, (last, _line) = [(cells, reader.line_num) for cells in reader]
+        table = [(cells, reader.line_num) for cells in reader]
     except csv.Error:
         raise unclosed from None
-    if last != [END]:
+    last_cells, _line = table.pop()
+    if last_cells != [END]:
         raise unclosed
     mended = io.StringIO()
     writer = csv.writer(mended, lineterminator="\n")

@@ -25,17 +25,21 @@ def source_table(source: Any, target: Any = None) -> tuple[RawTable, str]:
 
     `target` may be a Series to go with it. Its name in the table is returned too.
     """
-    frame = source
-    if is_pandas(source, "Series"):
-        frame = source.to_frame() if target is not None else source.rename(source.name or "value").reset_index()
+    is_series = is_pandas(source, "Series")
     if target is None:
+        frame = source.rename(source.name or "value").reset_index() if is_series else source
         return _from_frame(frame, has_names=True), ""
+    frame = source.to_frame() if is_series else source
     if not frame.index.equals(target.index):
         if not (target.index.is_unique and frame.index.isin(target.index).all()):
             raise InputError(_("The target's index does not match the table's, so its rows cannot be paired."))
         target = target.reindex(frame.index)
-    name = "target" if target.name is None else target.name
-    frame = frame.drop(columns=[name], errors="ignore") if target.name is not None else frame.copy(deep=False)
+    if target.name is None:
+        name = "target"
+        frame = frame.copy(deep=False)
+    else:
+        name = target.name
+        frame = frame.drop(columns=[name], errors="ignore")
     frame.insert(frame.shape[1], name, target, allow_duplicates=True)
     table = _from_frame(frame, has_names=True)
     return table, table.columns[-1].name
@@ -54,9 +58,8 @@ def rows_table(rows: Any, heading: Heading) -> RawTable:
         rows = [rows]
     elif isinstance(rows, Mapping):
         if rows and all(map(_is_row, rows.values())):  # a dict of columns
-            return _from_columns(
-                {str(name): _cells(column, next(iter(rows.values()))) for name, column in rows.items()}
-            )
+            first_column = next(iter(rows.values()))
+            return _from_columns({str(name): _cells(column, first_column) for name, column in rows.items()})
         rows = [rows]
     elif not _is_row(rows):
         message = _("The rows must be a DataFrame, or a list of lists or dicts, not {found}.")

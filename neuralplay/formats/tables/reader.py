@@ -32,6 +32,8 @@ Progress = Callable[[float], None]  # it may raise, to cancel
 
 
 class Request(NamedTuple):
+    """How a file is to be read."""
+
     options: TableOptions = TableOptions()
     trained_on: Heading | None = None  # if the rows are to be answered
     progress: Progress = lambda _share: None
@@ -98,8 +100,10 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
     )
     notices = _layout_notices(layout, columns, request)
     columns = _without_other_lines(columns, layout, request, notices)
-    if layout.separator == " " and columns[-1].texts and (short := columns[-1].rows_where(is_blank)).any():
-        raise too_few_cells(int(short.argmax()) + 1)
+    if layout.separator == " " and columns[-1].texts:
+        is_short = columns[-1].rows_where(is_blank)
+        if is_short.any():
+            raise too_few_cells(int(is_short.argmax()) + 1)
     columns = _without_empty_columns(columns, layout, request)
     if not columns or not len(columns[0]):
         raise InputError(_("It holds no rows."))
@@ -154,7 +158,7 @@ def _layout_notices(layout: TextLayout, columns: list[RawColumn], request: Reque
         message = _("Row {row} has fewer cells than the others. Those at its end count as missing.")
         notices.append(Notice(message.format(row=short[0])))
     for column in columns:
-        if any("\n" in text and text.count(layout.separator) >= layout.width - 1 > 0 for text in column.texts or ()):
+        if any(_could_hold_rows(text, layout) for text in column.texts or ()):
             message = _(
                 "A cell of “{column}” runs over several lines. If it has swallowed rows, look for a stray quotation mark."
             )
@@ -162,9 +166,15 @@ def _layout_notices(layout: TextLayout, columns: list[RawColumn], request: Reque
     return notices
 
 
+def _could_hold_rows(cell: str, layout: TextLayout) -> bool:
+    """Whether it has several lines, and as many separators as a row has."""
+    return "\n" in cell and layout.width > 1 and cell.count(layout.separator) >= layout.width - 1
+
+
 def _without_other_lines(
     columns: list[RawColumn], layout: TextLayout, request: Request, notices: list[Notice]
 ) -> list[RawColumn]:
+    """Without the lines that are no rows. If there were notes at the foot, that is added to `notices`."""
     is_blank_row = trimming.blank_rows(columns)
     is_kept = ~is_blank_row & ~trimming.name_rows(columns, layout.names or [])
     if foot := trimming.foot_rows(columns, is_kept, request.known_labels):

@@ -36,18 +36,26 @@ def name_rows(columns: list[RawColumn], names: list[str]) -> Mask:
 def foot_rows(columns: list[RawColumn], is_kept: Mask, known_labels: Collection[str]) -> list[int]:
     """Notes and totals under the table. The first row is never one, nor is a label that training met."""
     found = []
-    for row in np.flatnonzero(is_kept)[1:][::-1][:MOST_FOOT_LINES].tolist():
-        filled = [column for column in columns if not is_blank(column.text(row))]
-        first = filled[0].text(row) if filled else ""
-        if not is_word(first) or text_key(first) in known_labels:
-            break
-        is_alone = filled[0].rows_where(first.__eq__)[:row].sum() == 0
-        is_note = filled == columns[:1] and len(columns) > 1
-        is_comment = filled[0] is columns[0] and first.startswith("#") and not columns[0].text(0).startswith("#")
-        if not (is_comment or (is_alone and (is_note or SUMMARY.fullmatch(text_key(first))))):
+    from_the_foot = np.flatnonzero(is_kept)[1:][::-1]
+    for row in from_the_foot[:MOST_FOOT_LINES].tolist():
+        if not _is_note_or_total(columns, row, known_labels):
             break
         found.append(row)
     return found
+
+
+def _is_note_or_total(columns: list[RawColumn], row: int, known_labels: Collection[str]) -> bool:
+    filled = [column for column in columns if not is_blank(column.text(row))]
+    first = filled[0].text(row) if filled else ""
+    if not is_word(first) or text_key(first) in known_labels:
+        return False
+    is_comment = filled[0] is columns[0] and first.startswith("#") and not columns[0].text(0).startswith("#")
+    if is_comment:
+        return True
+    is_a_label_above = filled[0].rows_where(lambda text: text == first)[:row].any()
+    is_note = filled == columns[:1] and len(columns) > 1
+    is_total = SUMMARY.fullmatch(text_key(first)) is not None
+    return not is_a_label_above and (is_note or is_total)
 
 
 def _is_the_name(name: str, text: str) -> bool:

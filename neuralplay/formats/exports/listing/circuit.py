@@ -5,9 +5,9 @@ import numpy as np
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.network import Network
 from neuralplay.experiment.state import ExperimentState
-from neuralplay.formats.exports.listing.lines import Line, as_lines, commented
+from neuralplay.formats.exports.listing.lines import Line, as_lines, as_program, commented
 from neuralplay.formats.exports.listing.names import layer_names
-from neuralplay.formats.exports.listing.numbers import MOST_ITEMS, Exact, Numbers
+from neuralplay.formats.exports.listing.numbers import MOST_ITEMS, Exact, Numbers, written_sum
 from neuralplay.formats.exports.listing.program import IMPORT, function_lines
 
 
@@ -28,10 +28,7 @@ def circuit_listing(state: ExperimentState, probe: tuple[float, ...], numbers: N
     activations = [names.f for names in layer_names(network)]
 
     def neuron_line(name: str, layer: int, neuron: int, inputs: str) -> str:
-        params = matrices[layer][neuron]
-        weights = numbers.vector(params[:-1])
-        bias = numbers.number(float(params[-1]))
-        weighted_sum = f"np.dot({weights}, {inputs}) + {bias}".replace("+ -", "- ")
+        weighted_sum = written_sum(matrices[layer][neuron], inputs, numbers)
         result = numbers.result(probed.layers[layer].a[neuron]).strip("[]")
         return commented(f"{name} = {activations[layer]}({weighted_sum})", result)
 
@@ -45,4 +42,4 @@ def circuit_listing(state: ExperimentState, probe: tuple[float, ...], numbers: N
 
 def runnable_circuit(state: ExperimentState, probe: tuple[float, ...]) -> str:
     """The listing with all of its numbers, to run on its own."""
-    return "".join(f"{line.text}\n" for line in circuit_listing(state, probe, Exact()))
+    return as_program(circuit_listing(state, probe, Exact()))

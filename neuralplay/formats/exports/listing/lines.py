@@ -16,6 +16,10 @@ def as_lines(texts: Iterable[str], stage: Stage | None = None) -> list[Line]:
     return [Line(text, stage) for text in texts]
 
 
+def as_program(lines: Iterable[Line]) -> str:
+    return "".join(f"{line.text}\n" for line in lines)
+
+
 def indented(lines: list[Line]) -> list[Line]:
     return [Line((INDENT + line.text).rstrip(), line.stage) for line in lines]
 

@@ -97,6 +97,13 @@ def assigned(name: str, values: Inputs, numbers: Numbers) -> list[str]:
     return numbers.matrix(name, np.asarray(values).reshape(len(values), -1), f".reshape{values.shape}")
 
 
+def written_sum(params: Array, inputs: str, numbers: Numbers) -> str:
+    """The code for one neuron's weighted sum. `params` are its weights, and then its bias."""
+    weights = numbers.vector(params[:-1])
+    bias = numbers.number(float(params[-1]))
+    return f"np.dot({weights}, {inputs}) + {bias}".replace("+ -", "- ")
+
+
 def _dimensions(shape: Shape) -> str:
     return " × ".join(f"{length:,}" for length in shape)
 

@@ -9,9 +9,9 @@ from neuralplay.errors import InputError
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stepper import StepCursor
 from neuralplay.formats.exports.listing.layers import LAYER_LINES
-from neuralplay.formats.exports.listing.lines import Line, as_lines, commented, definition_lines
+from neuralplay.formats.exports.listing.lines import Line, as_lines, as_program, commented, definition_lines
 from neuralplay.formats.exports.listing.names import layer_names, norm_arrays, running_arrays, weight_arrays
-from neuralplay.formats.exports.listing.numbers import Exact, Numbers, assigned
+from neuralplay.formats.exports.listing.numbers import Exact, Numbers, assigned, written_sum
 from neuralplay.formats.exports.listing.training import TrainingLoop, uses_slope
 from neuralplay.formats.exports.numpy_script import ACTIVATION_CODE, convolution_functions, layer_functions
 from neuralplay.formats.exports.templates import INDENT
@@ -42,7 +42,7 @@ def runnable(state: ExperimentState, probe: tuple[float, ...], trains: bool) -> 
     if count > MOST_COPIED:
         message = _("This code has {count:,} numbers, and a copy holds at most {limit:,}. Export it as NumPy instead.")
         raise InputError(message.format(count=count, limit=MOST_COPIED))
-    return "".join(f"{line.text}\n" for line in listing(state, probe, trains, Exact()))
+    return as_program(listing(state, probe, trains, Exact()))
 
 
 def can_copy(state: ExperimentState, trains: bool) -> bool:
@@ -65,9 +65,7 @@ def is_gate(network: Network) -> bool:
 def _gate(state: ExperimentState, probed: Trace, numbers: Numbers) -> list[str]:
     """A gate is a function of three lines."""
     network = state.network
-    weights = numbers.vector(network.params[:-1])
-    bias = numbers.number(float(network.params[-1]))
-    weighted_sum = f"np.dot({weights}, x) + {bias}".replace("+ -", "- ")
+    weighted_sum = written_sum(network.params, "x", numbers)
     activation = ACTIVATION_CODE[network.output.activation].function
     gate = ["def gate(x):", f"{INDENT}z = {weighted_sum}", f"{INDENT}return {activation}"]
     call = f"print(gate({numbers.vector(probed.inputs[0])}))"

@@ -113,13 +113,15 @@ class TrainingLoop:
             batch = self._batch("X", "T", keys)
             return [for_each_epoch, *indented(as_lines(batch) + work)]
         order = f"shuffled(len(X), epoch, seed={seed})" if self._shuffles else "np.arange(len(X))"
-        lots = [f"order = {order}"]
+        draws = [f"order = {order}"]
         if self._uses["keys"]:
-            lots.append(f"all_keys = {keys}")
+            draws.append(f"all_keys = {keys}")
         batch = ["rows = order[first : first + batch]"]
         batch += self._batch("X[rows]", "T[rows]", "all_keys[first : first + batch]")
-        for_each_batch = as_lines([*lots, "for first in range(start, len(X), batch):"])
-        return [for_each_epoch, *indented([*for_each_batch, *indented(as_lines(batch) + work), Line("start = 0")])]
+        batch_body = [*as_lines(batch), *work]
+        for_each_batch = Line("for first in range(start, len(X), batch):")
+        epoch_body = [*as_lines(draws), for_each_batch, *indented(batch_body), Line("start = 0")]
+        return [for_each_epoch, *indented(epoch_body)]
 
     def _batch(self, inputs: str, targets: str, keys: str) -> list[str]:
         """The lines that make x and t, from the code for the batch's part of each array."""
