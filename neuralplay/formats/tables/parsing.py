@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from neuralplay.errors import InputError
+from neuralplay.formats.tables.decoding import lines_of
 from neuralplay.formats.tables.layout import TextLayout
 from neuralplay.formats.tables.raw import RawColumn
 from neuralplay.text.translation import _
@@ -46,9 +47,10 @@ def _read_chunks(
     """For each column, an array from each chunk of rows."""
     is_spaced = layout.separator == " "
     no_number = NO_NUMBER if is_spaced else [*NO_NUMBER, ""]  # between spaces, an empty cell means a short row
+    may_be_padded = layout.separator not in " \t" and b" " in rows  # looking for padding slows pandas by a quarter
     options: dict[str, Any] = {
         "sep": r"\s+" if is_spaced else layout.separator,
-        "skipinitialspace": layout.separator not in " \t",
+        "skipinitialspace": may_be_padded,
         "quotechar": layout.quote,
         "header": None,
         "names": range(layout.width),
@@ -86,16 +88,17 @@ def _column(name: str, cells: np.ndarray[Any, Any]) -> RawColumn:
 
 def _mended(rows: bytes, layout: TextLayout) -> bytes:
     """The rows as plain CSV, without comments and surplus empty cells. What cannot be mended is named, with its line."""
-    lines = rows.decode().splitlines(keepends=True)
+    lines = list(lines_of(rows))
     if layout.separator == " ":
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
     reader = csv.reader([*lines, "\n", END], delimiter=layout.separator, quotechar=layout.quote, skipinitialspace=True)
     unclosed = InputError(_("A quotation mark is opened and never closed."))
     try:
-        *table, (last, _line) = [(cells, reader.line_num) for cells in reader]
+        table = [(cells, reader.line_num) for cells in reader]
     except csv.Error:
         raise unclosed from None
-    if last != [END]:
+    last_cells, _line = table.pop()
+    if last_cells != [END]:
         raise unclosed
     mended = io.StringIO()
     writer = csv.writer(mended, lineterminator="\n")

@@ -1,6 +1,5 @@
 """From a file of any kind that is read to its cells."""
 
-import io
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,12 +12,12 @@ import numpy as np
 from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS
 from neuralplay.data.table import MAX_CELLS, Heading
 from neuralplay.errors import InputError
-from neuralplay.formats.files import reading
+from neuralplay.formats.files import readable, reading
 from neuralplay.formats.tables import trimming
 from neuralplay.formats.tables.arff import is_arff, read_arff
 from neuralplay.formats.tables.cells import DecimalSeparator, is_blank, is_number, is_word
-from neuralplay.formats.tables.containers import MAX_BYTES, limited, unpacked
-from neuralplay.formats.tables.decoding import decoded
+from neuralplay.formats.tables.containers import check_byte_count, limited, unpacked
+from neuralplay.formats.tables.decoding import decoded, lines_of
 from neuralplay.formats.tables.guesses import TARGET_NAMES
 from neuralplay.formats.tables.layout import TextLayout, find_layout, split_lines
 from neuralplay.formats.tables.options import Notice, TableOptions
@@ -33,6 +32,8 @@ Progress = Callable[[float], None]  # it may raise, to cancel
 
 
 class Request(NamedTuple):
+    """How a file is to be read."""
+
     options: TableOptions = TableOptions()
     trained_on: Heading | None = None  # if the rows are to be answered
     progress: Progress = lambda _share: None
@@ -49,9 +50,8 @@ class Request(NamedTuple):
 
 def read_file(path: Path, request: Request) -> RawTable:
     with reading(path):
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(_("It is larger than the limit of 256 MB."))
-        return read_bytes(limited(path.open("rb")), path.name.encode(errors="replace").decode(), request)
+        check_byte_count(path.stat().st_size)
+        return read_bytes(limited(path.open("rb")), readable(path.name), request)
 
 
 def read_bytes(content: bytes, name: str, request: Request) -> RawTable:
@@ -84,7 +84,7 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
         lines = _first_lines(text, SAMPLED_LINES)
         layout = find_layout(lines, request.options.header, request.known_names, request.known_labels)
         rows = text[sum(len(line.encode()) for line in lines[: layout.first_line]) :]
-    line_count = max(rows.count(b"\n"), rows.count(b"\r"), 1)
+    line_count = _count_lines(rows)
     if layout.width > 2 * MAX_INPUTS or layout.width * line_count > MAX_CELLS:
         message = _("It is past the limit of {inputs:,} inputs or {cells:,} cells.")
         raise InputError(message.format(inputs=MAX_INPUTS, cells=MAX_CELLS))
@@ -100,8 +100,10 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
     )
     notices = _layout_notices(layout, columns, request)
     columns = _without_other_lines(columns, layout, request, notices)
-    if layout.separator == " " and columns[-1].texts and (short := columns[-1].rows_where(is_blank)).any():
-        raise too_few_cells(int(short.argmax()) + 1)
+    if layout.separator == " " and columns[-1].texts:
+        is_short = columns[-1].rows_where(is_blank)
+        if is_short.any():
+            raise too_few_cells(int(is_short.argmax()) + 1)
     columns = _without_empty_columns(columns, layout, request)
     if not columns or not len(columns[0]):
         raise InputError(_("It holds no rows."))
@@ -110,7 +112,12 @@ def _read_text(text: bytes, name: str, request: Request) -> RawTable:
 
 
 def _first_lines(text: bytes, count: int) -> list[str]:
-    return list(islice(io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline=""), count))
+    return list(islice(lines_of(text), count))
+
+
+def _count_lines(text: bytes) -> int:
+    """At least 1. Finding that a character is absent is far quicker than counting it."""
+    return max((text.count(ending) for ending in (b"\n", b"\r") if ending in text), default=1)
 
 
 def _places_to_spell(layout: TextLayout, names: list[str], request: Request) -> set[int]:
@@ -151,7 +158,7 @@ def _layout_notices(layout: TextLayout, columns: list[RawColumn], request: Reque
         message = _("Row {row} has fewer cells than the others. Those at its end count as missing.")
         notices.append(Notice(message.format(row=short[0])))
     for column in columns:
-        if any("\n" in text and text.count(layout.separator) >= layout.width - 1 > 0 for text in column.texts or ()):
+        if any(_could_hold_rows(text, layout) for text in column.texts or ()):
             message = _(
                 "A cell of “{column}” runs over several lines. If it has swallowed rows, look for a stray quotation mark."
             )
@@ -159,9 +166,15 @@ def _layout_notices(layout: TextLayout, columns: list[RawColumn], request: Reque
     return notices
 
 
+def _could_hold_rows(cell: str, layout: TextLayout) -> bool:
+    """Whether it has several lines, and as many separators as a row has."""
+    return "\n" in cell and layout.width > 1 and cell.count(layout.separator) >= layout.width - 1
+
+
 def _without_other_lines(
     columns: list[RawColumn], layout: TextLayout, request: Request, notices: list[Notice]
 ) -> list[RawColumn]:
+    """Without the lines that are no rows. If there were notes at the foot, that is added to `notices`."""
     is_blank_row = trimming.blank_rows(columns)
     is_kept = ~is_blank_row & ~trimming.name_rows(columns, layout.names or [])
     if foot := trimming.foot_rows(columns, is_kept, request.known_labels):

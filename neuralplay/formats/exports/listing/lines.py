@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from neuralplay.experiment.stepper import Stage
-
-INDENT = "    "
+from neuralplay.formats.exports.templates import INDENT
 
 
 class Line(NamedTuple):
@@ -15,6 +14,10 @@ class Line(NamedTuple):
 
 def as_lines(texts: Iterable[str], stage: Stage | None = None) -> list[Line]:
     return [Line(text, stage) for text in texts]
+
+
+def as_program(lines: Iterable[Line]) -> str:
+    return "".join(f"{line.text}\n" for line in lines)
 
 
 def indented(lines: list[Line]) -> list[Line]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from neuralplay.core.arrays import Array, Shape
 from neuralplay.core.inputs import Inputs
-from neuralplay.formats.exports.listing.lines import INDENT, commented
+from neuralplay.formats.exports.listing.lines import commented
+from neuralplay.formats.exports.templates import INDENT
 from neuralplay.text.numbers import format_fixed
 from neuralplay.text.translation import _
 
@@ -94,6 +95,13 @@ def assigned(name: str, values: Inputs, numbers: Numbers) -> list[str]:
     if len(values.shape) == 2:
         return numbers.matrix(name, values)
     return numbers.matrix(name, np.asarray(values).reshape(len(values), -1), f".reshape{values.shape}")
+
+
+def written_sum(params: Array, inputs: str, numbers: Numbers) -> str:
+    """The code for one neuron's weighted sum. `params` are its weights, and then its bias."""
+    weights = numbers.vector(params[:-1])
+    bias = numbers.number(float(params[-1]))
+    return f"np.dot({weights}, {inputs}) + {bias}".replace("+ -", "- ")
 
 
 def _dimensions(shape: Shape) -> str:
