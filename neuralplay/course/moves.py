@@ -29,6 +29,7 @@ SHORT_RUN = 30  # epochs
 MAX_MOVE_EPOCHS = 100_000
 LEAST_ZOOM = 1e-9  # the narrowest range that can be drawn
 MAX_MOVE_STEPS = 200  # of one unit
+DEFAULT_NUDGE = 0.01  # the window's, where no move sets another
 
 Counted = Annotated[int, Meta(ge=1)]  # from 1
 Place = tuple[Counted, Counted]  # a layer and a neuron

@@ -44,7 +44,7 @@ class Draft(QObject):
         self.path: Path | None = None
         self.file_text = ""  # as the file was when it was last read or written
         self._stamp = 0  # and its modification time then
-        self._worker = worker
+        self.worker = worker
         self._saved = EMPTY
         self._past: list[tuple[Lesson, Spot]] = []
         self._gesture: object = None
@@ -91,7 +91,7 @@ class Draft(QObject):
         self.take(None, "")
 
     def open(self, path: Path) -> None:
-        self._worker.start(partial(read_teachers_copy, str(path.absolute())), partial(self.take, path))
+        self.worker.start(partial(read_teachers_copy, str(path.absolute())), partial(self.take, path))
 
     def save(self, path: Path, then: Callable[[], object]) -> None:
         lesson = self.lesson
@@ -104,13 +104,19 @@ class Draft(QObject):
             self._become(self.lesson, self.spot)
             then()
 
-        self._worker.start(partial(write_lesson, lesson, path), saved)
+        self.worker.start(partial(write_lesson, lesson, path), saved)
 
     def keep(self) -> None:
         """Write the copy or, if there is nothing to lose, remove it."""
         self._timer.stop()
         kept = KeptDraft(self.lesson, str(self.path or ""), self._stamp, self.file_text) if self.is_modified else None
-        self._worker.start(partial(_write_copy, self._copy, kept), lambda _none: None)
+        self.worker.start(partial(_write_copy, self._copy, kept), lambda _none: None)
+
+    def close(self) -> None:
+        self.worker.finish()  # a step may still be on its way into the draft
+        self.keep()
+        self.worker.finish()
+        self.worker.close()
 
     def take(self, path: Path | None, text: str) -> None:
         """Begin on a lesson's text, from this file or from none."""

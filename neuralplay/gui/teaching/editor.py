@@ -24,7 +24,6 @@ from neuralplay.errors import InputError
 from neuralplay.gui.lessons import views
 from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.session.session import Session
-from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage.draft import Draft
 from neuralplay.gui.style import theme
 from neuralplay.gui.teaching.goal_form import GoalForm
@@ -45,13 +44,7 @@ class LessonEditor(QDialog):
     """It only shows and changes the draft, so closing it loses nothing."""
 
     def __init__(
-        self,
-        parent: QWidget,
-        session: Session,
-        controller: LessonController,
-        playground: Playground,
-        draft: Draft,
-        worker: Worker,
+        self, parent: QWidget, session: Session, controller: LessonController, playground: Playground, draft: Draft
     ) -> None:
         super().__init__(parent)
         self.setAcceptDrops(True)
@@ -59,9 +52,9 @@ class LessonEditor(QDialog):
         self._controller = controller
         self._playground = playground
         self._draft = draft
-        self._worker = worker
+        self._worker = draft.worker
         self.status = StatusLine()
-        self.files = LessonFiles(self, draft, worker, self.status.tell)
+        self.files = LessonFiles(self, draft, self.status.tell)
         self.form: StepForm | GoalForm | None = None
         self._form_spot: Spot | None = None
 
@@ -75,8 +68,8 @@ class LessonEditor(QDialog):
         layout.setStretch(1, 1)
         self.resize(QSize(theme.px(900), theme.px(560)).boundedTo(self.screen().availableSize() * 0.94))
         draft.changed.connect(self._display)
-        worker.refused.connect(self.status.refuse)
-        worker.idle.connect(self._wake)
+        draft.worker.refused.connect(self.status.refuse)
+        draft.worker.idle.connect(self._wake)
         self._display()
 
     def add_step(self) -> None:

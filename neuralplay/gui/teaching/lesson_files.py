@@ -12,7 +12,6 @@ from neuralplay.course.writing import has_comments
 from neuralplay.errors import InputError
 from neuralplay.formats.files import file_name
 from neuralplay.gui.dialogs.asking import choose_file, confirm
-from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage.draft import Draft, write_lesson
 from neuralplay.text.translation import _
 
@@ -20,10 +19,9 @@ from neuralplay.text.translation import _
 class LessonFiles:
     """`tell` is given the news of each file that is written."""
 
-    def __init__(self, window: QWidget, draft: Draft, worker: Worker, tell: Callable[[str], object]) -> None:
+    def __init__(self, window: QWidget, draft: Draft, tell: Callable[[str], object]) -> None:
         self._window = window
         self._draft = draft
-        self._worker = worker
         self._tell = tell
 
     def new(self) -> None:
@@ -79,7 +77,7 @@ class LessonFiles:
             write_lesson(lesson, path)
 
         news = _("Give “{handout}” to your students. Keep “{own}” to mark with.")
-        self._worker.start(write, lambda _none: self._tell(news.format(handout=path.name, own=own.name)))
+        self._draft.worker.start(write, lambda _none: self._tell(news.format(handout=path.name, own=own.name)))
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
         def saved() -> None:

@@ -40,7 +40,7 @@ class Marker(QObject):
 
     def __init__(self, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
-        self._worker = worker
+        self.worker = worker
         self._round = 0  # of marking. The results of an earlier one are passed over.
         self.likely_source = ""  # a lesson's file that is taken without asking, if the work has its title
         self.key = AnswerKey()
@@ -60,13 +60,15 @@ class Marker(QObject):
             self.use_lesson(str(lessons[0]))
         if work:
             sources = [*map(str, lessons), self.key.source, self.likely_source]
-            self._worker.start(partial(_find_work, work, sources), self._use_work)
+            self.worker.start(partial(_find_work, work, sources), self._use_work)
 
     def use_lesson(self, source: str) -> None:
-        self._worker.start(partial(_key_in, source), self._use_key)
+        self.worker.start(partial(_key_in, source), self._use_key)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._round += 1
+        self.worker.finish()  # an export may still be on its way to the disk
+        self.worker.close()
 
     def _use_key(self, key: AnswerKey) -> None:
         self.key = key
@@ -78,7 +80,7 @@ class Marker(QObject):
         self._use_key(found.key)
 
     def _begin(self) -> None:
-        self.stop()
+        self._round += 1
         self._report(self._round, Marksheet(self.key.kept) if self.key.kept else None)
 
     def _report(self, marking_round: int, sheet: Marksheet | None) -> None:
@@ -86,7 +88,7 @@ class Marker(QObject):
             return
         self.sheet = sheet
         if sheet and self.is_marking:
-            self._worker.start(partial(_mark_more, sheet, self.paths), partial(self._report, marking_round))
+            self.worker.start(partial(_mark_more, sheet, self.paths), partial(self._report, marking_round))
         self.changed.emit()
 
 

@@ -18,7 +18,6 @@ from neuralplay.formats.exports.results import as_csv, for_excel
 from neuralplay.formats.files import file_name, write_file
 from neuralplay.gui.dialogs.asking import choose_file, choose_folder
 from neuralplay.gui.session.session import Session
-from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.style import theme
 from neuralplay.gui.teaching.marker import AnswerKey, Marker
 from neuralplay.gui.teaching.marks_model import FIRST_GOAL, SORT_KEY, STUDENT, TOTAL, MarksModel, effort
@@ -36,13 +35,13 @@ DETAILS_HEIGHT = 104
 
 
 class MarkingWindow(QDialog):
-    def __init__(self, parent: QWidget, session: Session, marker: Marker, worker: Worker) -> None:
+    def __init__(self, parent: QWidget, session: Session, marker: Marker) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Mark homework"))
         self.setAcceptDrops(True)
         self._session = session
         self._marker = marker
-        self._worker = worker
+        self._worker = marker.worker
         self.model: MarksModel | None = None
 
         self.subject = Readout(bold=True)
@@ -71,7 +70,7 @@ class MarkingWindow(QDialog):
         column(top, self._pages, self.details, bottom, spacing=8, margin=12, parent=self)
         self.resize(parent.size() * 0.8)
         marker.changed.connect(self._display)
-        worker.refused.connect(self.status.refuse)
+        marker.worker.refused.connect(self.status.refuse)
         self._display()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

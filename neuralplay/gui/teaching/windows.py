@@ -1,7 +1,13 @@
-"""Opens the teacher's windows when they are first asked for, and keeps their work when they are made anew."""
+"""Opens the teacher's windows when they are first asked for, and keeps their work when they are made anew.
+
+Most users never open them, so until then their code is not imported and their threads are not started.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
@@ -10,11 +16,13 @@ from neuralplay.course.lessons import course, lesson_from
 from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.worker import Worker
-from neuralplay.gui.storage.draft import Draft
-from neuralplay.gui.teaching.editor import LessonEditor
-from neuralplay.gui.teaching.marker import Marker
-from neuralplay.gui.teaching.marking import MarkingWindow
 from neuralplay.gui.teaching.playground import Playground
+
+if TYPE_CHECKING:
+    from neuralplay.gui.storage.draft import Draft
+    from neuralplay.gui.teaching.editor import LessonEditor
+    from neuralplay.gui.teaching.marker import Marker
+    from neuralplay.gui.teaching.marking import MarkingWindow
 
 
 class Teaching(QObject):
@@ -24,29 +32,28 @@ class Teaching(QObject):
         self._session = session
         self._controller = controller
         self._playground: Playground | None = None
-        self._writing_worker = Worker(self)
-        self._marking_worker = Worker(self)
         self.editor: LessonEditor | None = None
         self.marking: MarkingWindow | None = None
         self._draft: Draft | None = None
-        self._marker = Marker(self._marking_worker, self)
+        self._marker: Marker | None = None
 
     @property
     def busy(self) -> bool:
-        return self._writing_worker.busy or self._marking_worker.busy
+        return any(each.worker.busy for each in (self._draft, self._marker) if each)
 
     def edit(self) -> LessonEditor:
         """With nothing in it, the editor takes up the teacher's lesson that is on screen."""
+        from neuralplay.gui.storage.draft import Draft
+        from neuralplay.gui.teaching.editor import LessonEditor
+
         assert self._playground is not None
         if self._draft is None:
-            self._draft = Draft(self._writing_worker, self)
+            self._draft = Draft(Worker(self), self)
         work = self._session.project.work
         if work and self._draft.is_blank and work.lesson not in course() and not lesson_from(work.lesson).handout:
             self._draft.take(None, work.lesson)
         if self.editor is None:
-            self.editor = LessonEditor(
-                self._window, self._session, self._controller, self._playground, self._draft, self._writing_worker
-            )
+            self.editor = LessonEditor(self._window, self._session, self._controller, self._playground, self._draft)
         _bring_up(self.editor)
         return self.editor
 
@@ -55,9 +62,15 @@ class Teaching(QObject):
 
     def mark(self, paths: Sequence[Path] = ()) -> None:
         """The lesson that the editor has saved marks any work that was done on it."""
+        from neuralplay.gui.teaching.marker import Marker
+        from neuralplay.gui.teaching.marking import MarkingWindow
+
+        if self._marker is None:
+            self._marker = Marker(Worker(self), self)
         if self.marking is None:
-            self.marking = MarkingWindow(self._window, self._session, self._marker, self._marking_worker)
-        self._marker.likely_source = str(self._draft.path or "") if self._draft else ""
+            self.marking = MarkingWindow(self._window, self._session, self._marker)
+        saved_lesson = self._draft.path if self._draft else None
+        self._marker.likely_source = str(saved_lesson or "")
         _bring_up(self.marking)
         if paths:
             self._marker.take(paths)
@@ -75,14 +88,10 @@ class Teaching(QObject):
             self.mark()
 
     def close(self) -> None:
-        self._marker.stop()
-        self._marking_worker.finish()
-        self._marking_worker.close()
-        self._writing_worker.finish()  # a step may still be on its way into the draft
+        if self._marker:
+            self._marker.close()
         if self._draft:
-            self._draft.keep()
-            self._writing_worker.finish()
-        self._writing_worker.close()
+            self._draft.close()
         for dialog in self.editor, self.marking:
             if dialog:
                 dialog.hide()
