@@ -125,6 +125,7 @@ class Draft(QObject):
         self._stamp = stamp_of(path) if path else 0
         self._saved = with_own_setups(lesson_from(text)) if text else EMPTY
         self._past = []
+        self._gesture = None
         self._become(self._saved, Spot(0))
 
     def _become(self, lesson: Lesson, spot: Spot) -> None:
