@@ -17,7 +17,7 @@ from neuralplay.errors import InputError
 from neuralplay.gui.session.worker import Worker
 from neuralplay.text.translation import _
 
-SECONDS_BETWEEN_REPORTS = 0.25
+SECONDS_BETWEEN_REPORTS = 0.03  # short, since the table is slow to paint while the worker has Python's lock
 
 
 class AnswerKey(NamedTuple):
@@ -87,9 +87,9 @@ class Marker(QObject):
         if marking_round != self._round:
             return
         self.sheet = sheet
+        self.changed.emit()  # before the worker goes on, or each of Qt's calls to the table would wait for it
         if sheet and self.is_marking:
             self.worker.start(partial(_mark_more, sheet, self.paths), partial(self._report, marking_round))
-        self.changed.emit()
 
 
 def _key_in(source: str) -> AnswerKey:
