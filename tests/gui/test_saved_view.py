@@ -91,3 +91,21 @@ def test_a_step_opens_the_tab_that_it_names(launch):
     assert "matrices" in boxes(ui)
     ui.window.close()
     assert "matrices" in boxes(launch())
+
+
+def test_a_lessons_view_settings_stay_with_the_lesson(launch):
+    ui = launch("and")
+    ui.session.set_view(decimals=5)
+    start(ui, "lesson-1")
+    ui.session.set_view(threshold=True, overlays=("relu",), nudge=0.5, paragraph="# Forward")
+
+    def settings():
+        view = ui.session.view
+        return view.threshold, view.overlays, view.nudge, view.paragraph, view.decimals
+
+    in_lesson = settings()
+    ui.session.open_example(examples()["or"])
+    ui.settle()
+    assert settings() == (False, (), 0.01, "", 5)
+    ui.command("undo")
+    assert settings() == in_lesson

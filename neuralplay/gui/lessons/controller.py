@@ -22,7 +22,7 @@ from neuralplay.gui.dialogs.course_map import CourseMap
 from neuralplay.gui.lessons.homework import hand_in, network_on_record, with_name, with_network_left
 from neuralplay.gui.lessons.judge import Judge
 from neuralplay.gui.lessons.keeping import is_trained, set_free
-from neuralplay.gui.lessons.views import arrange
+from neuralplay.gui.lessons.views import ViewSettings, arrange, settings_in
 from neuralplay.gui.session.playback import Pacing
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.view_state import ViewState
@@ -57,6 +57,8 @@ class LessonController(QObject):
         self._free_view: SavedView | None = None
         self._as_left: dict[StepKey, Project] = {}  # each step as the learner left it, the latest last
         self._kept: dict[StepKey, Project] = {}  # what a step took over from the one before
+        self._settings_set_aside = ViewSettings()  # in a lesson those of free play, and in free play the lesson's
+        session.replaced.connect(self._swap_view_settings)
         session.changed.connect(self._follow)
         files.opened.connect(self.resume)
         self.resume()
@@ -197,15 +199,11 @@ class LessonController(QObject):
         project = self._free_play or Setup().project()
         view = self._free_view or SavedView(selected=project.now.first_output)
 
-        def restore_view() -> None:
-            self._session.set_view(overlays=())
-            self._session.restore_view(view)
-
         work = self._session.project.work
         note = ""
         if work and work.lesson not in course() and work.answer_count and self._progress.has(work):
             note = _("Your work on the lesson is kept. Course ▸ Earlier work goes back to it.")
-        self._session.open(project, note, then=restore_view)
+        self._session.open(project, note, then=partial(self._session.restore_view, view))
 
     def answer(self, name: str, text: str) -> None:
         self._judge.answer(name, text)
@@ -244,6 +242,13 @@ class LessonController(QObject):
             self._free_view = self._session.saved_view()
         self._judge.judge()
 
+    def _swap_view_settings(self, old: Project, new: Project) -> None:
+        """On any way into or out of a lesson, Undo included, so that its settings never reach another project."""
+        if (old.work is None) != (new.work is None):
+            present = settings_in(self._session.view)
+            self._session.set_view(**self._settings_set_aside._asdict())
+            self._settings_set_aside = present
+
     def _store_network(self) -> None:
         """Before a lesson is left for something else."""
         if work := with_network_left(self._session.project):
@@ -255,7 +260,6 @@ class LessonController(QObject):
         project = next(filter(is_trained, reversed(in_course)), self._session.project)
 
         def opened() -> None:
-            self._session.set_view(overlays=())
             self._session.restore_view(SavedView(selected=project.now.first_output))
             QTimer.singleShot(0, self, partial(self.show_map, at_end=True))
 

@@ -1,9 +1,10 @@
 """The window's part of a move: doing it to the window, and reading it from the window."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from neuralplay.core.settings import ActivationName
 from neuralplay.course.lessons import OPTIONAL, PANELS, shown_as
 from neuralplay.course.moves import Move
 from neuralplay.data.dataset import Dataset
@@ -13,6 +14,20 @@ from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.playback import Pacing
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.view_state import ViewState
+
+
+class ViewSettings(NamedTuple):
+    """The parts of the view that a step sets, and that would outlast its project."""
+
+    threshold: bool = ViewState.threshold
+    overlays: tuple[ActivationName, ...] = ViewState.overlays
+    decimals: int = ViewState.decimals
+    nudge: float = ViewState.nudge
+    paragraph: str = ViewState.paragraph
+
+
+def settings_in(view: ViewState) -> ViewSettings:
+    return ViewSettings(view.threshold, view.overlays, view.decimals, view.nudge, view.paragraph)
 
 
 def arrange(session: Session, move: Move) -> None:
