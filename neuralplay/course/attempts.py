@@ -14,6 +14,7 @@ from neuralplay.core.layers import Layer, by_kind, check_shape
 from neuralplay.core.layout import layout_of
 from neuralplay.core.network import Network
 from neuralplay.core.settings import MAX_FILTER_SIZE, MAX_VALUE
+from neuralplay.course.moves import DEFAULT_NUDGE, Move
 from neuralplay.course.picture_measures import filter_sum, is_fooled, is_misread, off_centre
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.settings import DataSettings
@@ -59,6 +60,19 @@ def evidence_of(
         probe=tuple(np.clip(probe, -MAX_VALUE, MAX_VALUE).tolist()),
         facts=facts,
         trained_on=trained_on,
+    )
+
+
+def evidence_in_view(project: Project, cursor: StepCursor | None, view: Move) -> Evidence:
+    """Of a project as the window shows it. What `view` leaves unsaid has its default."""
+    return evidence_of(
+        project.now,
+        view.probe or (),
+        cursor,
+        threshold=bool(view.threshold),
+        nudge=view.nudge or DEFAULT_NUDGE,
+        overlays=len(view.overlays or ()),
+        **project_facts(project),
     )
 
 

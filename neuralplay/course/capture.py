@@ -8,7 +8,7 @@ from msgspec import structs
 from neuralplay.core.arrays import Array
 from neuralplay.core.batches import Position
 from neuralplay.core.layers import Dense, by_kind
-from neuralplay.course.attempts import AT_PROBE, evidence_of, project_facts
+from neuralplay.course.attempts import AT_PROBE, evidence_in_view
 from neuralplay.course.goals import AnyGoal, Calculate, Question
 from neuralplay.course.lessons import MAX_BYTES, TOO_LARGE, Step
 from neuralplay.course.moves import MAX_MOVE_EPOCHS, MAX_MOVE_STEPS, Move
@@ -136,10 +136,7 @@ def _overlaid(view: Move, solution: Move) -> Move:
 
 
 def _is_met(scene: Scene, name: str, here: Stepped, view: Move) -> bool:
-    project = here.project
-    seen = {"threshold": bool(view.threshold), "overlays": len(view.overlays or ()), "nudge": view.nudge or 0}
-    evidence = evidence_of(project.now, view.probe or (), here.cursor, **seen, **project_facts(project))
-    return scene.meets(name, evidence)
+    return scene.meets(name, evidence_in_view(here.project, here.cursor, view))
 
 
 def _solves(scene: Scene, name: str, move: Move, before: Stepped, view: Move) -> bool:

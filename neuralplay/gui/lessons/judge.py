@@ -1,25 +1,21 @@
 """Judges a step's goals whenever the project or the view changes, and keeps the evidence in the project."""
 
 from dataclasses import replace
-from functools import partial
-from math import nan
 from time import time
 
 from msgspec import structs
 
-from neuralplay.course.attempts import OF_SCORES, Attempt, evidence_of, project_facts
-from neuralplay.course.goals import Calculate, Explain, Gives, Predict, Question, Reach
+from neuralplay.course.goals import Calculate, Explain, Predict, Question
 from neuralplay.course.scenes import Scene, scene_in
-from neuralplay.course.shortfall import gives_shortfall, reach_shortfall
-from neuralplay.experiment.coursework import Coursework, Evidence, Fact
+from neuralplay.experiment.coursework import Coursework, Evidence
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.scoring import is_slow_to_score
+from neuralplay.gui.lessons.measuring import evidence_in
 from neuralplay.gui.lessons.runs import RunCounter
 from neuralplay.gui.lessons.slow_goals import SlowGoals, is_about_scores
 from neuralplay.gui.session.frame import Frame, LessonStatus
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.worker import Worker
-from neuralplay.text.translation import _
 
 AWAITING_PREDICTION = frozenset({"play", "step", "timeline"})  # the controls that are withheld until one is made
 ERASED = " "  # an answer that has been rubbed out. With none at all, the old one would stay on record.
@@ -117,7 +113,7 @@ class Judge:
             open_goals = [name for name in open_goals if not self._is_slow(scene, name)]
         if not open_goals or (frame.project.work and frame.project.work.has_old_scene):
             return {}
-        seen = structs.replace(_evidence_in(frame), helped=self.is_solution_on_show)
+        seen = structs.replace(evidence_in(frame), helped=self.is_solution_on_show)
         return {name: seen for name in open_goals if self._meets(scene, name, seen)}
 
     def _lost_to_undo(self, identity: object, work: Coursework) -> dict[str, Evidence]:
@@ -148,40 +144,6 @@ def _is_behind(present: Evidence | None, earned: Evidence) -> bool:
 
 def _tried_again(evidence: Evidence) -> Evidence:
     return structs.replace(evidence, attempts=evidence.attempts + 1)
-
-
-def shortfall(scene: Scene, name: str, frame: Frame) -> str:
-    """What a goal about the network still lacks."""
-    goal = scene.goals[name]
-    if not isinstance(goal, Reach | Gives):
-        return ""
-    if is_about_scores(goal) and not scene.has_data_of(frame.now):
-        return _("You have changed the data, but this is measured on the data that the step began with.")
-    attempt = scene.attempt(_evidence_in(frame))
-    if isinstance(goal, Gives):
-        return gives_shortfall(goal, attempt)
-
-    return reach_shortfall(goal, partial(_measure, frame, attempt))
-
-
-def measure_in(frame: Frame, name: str) -> Fact:
-    """A measure of the playground, on its own data."""
-    return _measure(frame, Attempt(frame.now, _evidence_in(frame), free_features=False), name)
-
-
-def _measure(frame: Frame, attempt: Attempt, name: str) -> Fact:
-    """Large data is not scored for it: the frame's own scores serve."""
-    if name not in OF_SCORES or not is_slow_to_score(frame.now):
-        return attempt.measure(name)
-    if frame.scores_are_estimates:
-        return nan
-    return float(getattr(frame.scores, "train_accuracy" if name == "accuracy" else name, nan))
-
-
-def _evidence_in(frame: Frame) -> Evidence:
-    view = frame.view
-    seen = {"threshold": view.threshold, "nudge": view.nudge, "overlays": len(view.overlays)}
-    return evidence_of(frame.now, view.probe, view.cursor, **seen, **project_facts(frame.project))
 
 
 def _status(scene: Scene, met: set[str]) -> LessonStatus:

@@ -23,7 +23,7 @@ from neuralplay.course.measures import (
 from neuralplay.course.moves import Place
 from neuralplay.errors import InputError
 from neuralplay.experiment.state import ExperimentState
-from neuralplay.gui.lessons.judge import measure_in
+from neuralplay.gui.lessons.measuring import measure_in
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme

@@ -13,7 +13,7 @@ from neuralplay.course.outline import is_on_record, lesson_number, lesson_title
 from neuralplay.course.scenes import Scene, scene_in
 from neuralplay.experiment.coursework import Coursework, Evidence
 from neuralplay.gui.lessons.controller import LessonController
-from neuralplay.gui.lessons.judge import shortfall
+from neuralplay.gui.lessons.measuring import shortfall
 from neuralplay.gui.menus.actions import Actions
 from neuralplay.gui.panels.lesson.dots import StepDots
 from neuralplay.gui.panels.lesson.glossary import Glossary
