@@ -77,26 +77,26 @@ def evidence_in_view(project: Project, cursor: StepCursor | None, view: Move) ->
 
 
 class Attempt:
-    """A learner's evidence, put into a step's scene. `state` is None if its network does not fit the scene's data."""
+    """A learner's evidence, put into the state that a step starts from. `state` is None if its network does not fit."""
 
-    def __init__(self, scene: ExperimentState, evidence: Evidence, free_features: bool) -> None:
-        """With `free_features`, the learner may have chosen other inputs than the scene's."""
-        self.scene = scene
+    def __init__(self, start: ExperimentState, evidence: Evidence, free_features: bool) -> None:
+        """With `free_features`, the learner may have chosen other inputs than the step's."""
+        self.start = start
         self.evidence = evidence
         self.state: ExperimentState | None = None
-        features: tuple[str, ...] = scene.data.settings.features
-        if free_features and evidence.features and scene.data.features:
+        features: tuple[str, ...] = start.data.settings.features
+        if free_features and evidence.features and start.data.features:
             features = evidence.features
-        scaled = bool(evidence.facts.get("scaling", scene.data.settings.scaled))
-        settings = scene.data.settings.but(features=features, scaled=scaled)
-        data = _as_learned(scene.data, settings, evidence.trained_on)
+        scaled = bool(evidence.facts.get("scaling", start.data.settings.scaled))
+        settings = start.data.settings.but(features=features, scaled=scaled)
+        data = _as_learned(start.data, settings, evidence.trained_on)
         if _fits(evidence, data):
             network = Network(data.input_shape, _layers(evidence), np.array(evidence.params, data.precision))
-            self.state = replace(scene, data=data, train_state=replace(scene.train_state, network=network))
+            self.state = replace(start, data=data, train_state=replace(start.train_state, network=network))
 
     @property
     def probe(self) -> Array | None:
-        fits = len(self.evidence.probe) == len(self.scene.data.table.columns)
+        fits = len(self.evidence.probe) == len(self.start.data.table.columns)
         return np.array([self.evidence.probe]) if fits else None
 
     def measure(self, name: str) -> Fact:
@@ -123,7 +123,7 @@ class Attempt:
             settings = state.data.settings.but(validation=int(share))
         except (InputError, ValueError, OverflowError):  # a handed-in file may hold any number
             return state
-        return replace(state, data=_as_learned(self.scene.data, settings, self.evidence.trained_on))
+        return replace(state, data=_as_learned(self.start.data, settings, self.evidence.trained_on))
 
 
 def _is_mostly_spent(data: Dataset, name: SplitName) -> bool:

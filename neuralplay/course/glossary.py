@@ -7,21 +7,21 @@ from neuralplay.course.lessons import Term, course, lesson_from
 
 class Entry(NamedTuple):
     term: Term
-    lesson: str  # the one that brings it in
+    lesson_id: str  # the one that brings it in
 
 
-def entry_for(key: str, lesson: str) -> Entry | None:
+def entry_for(key: str, lesson_id: str) -> Entry | None:
     """It reads no more lessons than it must."""
-    for each in lesson, *course():
+    for each in lesson_id, *course():
         if term := lesson_from(each).terms.get(key):
             return Entry(term, each)
     return None
 
 
-def entries(lesson: str) -> dict[str, Entry]:
+def entries(lesson_id: str) -> dict[str, Entry]:
     """By their keys. The lesson's own term takes the place of the course's."""
     found = {}
-    for each in *reversed(course()), lesson:
+    for each in *reversed(course()), lesson_id:
         for key, term in lesson_from(each).terms.items():
             found[key] = Entry(term, each)
     return found

@@ -42,8 +42,8 @@ class Goal(Settings, frozen=True, kw_only=True, tag_field="kind"):
         """Whether it asks for a number of the network that its step begins with."""
         return False
 
-    def check(self, scene: ExperimentState) -> None:
-        """Refuse what makes no sense in this scene."""
+    def check(self, start: ExperimentState) -> None:
+        """Refuse what makes no sense in a step that starts so."""
 
     def without_answers(self) -> Self:
         """As a hand-out has it."""
@@ -61,7 +61,7 @@ class Reach(Goal, frozen=True, tag="reach"):
     def measures(self) -> set[str]:
         return {*self.at_least, *self.at_most, *self.equal}
 
-    def check(self, scene: ExperimentState) -> None:
+    def check(self, start: ExperimentState) -> None:
         known = [*MEASURES, *FACTS]
         unknown = self.measures - set(known)
         if unknown or not self.measures:
@@ -88,10 +88,10 @@ class Gives(Goal, frozen=True, tag="gives"):
     within: Annotated[float, Meta(ge=0)] = 1e-6
     neuron: Place | None = None
 
-    def check(self, scene: ExperimentState) -> None:
-        if len(self.rows) != len(self.values) or {*map(len, self.rows)} != {len(scene.data.table.columns)}:
+    def check(self, start: ExperimentState) -> None:
+        if len(self.rows) != len(self.values) or {*map(len, self.rows)} != {len(start.data.table.columns)}:
             raise InputError(_("Each row needs a number for each column of the data, and one of the values."))
-        node_at(scene, self.neuron or (1, 1))
+        node_at(start, self.neuron or (1, 1))
 
     def met(self, attempt: Attempt) -> bool:
         if (state := attempt.state) is None:
@@ -151,10 +151,10 @@ class Calculate(Question, frozen=True, tag="number"):
     def is_about_start(self) -> bool:
         return self.of is not None
 
-    def check(self, scene: ExperimentState) -> None:
+    def check(self, start: ExperimentState) -> None:
         if self.answer is not None and self.of is not None:
             raise InputError(_("A number needs either “answer” or “of”."))
-        node_at(scene, self.neuron)
+        node_at(start, self.neuron)
 
     def without_answers(self) -> Self:
         """`of` stays, since it says which number the window must hide."""
@@ -163,19 +163,19 @@ class Calculate(Question, frozen=True, tag="number"):
     def is_answer(self, given: str) -> bool:
         return bool(_readings(given))
 
-    def secrets(self, scene: ExperimentState, probe: tuple[float, ...], cursor: StepCursor | None) -> list[float]:
+    def secrets(self, start: ExperimentState, probe: tuple[float, ...], cursor: StepCursor | None) -> list[float]:
         """The right answer, then any number that would give it away."""
         if self.answer is not None:
             return [self.answer]
-        layer, neuron = node_at(scene, self.neuron)
+        layer, neuron = node_at(start, self.neuron)
         if cursor or self.of == "delta":
-            cursor = cursor or StepCursor(BatchSteps(scene), 0)
+            cursor = cursor or StepCursor(BatchSteps(start), 0)
             trace = cursor.batch.trace
             column = cursor.sample
         else:
-            trace = scene.network.trace(scene.data.encode(np.array([probe])))
+            trace = start.network.trace(start.data.encode(np.array([probe])))
             column = 0
-        this = layer_at(scene.network, trace, layer, None)
+        this = layer_at(start.network, trace, layer, None)
         if self.of == "sum":
             s = float(this.s[neuron, column])
             bias = float(this.W[neuron, -1])
@@ -202,7 +202,7 @@ class Choose(Question, frozen=True, tag="choice"):
     def has_answer(self) -> bool:
         return self.answer is not None
 
-    def check(self, scene: ExperimentState) -> None:
+    def check(self, start: ExperimentState) -> None:
         if self.answer and self.answer > len(self.options):
             raise InputError(_("The answer must be the number of one of the options, counted from 1."))
         if len(self.replies) not in (0, len(self.options)):

@@ -55,27 +55,27 @@ class Submission(NamedTuple):
         return sum(mark.earns for mark in self.marks)
 
 
-def mark_file(kept: str, path: Path) -> Submission:
+def mark_file(lesson_id: str, path: Path) -> Submission:
     """Whatever is wrong with the file becomes its `error`."""
     try:
         project = _handed_in_project(path)
-        marks = marks_of(kept, project)
+        marks = marks_of(lesson_id, project)
         work = project.work or Coursework()
         is_on_handout = bool(work.lesson) and lesson_from(work.lesson).handout
-        return Submission(path, work.student, marks, work.sitting, "", tuple(_notes(kept, project)), is_on_handout)
+        return Submission(path, work.student, marks, work.sitting, "", tuple(_notes(lesson_id, project)), is_on_handout)
     except InputError as error:
         return Submission(path, error=str(error))
     except Exception as error:  # even a fault of ours must not cost the rest of the class their marks
         return Submission(path, error=_("It could not be marked ({reason}).").format(reason=repr(error)))
 
 
-def marks_of(kept: str, project: Project) -> tuple[Mark, ...]:
+def marks_of(lesson_id: str, project: Project) -> tuple[Mark, ...]:
     """A goal is met by the evidence that was kept of it, or by the network as its step was left."""
     work = project.work or Coursework()
-    if work.lesson and (title := lesson_from(work.lesson).title) != lesson_from(kept).title:
+    if work.lesson and (title := lesson_from(work.lesson).title) != lesson_from(lesson_id).title:
         raise InputError(_("It is work on another lesson, “{title}”.").format(title=title))
     marks = []
-    for scene in scenes(kept, work.student):
+    for scene in scenes(lesson_id, work.student):
         left = _as_left(scene, project)
         for name, goal in scene.goals.items():
             evidence = work.evidence.get(name, Evidence())
@@ -107,14 +107,14 @@ class Stood(NamedTuple):
     finding: str  # what the network comes to, or what the right answer is
 
 
-def as_it_stood(kept: str, path: Path, index: int, name: str) -> Stood:
+def as_it_stood(lesson_id: str, path: Path, index: int, name: str) -> Stood:
     """The network that met this goal or, if none did, as the student left the step.
 
     For a number that is asked of the step's start, it is the network that they were given.
     """
     project = _handed_in_project(path)
     work = project.work or Coursework()
-    scene = scene_of(kept, index, work.student)
+    scene = scene_of(lesson_id, index, work.student)
     goal = scene.goals[name]
     ticked = work.evidence.get(name, Evidence())
     left = _as_left(scene, project)
@@ -171,14 +171,14 @@ def _their_step(scene: Scene, work: Coursework) -> int | None:
     return None
 
 
-def _notes(kept: str, project: Project) -> list[str]:
+def _notes(lesson_id: str, project: Project) -> list[str]:
     work = project.work
     if work is None or not work.lesson:
         return [_("It holds no work on a lesson, so only its network is marked.")]
     notes = []
-    if not _is_copy_of(kept, work.lesson):
+    if not _is_copy_of(lesson_id, work.lesson):
         notes.append(_("It was done on another version of the lesson."))
-    for scene in scenes(kept, work.student):
+    for scene in scenes(lesson_id, work.student):
         left = _as_left(scene, project)
         if left and left.facts.get("other_data") is True:
             note = _("The data of step {step} was changed, so it is marked on the lesson's own.")
@@ -187,7 +187,7 @@ def _notes(kept: str, project: Project) -> list[str]:
 
 
 @lru_cache(maxsize=8)
-def _is_copy_of(kept: str, students: str) -> bool:
+def _is_copy_of(lesson_id: str, students: str) -> bool:
     """Whether a student's lesson asks what the teacher's asks."""
-    ours, theirs = (handout_of(with_own_setups(lesson_from(each))) for each in (kept, students))
+    ours, theirs = (handout_of(with_own_setups(lesson_from(each))) for each in (lesson_id, students))
     return is_same(ours, theirs)

@@ -33,8 +33,8 @@ def drawn_for(student: str, setup: Setup) -> Setup:
 
 def read_teachers_copy(source: str) -> str:
     """As `read_lesson`, for editing or marking, which need the answers."""
-    kept = read_lesson(source)
-    if lesson_from(kept).handout:
+    lesson_id = read_lesson(source)
+    if lesson_from(lesson_id).handout:
         message = _("“{name}” is a hand-out, which has no answers. Use your own copy of the lesson.")
         raise InputError(message.format(name=Path(source).name))
-    return kept
+    return lesson_id

@@ -1,4 +1,7 @@
-"""A lesson is a TOML file of steps. docs/lessons.md describes the format."""
+"""A lesson is a TOML file of steps. docs/lessons.md describes the format.
+
+A `lesson_id` is what a project holds of its lesson: the name of one of the course's, or the whole text of a teacher's.
+"""
 
 import re
 import tomllib
@@ -148,9 +151,9 @@ def _lessons_in(folder_name: str) -> dict[str, str]:
     return {f"lesson-{int(name[:2])}": folder.joinpath(name).read_text("utf-8") for name in names}
 
 
-def next_lesson(kept: str) -> str | None:
+def next_lesson(lesson_id: str) -> str | None:
     names = list(course())
-    return names[names.index(kept) + 1] if kept in names[:-1] else None
+    return names[names.index(lesson_id) + 1] if lesson_id in names[:-1] else None
 
 
 def is_lesson(source: str) -> bool:
@@ -158,7 +161,7 @@ def is_lesson(source: str) -> bool:
 
 
 def read_lesson(source: str) -> str:
-    """What a project keeps of a lesson: its name if it is the course's, or else its text, checked."""
+    """The `lesson_id` for a lesson's name or file, which is checked."""
     if source in course():
         return source
     path = Path(source)
@@ -175,15 +178,14 @@ def read_lesson(source: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def lesson_from(kept: str) -> Lesson:
-    """From what a project keeps of it: see `read_lesson`."""
+def lesson_from(lesson_id: str) -> Lesson:
     try:
-        lesson = checked(tomllib.loads(course().get(kept, kept)), Lesson)
+        lesson = checked(tomllib.loads(course().get(lesson_id, lesson_id)), Lesson)
     except InputError as error:
         raise InputError(_counted_from_one(str(error))) from None
     except (ValueError, RecursionError) as error:
         raise InputError(_("It is not valid TOML: {reason}.").format(reason=error)) from None
-    if kept not in course():  # ours are checked by the tests
+    if lesson_id not in course():  # ours are checked by the tests
         check(lesson)
     return lesson
 

@@ -39,12 +39,12 @@ class SheetGoal(NamedTuple):
 class Marksheet:
     """Submissions against the goals of a lesson. `twins` has, for each submission, the others with the same work."""
 
-    def __init__(self, kept: str, submissions: Sequence[Submission] = ()) -> None:
-        self.kept = kept
+    def __init__(self, lesson_id: str, submissions: Sequence[Submission] = ()) -> None:
+        self.lesson_id = lesson_id
         self.submissions = submissions
         self.goals = [
             SheetGoal(scene, place, name, goal)
-            for scene in scenes(kept)
+            for scene in scenes(lesson_id)
             for place, (name, goal) in zip(scene.places, scene.goals.items(), strict=True)
         ]
         self.marked_goals = [each for each in self.goals if each.is_marked]

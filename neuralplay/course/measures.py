@@ -148,10 +148,10 @@ def value_text(measure: str, value: Fact) -> str:
     return format_brief(value, 10)
 
 
-def read_value(measure: str, text: str, scene: ExperimentState) -> Fact:
+def read_value(measure: str, text: str, start: ExperimentState) -> Fact:
     """The reverse of `value_text`."""
     text = text.strip()
-    choices = list(scene.data.table.classes) if measure == "answer" else choices_of(measure)
+    choices = list(start.data.table.classes) if measure == "answer" else choices_of(measure)
     if choices:
         parts = text.split("/") if measure == "activation" else [text]  # layers may differ, as in relu/tanh
         if not set(parts) <= set(choices):
@@ -206,7 +206,7 @@ def taken_on_trust(goal: AnyGoal) -> list[str]:
     return [_(EXACT_NAMES[measure]) for measure in FACTS if measure in goal.measures]
 
 
-def _condition(requirement: Requirement, scene: ExperimentState) -> str:
+def _condition(requirement: Requirement, start: ExperimentState) -> str:
     measure, relation, value = requirement
     sentences = {
         "at_least": _("{measure} must be at least {value}"),
@@ -215,7 +215,7 @@ def _condition(requirement: Requirement, scene: ExperimentState) -> str:
     }
     name = _(EXACT_NAMES[measure])
     if measure.endswith("_loss"):
-        name = f"{name} ({_(LOSSES[scene.learning.loss].label)})"
+        name = f"{name} ({_(LOSSES[start.learning.loss].label)})"
     return sentences[relation].format(measure=name, value=value_text(measure, value))
 
 

@@ -31,15 +31,15 @@ class Standing(NamedTuple):
         return self.is_begun and self.met == self.goals
 
 
-def lesson_number(lesson: str) -> int | None:
+def lesson_number(lesson_id: str) -> int | None:
     """A teacher's lesson has none."""
-    return list(course()).index(lesson) + 1 if lesson in course() else None
+    return list(course()).index(lesson_id) + 1 if lesson_id in course() else None
 
 
-def lesson_title(lesson: str) -> str:
+def lesson_title(lesson_id: str) -> str:
     """A lesson of the course has its number, and is translated."""
-    title = lesson_from(lesson).title
-    number = lesson_number(lesson)
+    title = lesson_from(lesson_id).title
+    number = lesson_number(lesson_id)
     return f"{number}. {_(title)}" if number else title
 
 
@@ -62,11 +62,11 @@ def is_on_record(scene: Scene, name: str, work: Coursework) -> bool:
     return True
 
 
-def standing(lesson: str, work: Coursework | None) -> Standing:
-    goals = sum(len(step.goals) for step in lesson_from(lesson).steps)
+def standing(lesson_id: str, work: Coursework | None) -> Standing:
+    goals = sum(len(step.goals) for step in lesson_from(lesson_id).steps)
     if work is None:
         return Standing(0, goals, is_begun=False)
-    met = sum(is_on_record(scene, name, work) for scene in scenes(lesson, work.student) for name in scene.goals)
+    met = sum(is_on_record(scene, name, work) for scene in scenes(lesson_id, work.student) for name in scene.goals)
     return Standing(met, goals, is_begun=work.step > 0 or bool(work.evidence))
 
 

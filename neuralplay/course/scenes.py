@@ -153,9 +153,9 @@ class Scene:
         old_scenes = scenes(self._old_edition) if self._old_edition else []
         return any(scene.meets(name, evidence) for scene in old_scenes if name in scene.goals)
 
-    def solved(self, name: str, kept: Project | None = None) -> Stepped:
-        """The scene, or a project that is kept from the step before, after the solutions of its goals up to this one."""
-        here = Stepped(kept) if kept else self.start
+    def solved(self, name: str, carried: Project | None = None) -> Stepped:
+        """The scene, or a project that is carried over from the step before, after the solutions of its goals up to this one."""
+        here = Stepped(carried) if carried else self.start
         for each, goal in self.goals.items():
             if goal.solution:
                 here = goal.solution.apply(here)
@@ -164,9 +164,9 @@ class Scene:
         return here
 
 
-def scene_of(kept: str, index: int, student: str = "") -> Scene:
+def scene_of(lesson_id: str, index: int, student: str = "") -> Scene:
     """A step of a lesson, as this student gets it."""
-    return _scene(kept, index, student if lesson_from(kept).data_from_name else "")
+    return _scene(lesson_id, index, student if lesson_from(lesson_id).data_from_name else "")
 
 
 def scene_in(work: Coursework, index: int | None = None) -> Scene:
@@ -174,10 +174,10 @@ def scene_in(work: Coursework, index: int | None = None) -> Scene:
     return scene_of(work.lesson, work.step if index is None else index, work.student)
 
 
-def scenes(kept: str, student: str = "") -> list[Scene]:
-    return [scene_of(kept, index, student) for index in range(len(lesson_from(kept).steps))]
+def scenes(lesson_id: str, student: str = "") -> list[Scene]:
+    return [scene_of(lesson_id, index, student) for index in range(len(lesson_from(lesson_id).steps))]
 
 
 @lru_cache(maxsize=64)
-def _scene(kept: str, index: int, student: str) -> Scene:
-    return Scene(lesson_from(kept), index, student, first_edition().get(kept, ""))
+def _scene(lesson_id: str, index: int, student: str) -> Scene:
+    return Scene(lesson_from(lesson_id), index, student, first_edition().get(lesson_id, ""))

@@ -19,9 +19,9 @@ from neuralplay.experiment.project import Project
 from neuralplay.experiment.saved_view import SavedView
 from neuralplay.experiment.stepper import StepCursor, Stepped
 from neuralplay.gui.dialogs.course_map import CourseMap
+from neuralplay.gui.lessons.carrying import is_trained, set_free
 from neuralplay.gui.lessons.homework import hand_in, network_on_record, with_name, with_network_left
 from neuralplay.gui.lessons.judge import Judge
-from neuralplay.gui.lessons.keeping import is_trained, set_free
 from neuralplay.gui.lessons.views import ViewSettings, arrange, settings_in
 from neuralplay.gui.session.playback import Pacing
 from neuralplay.gui.session.session import Session
@@ -45,7 +45,7 @@ class StepKey(NamedTuple):
 
 
 class LessonController(QObject):
-    """A `lesson` here is the name of one of the course's, or the text of a teacher's. A goal goes by its `name`."""
+    """A `lesson` here is a `lesson_id`, as course/lessons.py has it. A goal goes by its `name`."""
 
     def __init__(self, session: Session, files: ProjectFiles) -> None:
         super().__init__(session)
@@ -56,7 +56,7 @@ class LessonController(QObject):
         self._free_play: Project | None = None
         self._free_view: SavedView | None = None
         self._as_left: dict[StepKey, Project] = {}  # each step as the learner left it, the latest last
-        self._kept: dict[StepKey, Project] = {}  # what a step took over from the one before
+        self._carried: dict[StepKey, Project] = {}  # what a step took over from the one before
         self._settings_set_aside = ViewSettings()  # in a lesson those of free play, and in free play the lesson's
         session.replaced.connect(self._swap_view_settings)
         session.changed.connect(self._follow)
@@ -132,7 +132,7 @@ class LessonController(QObject):
 
         self._forget_steps(work)
         if scene.step.keep:
-            self._kept[StepKey(work.lesson, work.sitting, scene.index)] = self._session.project
+            self._carried[StepKey(work.lesson, work.sitting, scene.index)] = self._session.project
         self._judge.is_solution_on_show = False
         self._session.navigate(lambda project, _cursor: _resumed(scene, project), then=resumed)
 
@@ -223,9 +223,9 @@ class LessonController(QObject):
         elif goal.solution:
             self._judge.is_solution_on_show = True
             self._judge.record(name, SHOWN)
-            kept = self._kept.get(StepKey(work.lesson, work.sitting, scene.index))
+            carried = self._carried.get(StepKey(work.lesson, work.sitting, scene.index))
             self._session.navigate(
-                partial(_solved, scene, name, kept), then=partial(arrange, self._session, goal.solution)
+                partial(_solved, scene, name, carried), then=partial(arrange, self._session, goal.solution)
             )
 
     def _follow(self) -> None:
@@ -274,9 +274,9 @@ class LessonController(QObject):
 
     def _forget_steps(self, work: Coursework) -> None:
         self._as_left = {key: left for key, left in self._as_left.items() if not key.belongs_to(work)}
-        self._kept = {key: kept for key, kept in self._kept.items() if not key.belongs_to(work)}
+        self._carried = {key: carried for key, carried in self._carried.items() if not key.belongs_to(work)}
 
-    def _to_keep(self, key: StepKey) -> Project | None:
+    def _to_carry(self, key: StepKey) -> Project | None:
         """The trained project that a step should go on with, unless it has taken that one over already."""
         steps = lesson_from(key.lesson).steps
         before = None
@@ -288,7 +288,7 @@ class LessonController(QObject):
             before = self._left_before(key.lesson)
         if before is None or not is_trained(before):
             return None
-        is_taken = key in self._kept and self._kept[key].now is before.now
+        is_taken = key in self._carried and self._carried[key].now is before.now
         return None if is_taken else before
 
     def _left_before(self, lesson: str) -> Project | None:
@@ -306,7 +306,7 @@ class LessonController(QObject):
         key = StepKey(work.lesson, work.sitting, index)
         left = None if afresh else self._as_left.get(key)
         is_going_back = left is not None and index < work.step
-        kept = None if is_going_back else self._to_keep(key)
+        carried = None if is_going_back else self._to_carry(key)
 
         def arrive(project: Project, _cursor: StepCursor | None) -> Stepped:
             # One sitting of a lesson is one piece of work, and so has one file.
@@ -314,8 +314,8 @@ class LessonController(QObject):
             latest = work
             if goes_on and (present := with_network_left(project)):
                 latest = work.with_evidence(present.evidence)
-            if kept:
-                opened = Stepped(scene.shown_with(kept, latest))
+            if carried:
+                opened = Stepped(scene.shown_with(carried, latest))
             elif left:
                 opened = _resumed(scene, replace(left, work=structs.replace(latest, step=index)))
             elif restored := network_on_record(scene, latest):
@@ -328,8 +328,8 @@ class LessonController(QObject):
         def arrived() -> None:
             if afresh:
                 self._forget_steps(work)
-            if kept:
-                self._kept[key] = kept
+            if carried:
+                self._carried[key] = carried
             self._judge.is_solution_on_show = False
             self._prepare_window(scene)
             if note:
@@ -352,12 +352,12 @@ def _resumed(scene: Scene, project: Project) -> Stepped:
     return scene.resumed(project) if scene.step.start.step else Stepped(project)
 
 
-def _solved(scene: Scene, name: str, kept: Project | None, project: Project, _cursor: StepCursor | None) -> Stepped:
-    """The learner's project, with the solution's run in place of theirs. A kept network is solved as it came."""
-    solved = scene.solved(name, kept)
+def _solved(scene: Scene, name: str, carried: Project | None, project: Project, _cursor: StepCursor | None) -> Stepped:
+    """The learner's project, with the solution's run in place of theirs. A carried network is solved as it came."""
+    solved = scene.solved(name, carried)
     shown = replace(project, now=solved.project.now, history=solved.project.history, run=object())
     if solved.project.pins:
         shown = replace(shown, pins=solved.project.pins)
-    if solved.project.stop != (kept or scene.start.project).stop:
+    if solved.project.stop != (carried or scene.start.project).stop:
         shown = replace(shown, stop=solved.project.stop)
     return solved._replace(project=shown)

@@ -24,9 +24,9 @@ from neuralplay.text.names import listed
 from neuralplay.text.translation import _
 
 
-def with_name(window: QWidget, kept: str, begin: Callable[[str], object]) -> None:
+def with_name(window: QWidget, lesson_id: str, begin: Callable[[str], object]) -> None:
     """Begin a lesson. If it is homework, ask for the student's name first."""
-    lesson = lesson_from(kept)
+    lesson = lesson_from(lesson_id)
     if not (lesson.handout or lesson.data_from_name):
         begin("")
         return

@@ -1,4 +1,4 @@
-"""The lesson that a teacher is writing, with its undo, its file, and a copy that outlasts the window."""
+"""The lesson that a teacher is writing, with its undo, its file, and a backup that outlasts the window."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,13 +18,13 @@ from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage import preferences
 from neuralplay.validation import Settings
 
-KEEP_INTERVAL = 1000  # milliseconds, at most, from a change to the writing of the copy
+BACKUP_INTERVAL = 1000  # milliseconds, at most, from a change to the writing of the backup
 MOST_UNDO = 200
 EMPTY = Lesson(title="", steps=())
 
 
-class KeptDraft(Settings, frozen=True):
-    """The copy of an unsaved draft."""
+class Backup(Settings, frozen=True):
+    """An unsaved draft, as it is written to the disk."""
 
     lesson: Lesson | None = None
     path: str = ""
@@ -48,9 +48,9 @@ class Draft(QObject):
         self._saved = EMPTY
         self._past: list[tuple[Lesson, Spot]] = []
         self._gesture: object = None
-        self._copy = _folder() / f"{uuid4().hex}.msgpack"
-        self._timer = QTimer(self, singleShot=True, interval=KEEP_INTERVAL)
-        self._timer.timeout.connect(self.keep)
+        self._backup_path = _folder() / f"{uuid4().hex}.msgpack"
+        self._timer = QTimer(self, singleShot=True, interval=BACKUP_INTERVAL)
+        self._timer.timeout.connect(self.back_up)
         self._restore()
 
     @property
@@ -106,15 +106,17 @@ class Draft(QObject):
 
         self.worker.start(partial(write_lesson, lesson, path), saved)
 
-    def keep(self) -> None:
-        """Write the copy or, if there is nothing to lose, remove it."""
+    def back_up(self) -> None:
+        """Write the backup or, if there is nothing to lose, remove it."""
         self._timer.stop()
-        kept = KeptDraft(self.lesson, str(self.path or ""), self._stamp, self.file_text) if self.is_modified else None
-        self.worker.start(partial(_write_copy, self._copy, kept), lambda _none: None)
+        backup = None
+        if self.is_modified:
+            backup = Backup(self.lesson, str(self.path or ""), self._stamp, self.file_text)
+        self.worker.start(partial(_write_backup, self._backup_path, backup), lambda _none: None)
 
     def close(self) -> None:
         self.worker.finish()  # a step may still be on its way into the draft
-        self.keep()
+        self.back_up()
         self.worker.finish()
         self.worker.close()
 
@@ -137,14 +139,14 @@ class Draft(QObject):
 
     def _restore(self) -> None:
         with suppress(OSError):
-            for copy in sorted(_folder().glob("*.msgpack"), key=lambda path: path.stat().st_mtime, reverse=True):
-                kept = _read_copy(copy)
-                if kept.lesson:
-                    self.lesson = kept.lesson
-                    self.path = Path(kept.path) if kept.path else None
-                    self._stamp = kept.stamp
-                    self.file_text = kept.file_text
-                    copy.replace(self._copy)
+            for path in sorted(_folder().glob("*.msgpack"), key=lambda each: each.stat().st_mtime, reverse=True):
+                backup = _read_backup(path)
+                if backup.lesson:
+                    self.lesson = backup.lesson
+                    self.path = Path(backup.path) if backup.path else None
+                    self._stamp = backup.stamp
+                    self.file_text = backup.file_text
+                    path.replace(self._backup_path)
                     return
 
 
@@ -154,21 +156,21 @@ def write_lesson(lesson: Lesson, path: Path) -> str:
     return text
 
 
-def _write_copy(path: Path, kept: KeptDraft | None) -> None:
+def _write_backup(path: Path, backup: Backup | None) -> None:
     """It is not JSON, which has no way to write a table's missing values."""
     with suppress(OSError):  # the writing then says what is wrong
         path.parent.mkdir(parents=True, exist_ok=True)
-        if kept is None:
+        if backup is None:
             path.unlink(missing_ok=True)
-    if kept:
-        write_file(path, msgspec.msgpack.encode(kept))
+    if backup:
+        write_file(path, msgspec.msgpack.encode(backup))
 
 
-def _read_copy(path: Path) -> KeptDraft:
+def _read_backup(path: Path) -> Backup:
     try:
-        return msgspec.msgpack.decode(path.read_bytes(), type=KeptDraft)
+        return msgspec.msgpack.decode(path.read_bytes(), type=Backup)
     except msgspec.MsgspecError:
-        return KeptDraft()
+        return Backup()
 
 
 def _folder() -> Path:

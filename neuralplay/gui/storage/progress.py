@@ -28,26 +28,26 @@ class Sitting(NamedTuple):
     saved_at: float
 
 
-def stored_sittings(lesson: str) -> list[Sitting]:
+def stored_sittings(lesson_id: str) -> list[Sitting]:
     """The newest first."""
-    any_sitting = "" if lesson in course() else "*"
+    any_sitting = "" if lesson_id in course() else "*"
     found = []
-    for path in _folder().glob(f"{_stem(lesson)}{any_sitting}.json"):
+    for path in _folder().glob(f"{_stem(lesson_id)}{any_sitting}.json"):
         work = migrated_work(preferences.read(path, Coursework))
         with suppress(OSError):
-            if work.lesson == lesson:
+            if work.lesson == lesson_id:
                 found.append(Sitting(work, path.stat().st_mtime))
     return sorted(found, key=lambda sitting: sitting.saved_at, reverse=True)
 
 
-def stored_standing(lesson: str) -> Standing:
+def stored_standing(lesson_id: str) -> Standing:
     """How far the newest sitting has come."""
-    sittings = stored_sittings(lesson)
-    return standing(lesson, sittings[0].work if sittings else None)
+    sittings = stored_sittings(lesson_id)
+    return standing(lesson_id, sittings[0].work if sittings else None)
 
 
-def is_finished(lesson: str) -> bool:
-    return stored_standing(lesson).is_done
+def is_finished(lesson_id: str) -> bool:
+    return stored_standing(lesson_id).is_done
 
 
 class Progress:
@@ -57,9 +57,9 @@ class Progress:
         self._worker = worker
         self._last_added: Coursework | None = None
 
-    def sittings(self, lesson: str) -> list[Sitting]:
+    def sittings(self, lesson_id: str) -> list[Sitting]:
         self._worker.finish()  # some may still be on their way to the disk
-        return stored_sittings(lesson)
+        return stored_sittings(lesson_id)
 
     def has(self, work: Coursework) -> bool:
         """Whether this sitting is on record. A teacher's trial is not."""
@@ -108,11 +108,11 @@ def _folder() -> Path:
     return preferences.home() / "progress"
 
 
-def _stem(lesson: str) -> str:
+def _stem(lesson_id: str) -> str:
     """How the names of a lesson's records begin. One of the course has a name, and a teacher's only its text."""
-    if lesson in course():
-        return lesson
-    return sha256(lesson.encode()).hexdigest()[:16]
+    if lesson_id in course():
+        return lesson_id
+    return sha256(lesson_id.encode()).hexdigest()[:16]
 
 
 def _path(work: Coursework) -> Path:

@@ -23,7 +23,7 @@ from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage.autosave import Autosaver
 from neuralplay.gui.storage.preferences import prefer, preferences
-from neuralplay.gui.storage.slots import Slot, WindowState, remove_drafts, remove_old_slots, unused_slots
+from neuralplay.gui.storage.slots import Slot, WindowState, remove_old_slots, remove_part_files, unused_slots
 from neuralplay.gui.widgets.text import date_and_time
 from neuralplay.sources import load_project
 from neuralplay.text.translation import _
@@ -58,7 +58,7 @@ class ProjectFiles(QObject):
         self.autosaver = Autosaver(session, self.worker, self._window_state)
         if path:
             self._remember_file(path.resolve(), session.project)
-        remove_drafts()
+        remove_part_files()
         slots = unused_slots()
         if restore and slots and slots[0].claim():
             self._restore(slots.pop(0))

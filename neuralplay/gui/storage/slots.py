@@ -111,24 +111,24 @@ def unused_slots() -> list[Slot]:
 
 def remove_old_slots(slots: list[Slot]) -> None:
     """Remove those that hold no unsaved work, and those past the limits. `slots` has the newest first."""
-    kept = 0
+    count = 0
     nbytes = 0
     for slot in slots:
-        has_room = kept < ALWAYS_KEPT or (kept < MOST_KEPT and nbytes < MOST_BYTES)
+        has_room = count < ALWAYS_KEPT or (count < MOST_KEPT and nbytes < MOST_BYTES)
         if has_room and slot.window_state.modified:
-            kept += 1
+            count += 1
             nbytes += slot.nbytes
         elif slot.claim():
             slot.remove()
 
 
-def remove_drafts() -> None:
-    """A window that is killed while it writes leaves a draft, perhaps in a slot that holds nothing else."""
-    for draft in list(preferences.home().glob("autosave/*/.*.part")):
-        slot = Slot(draft.parent)
+def remove_part_files() -> None:
+    """A window that is killed while it writes leaves part of a file, perhaps in a slot that holds nothing else."""
+    for part in list(preferences.home().glob("autosave/*/.*.part")):
+        slot = Slot(part.parent)
         if slot.claim():
             with suppress(OSError):
-                draft.unlink()
+                part.unlink()
             slot.release()
             if not any(slot.folder.glob("work.*")):
                 slot.remove()

@@ -24,7 +24,7 @@ class AnswerKey(NamedTuple):
     """The teacher's copy of a lesson."""
 
     source: str = ""  # its file, or the name of one of the course's
-    kept: str = ""  # as `read_lesson` gives it
+    lesson_id: str = ""  # as `read_lesson` gives it
 
 
 class FoundWork(NamedTuple):
@@ -81,7 +81,7 @@ class Marker(QObject):
 
     def _begin(self) -> None:
         self._round += 1
-        self._report(self._round, Marksheet(self.key.kept) if self.key.kept else None)
+        self._report(self._round, Marksheet(self.key.lesson_id) if self.key.lesson_id else None)
 
     def _report(self, marking_round: int, sheet: Marksheet | None) -> None:
         if marking_round != self._round:
@@ -111,7 +111,7 @@ def _find_work(given: list[Path], sources: list[str]) -> FoundWork:
     for source in filter(None, sources):
         with suppress(InputError):
             key = _key_in(source)
-            if not theirs or lesson_from(key.kept).title == title:
+            if not theirs or lesson_from(key.lesson_id).title == title:
                 return FoundWork(paths, title, key)
     return FoundWork(paths, title, AnswerKey())
 
@@ -120,7 +120,7 @@ def _mark_more(sheet: Marksheet, paths: list[Path]) -> Marksheet:
     end = monotonic() + SECONDS_BETWEEN_REPORTS
     submissions: list[Submission] = list(sheet.submissions)
     for path in paths[len(submissions) :]:
-        submissions.append(mark_file(sheet.kept, path))
+        submissions.append(mark_file(sheet.lesson_id, path))
         if monotonic() > end:
             break
-    return Marksheet(sheet.kept, submissions)
+    return Marksheet(sheet.lesson_id, submissions)

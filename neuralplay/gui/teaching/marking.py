@@ -149,7 +149,7 @@ class MarkingWindow(QDialog):
             lines = [submission.student, str(submission.path), self.model.notes(index.row())]
         else:
             mark = submission.marks[index.column() - FIRST_GOAL]
-            scene = scene_of(self.model.sheet.kept, goal.scene.index, submission.student)
+            scene = scene_of(self.model.sheet.lesson_id, goal.scene.index, submission.student)
             lines = [f"{goal.place}  {' '.join(goal_text(goal.goal, scene).split())}", mark.answer]
             lines.append(f"{_who(submission)}: {effort(mark)}" if goal.is_marked and effort(mark) else "")
         self.details.setPlainText("\n".join(filter(None, [*lines, finding])))
@@ -162,7 +162,7 @@ class MarkingWindow(QDialog):
         submission = sheet.submissions[index.row()]
         goal = self.model.goal_at(index.column())
         if goal and not submission.error:
-            find = partial(as_it_stood, sheet.kept, submission.path, goal.scene.index, goal.name)
+            find = partial(as_it_stood, sheet.lesson_id, submission.path, goal.scene.index, goal.name)
             self.look.hide()
             self._worker.start(find, partial(self._show_network, submission, goal))
 
@@ -196,14 +196,14 @@ class MarkingWindow(QDialog):
             content = for_excel(as_csv(sheet.rows()))
             self._worker.start(partial(write_file, path, content), lambda _none: self.status.tell(news))
 
-        suggestion = Path(file_name(lesson_from(sheet.kept).title, _("marks")) + ".csv")
+        suggestion = Path(file_name(lesson_from(sheet.lesson_id).title, _("marks")) + ".csv")
         choose_file(self, _("Export"), [_("CSV tables (*.csv)")], write, suggestion, saving=True)
 
 
 def _subject(key: AnswerKey) -> str:
     if key.source in course():
-        return lesson_title(key.kept)
-    return f"{lesson_title(key.kept)}  ({Path(key.source).name})" if key.kept else ""
+        return lesson_title(key.lesson_id)
+    return f"{lesson_title(key.lesson_id)}  ({Path(key.source).name})" if key.lesson_id else ""
 
 
 def _who(submission: Submission) -> str:

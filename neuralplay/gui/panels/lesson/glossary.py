@@ -29,7 +29,7 @@ class Glossary(QFrame):
         rule = f"#glossary {{ border-top: 2px solid {theme.colors.line}; }}"
         self.setStyleSheet(rule + "QTreeView::item { padding: 2px 0; }")
         self.is_browsing = False
-        self._lesson = ""
+        self._lesson_id = ""
         self._entries: dict[str, Entry] = {}
 
         self.search = QLineEdit(placeholderText=_("Search the glossary"), clearButtonEnabled=True)
@@ -48,7 +48,7 @@ class Glossary(QFrame):
         self._index = holding(column(self.search, self.terms))
 
         self.title = Prose(size=15, bold=True)
-        self.words = Prose(lambda key: entry_for(key, self._lesson) is not None, size=14, leading=1.45)
+        self.words = Prose(lambda key: entry_for(key, self._lesson_id) is not None, size=14, leading=1.45)
         self.words.term_chosen.connect(self._show_entry)
         self.source = Prose(size=12)
         self._area = scrolling(column(self.words, self.source, None))
@@ -63,15 +63,15 @@ class Glossary(QFrame):
         layout.setStretch(2, 1)
         self.hide()
 
-    def look_up(self, key: str, lesson: str) -> None:
-        self._lesson = lesson
+    def look_up(self, key: str, lesson_id: str) -> None:
+        self._lesson_id = lesson_id
         self._arrange(is_browsing=False)
         self._show_entry(key)
         self.back.setFocus()
 
-    def browse(self, lesson: str) -> None:
-        self._lesson = lesson
-        self._entries = entries(lesson)
+    def browse(self, lesson_id: str) -> None:
+        self._lesson_id = lesson_id
+        self._entries = entries(lesson_id)
         self._arrange(is_browsing=True)
         self.search.clear()
         self._list_terms()
@@ -118,12 +118,12 @@ class Glossary(QFrame):
             self._show_entry(item.data(0, KEY))
 
     def _show_entry(self, key: str) -> None:
-        entry = entry_for(key, self._lesson)
+        entry = entry_for(key, self._lesson_id)
         if entry is None:
             return
         self.title.write_plain(_(entry.term.title))
         self.words.write(_(entry.term.text.strip()))
-        source = _("From the lesson “{title}”").format(title=lesson_title(entry.lesson))
+        source = _("From the lesson “{title}”").format(title=lesson_title(entry.lesson_id))
         self.source.write_plain(source, theme.colors.muted)
         self._area.verticalScrollBar().setValue(0)
         card = self.parentWidget()
@@ -134,7 +134,7 @@ class Glossary(QFrame):
 
 
 def _item(key: str, entry: Entry) -> QTreeWidgetItem:
-    number = lesson_number(entry.lesson)
+    number = lesson_number(entry.lesson_id)
     source = _("Lesson {number}").format(number=number) if number else _("This lesson")
     item = QTreeWidgetItem([_(entry.term.title), source])
     item.setData(0, KEY, key)

@@ -39,7 +39,7 @@ class LessonPanel(Panel):
     def __init__(self, session: Session, controller: LessonController, actions: Actions) -> None:
         super().__init__(session, _("Lesson"))
         self._controller = controller
-        self._lesson = ""
+        self._lesson_id = ""
         self._upcoming: GoalRow | None = None  # the first goal that is not met
         self._untried: object = None  # how things stood when that goal's turn came
         self._glossary: Glossary | None = None
@@ -98,7 +98,7 @@ class LessonPanel(Panel):
         scene = scene_in(work)
         is_new_step = self.changed("step", work.lesson, work.sitting, scene.index)
         if is_new_step:
-            self._lesson = work.lesson
+            self._lesson_id = work.lesson
             self._build(scene)
         if self.picture:
             self.picture.display(frame)
@@ -108,7 +108,7 @@ class LessonPanel(Panel):
             self.steps.show_done(partial(_is_done, work, met))
             self._display_goals(work, met, is_new_step)
         self._display_shortfall(scene, frame)
-        if self._lesson not in course():  # whose steps say for themselves when to work a number out
+        if self._lesson_id not in course():  # whose steps say for themselves when to work a number out
             has_strayed = _has_strayed(scene, frame)
             for goal_row in self.rows:
                 goal_row.show_strayed(has_strayed)
@@ -146,7 +146,7 @@ class LessonPanel(Panel):
     def _build(self, scene: Scene) -> None:
         """Make the page for a step."""
         step = scene.step
-        is_ours = self._lesson in course()
+        is_ours = self._lesson_id in course()
         is_talk = scene.lesson.is_talk and not is_ours
         self.map.setVisible(is_ours)
         self.hand_in.setVisible(not is_ours and not is_talk)
@@ -155,8 +155,8 @@ class LessonPanel(Panel):
         if self._glossary:
             self._return_to = None
             self._glossary.put_away()
-        self.place.write_plain(_place(scene, self._lesson), theme.colors.muted)
-        self.place.setToolTip(tip(lesson_title(self._lesson)))
+        self.place.write_plain(_place(scene, self._lesson_id), theme.colors.muted)
+        self.place.setToolTip(tip(lesson_title(self._lesson_id)))
         titles = [f"{number}. {_(each.title)}".strip(". ") for number, each in enumerate(scene.lesson.steps, start=1)]
         self.steps.show_steps(titles, scene.index)
 
@@ -186,10 +186,10 @@ class LessonPanel(Panel):
         self._area.setWidget(page)
         self._connect_rows()
         self.previous.setEnabled(scene.index > 0)
-        self.next.setText(_next_text(scene, self._lesson))
+        self.next.setText(_next_text(scene, self._lesson_id))
 
     def _prose(self, size: float = 13, leading: float = 1.4) -> Prose:
-        prose = Prose(lambda key: entry_for(key, self._lesson) is not None, size, leading)
+        prose = Prose(lambda key: entry_for(key, self._lesson_id) is not None, size, leading)
         prose.term_chosen.connect(self._look_up)
         return prose
 
@@ -211,14 +211,14 @@ class LessonPanel(Panel):
         focused = self.window().focusWidget()
         if focused and not self.glossary.isAncestorOf(focused):
             self._return_to = focused if self.isAncestorOf(focused) else None
-        self.glossary.look_up(key, self._lesson)
+        self.glossary.look_up(key, self._lesson_id)
 
     def _toggle_glossary(self) -> None:
         self._return_to = self.all_terms
         if self.glossary.is_browsing:
             self.glossary.put_away()
         else:
-            self.glossary.browse(self._lesson)
+            self.glossary.browse(self._lesson_id)
 
     def _make_room_for_glossary(self) -> None:
         """One entry lies under the step. The list of all terms takes the step's place."""
