@@ -2,12 +2,20 @@
 
 from typing import NamedTuple
 
-from neuralplay.course.lessons import Term, course, lesson_from
+from neuralplay.course.lessons import Term, course, lesson_from, translated
 
 
 class Entry(NamedTuple):
     term: Term
     lesson_id: str  # the one that brings it in
+
+    @property
+    def title(self) -> str:
+        return translated(self.term.title, self.lesson_id)
+
+    @property
+    def text(self) -> str:
+        return translated(self.term.text, self.lesson_id)
 
 
 def entry_for(key: str, lesson_id: str) -> Entry | None:

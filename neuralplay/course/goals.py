@@ -216,6 +216,10 @@ class Choose(Question, frozen=True, tag="choice"):
         by_number = {str(number): option for number, option in enumerate(self.options, start=1)}
         return by_number.get(chosen, "")
 
+    @property
+    def right_option(self) -> str:
+        return self.option(str(self.answer))
+
     def is_answer(self, given: str) -> bool:
         return given in map(str, range(1, len(self.options) + 1))
 

@@ -137,7 +137,7 @@ def _right_answer(goal: AnyGoal, scene: Scene) -> str:
     if isinstance(goal, Calculate):
         answer = format_brief(scene.secrets(goal)[0], 4)
     elif isinstance(goal, Choose):
-        answer = _(goal.option(str(goal.answer)))
+        answer = scene.translated(goal.right_option)
     else:
         return ""
     return _("The right answer: {answer}").format(answer=answer)

@@ -156,6 +156,12 @@ def next_lesson(lesson_id: str) -> str | None:
     return names[names.index(lesson_id) + 1] if lesson_id in names[:-1] else None
 
 
+def translated(text: str, lesson_id: str) -> str:
+    """One of a lesson's texts, as the user reads it. A teacher's stays as it is, even if it equals one of ours."""
+    text = text.strip()
+    return _(text) if lesson_id in course() else text
+
+
 def is_lesson(source: str) -> bool:
     return source in course() or source.lower().endswith(".toml")
 

@@ -171,7 +171,7 @@ def read_value(measure: str, text: str, start: ExperimentState) -> Fact:
 
 def goal_text(goal: AnyGoal, scene: Scene) -> str:
     """As a student reads it."""
-    words = _(goal.text.strip())
+    words = scene.translated(goal.text)
     return f"{words}\n\n{what_is_measured(goal, scene)}".strip() if goal.exact else words
 
 

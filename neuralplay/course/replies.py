@@ -3,23 +3,25 @@
 from msgspec import structs
 
 from neuralplay.course.goals import Calculate, Choose
+from neuralplay.course.scenes import Scene
 from neuralplay.text.translation import _
 
 FACTORS = (2, 10, 100)
 MOST_DECIMALS = 8
 
 
-def reply_to_choice(goal: Choose, chosen: str) -> str:
+def reply_to_choice(goal: Choose, chosen: str, scene: Scene) -> str:
     """`chosen` is the number of a wrong option, counted from 1."""
     replies = {str(number): reply for number, reply in enumerate(goal.replies, start=1)}
-    return _(replies.get(chosen, "").strip()) or _("Not quite. Try again.")
+    return scene.translated(replies.get(chosen, "")) or _("Not quite. Try again.")
 
 
-def reply_to_number(goal: Calculate, typed: str, right: float) -> str:
+def reply_to_number(goal: Calculate, typed: str, scene: Scene) -> str:
     """The goal's own replies come before those to the mistakes that anyone makes."""
     for mistake in goal.mistakes:
         if goal.accepts(typed, mistake.value):
-            return _(mistake.text.strip())
+            return scene.translated(mistake.text)
+    right = scene.secrets(goal)[0]
     if goal.accepts(typed, -right):
         return _("The size is right. Check the sign.")
     if _has_too_few_digits(goal, typed, right):

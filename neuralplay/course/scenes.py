@@ -10,7 +10,7 @@ from msgspec import structs
 from neuralplay.course.attempts import LEARNING_FACTS, Attempt, evidence_of, project_facts
 from neuralplay.course.goals import AnyGoal, Calculate, Choose, Explain, Gives, Question, Reach
 from neuralplay.course.homework import drawn_for
-from neuralplay.course.lessons import Lesson, first_edition, lesson_from
+from neuralplay.course.lessons import Lesson, first_edition, lesson_from, translated
 from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Coursework, Evidence
 from neuralplay.experiment.project import Project
@@ -19,10 +19,10 @@ from neuralplay.experiment.stepper import BatchSteps, StepCursor, Stepped
 
 
 class Scene:
-    def __init__(self, lesson: Lesson, index: int, student: str = "", old_edition: str = "") -> None:
-        """`old_edition` is the text of the same lesson in the course's first edition, if it was in that."""
+    def __init__(self, lesson: Lesson, index: int, student: str = "", lesson_id: str = "") -> None:
+        """A lesson that is still being written has no `lesson_id`."""
         self.lesson = lesson
-        self._old_edition = old_edition
+        self._lesson_id = lesson_id
         self.index = min(index, len(self.lesson.steps) - 1)
         self.step = self.lesson.steps[self.index]
         self.places = self.step.places(self.index)
@@ -47,6 +47,10 @@ class Scene:
         """The input that the step begins with, unless that is a drawing."""
         data = self.blank.now.data
         return self.step.start.probe_in(data) or data.first_probe()
+
+    def translated(self, text: str) -> str:
+        """One of the lesson's texts, as the user reads it."""
+        return translated(text, self._lesson_id)
 
     def with_network(self, evidence: Evidence) -> Project | None:
         """The step's data with a learner's network and settings, but not its history. None if they do not fit."""
@@ -150,7 +154,8 @@ class Scene:
 
     def _met_in_first_edition(self, name: str, evidence: Evidence) -> bool:
         """Such evidence is judged by the goal whose heir this one is."""
-        old_scenes = scenes(self._old_edition) if self._old_edition else []
+        old_lesson = first_edition().get(self._lesson_id)
+        old_scenes = scenes(old_lesson) if old_lesson else []
         return any(scene.meets(name, evidence) for scene in old_scenes if name in scene.goals)
 
     def solved(self, name: str, carried: Project | None = None) -> Stepped:
@@ -180,4 +185,4 @@ def scenes(lesson_id: str, student: str = "") -> list[Scene]:
 
 @lru_cache(maxsize=64)
 def _scene(lesson_id: str, index: int, student: str) -> Scene:
-    return Scene(lesson_from(lesson_id), index, student, first_edition().get(lesson_id, ""))
+    return Scene(lesson_from(lesson_id), index, student, lesson_id)

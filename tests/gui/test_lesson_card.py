@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 from neuralplay.course.scenes import Scene
 from neuralplay.experiment.coursework import Evidence
 from neuralplay.gui.panels.lesson.keys import HINT_KEYS, NEXT_KEYS
+from neuralplay.text.translation import use_language
 from tests.gui.clipping import faults
 from tests.gui.ink import inks
 from tests.gui.own_course import own_course, start, ticks
@@ -233,3 +234,41 @@ def test_an_answer_to_the_first_edition_is_not_shown(launch, monkeypatch, met):
     ui.settle()
     row = ui.lesson.rows[0]
     assert (ticks(ui) == "✓", row.reply.isVisible(), row.box.isHidden(), row.box.text()) == (met, met, met, "")
+
+
+OUR_WORDS = """
+title = "Circle"
+terms.circle = { title = "Circle", text = "Circle" }
+[[steps]]
+title = "Circle"
+text = "Circle"
+[[steps.goals]]
+kind = "choice"
+text = "Circle"
+hint = "Circle"
+options = ["Circle", "Circle"]
+answer = 1
+replies = ["", "Circle"]
+because = "Circle"
+"""
+
+
+def test_a_teachers_words_are_never_translated(launch):
+    ui = launch("and")
+    use_language("ko")
+    try:
+        ui.window.controller.start(OUR_WORDS)
+        ui.settle()
+        card = ui.lesson
+        (row,) = card.rows
+        ui.click(row.hint)
+        ui.click(row.options[1])
+        shown = [card.step_title, card.words, row.words, row.hint_text, row.options[0].words, row.reply]
+        texts = [each.text() for each in shown]
+        ui.click(row.options[0])
+        ui.click(card.all_terms)
+        card.glossary.search.setText("circle")
+        texts += [row.reply.text(), card.glossary.title.text(), card.glossary.words.text()]
+    finally:
+        use_language("en")
+    assert texts == ["Circle"] * 9

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from neuralplay.analysis.preflight import Advice
-from neuralplay.course.lessons import lesson_from
+from neuralplay.course.lessons import lesson_from, translated
 from neuralplay.course.outline import lesson_title
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
@@ -198,7 +198,7 @@ def _title(project: Project, path: Path | None) -> str:
     if path:
         name = path.name
     elif work := project.work:
-        lesson = lesson_from(work.lesson)
-        name = _("{lesson}, step {step}").format(lesson=_(lesson.title), step=work.step + 1)
+        title = translated(lesson_from(work.lesson).title, work.lesson)
+        name = _("{lesson}, step {step}").format(lesson=title, step=work.step + 1)
     shape = "–".join(project.network.outline)
     return _("{name}: {shape}, epoch {epoch:,}").format(name=name, shape=shape, epoch=project.history.end.epoch)

@@ -100,9 +100,9 @@ class Glossary(QFrame):
     def _list_terms(self) -> None:
         """Terms whose titles hold what is sought come before those whose texts do."""
         sought = self.search.text().strip().casefold()
-        in_order = sorted(self._entries.items(), key=lambda pair: _(pair[1].term.title).casefold())
-        by_title = [key for key, entry in in_order if sought in f"{_(entry.term.title)} {key}".casefold()]
-        by_text = [key for key, entry in in_order if sought in _(entry.term.text.strip()).casefold()]
+        in_order = sorted(self._entries.items(), key=lambda pair: pair[1].title.casefold())
+        by_title = [key for key, entry in in_order if sought in f"{entry.title} {key}".casefold()]
+        by_text = [key for key, entry in in_order if sought in entry.text.casefold()]
         self.terms.clear()
         for key in dict.fromkeys(by_title + by_text):
             self.terms.addTopLevelItem(_item(key, self._entries[key]))
@@ -121,8 +121,8 @@ class Glossary(QFrame):
         entry = entry_for(key, self._lesson_id)
         if entry is None:
             return
-        self.title.write_plain(_(entry.term.title))
-        self.words.write(_(entry.term.text.strip()))
+        self.title.write_plain(entry.title)
+        self.words.write(entry.text)
         source = _("From the lesson “{title}”").format(title=lesson_title(entry.lesson_id))
         self.source.write_plain(source, theme.colors.muted)
         self._area.verticalScrollBar().setValue(0)
@@ -136,7 +136,7 @@ class Glossary(QFrame):
 def _item(key: str, entry: Entry) -> QTreeWidgetItem:
     number = lesson_number(entry.lesson_id)
     source = _("Lesson {number}").format(number=number) if number else _("This lesson")
-    item = QTreeWidgetItem([_(entry.term.title), source])
+    item = QTreeWidgetItem([entry.title, source])
     item.setData(0, KEY, key)
     item.setForeground(1, theme.tint(theme.colors.muted, 1))
     item.setTextAlignment(1, RIGHT)

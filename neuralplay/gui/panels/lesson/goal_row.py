@@ -52,7 +52,7 @@ class GoalRow(QWidget):
             self.box = _answer_box(self.words.text(), answered)
             body.addLayout(row(self.box, None))  # alone, it would hold the whole goal to its own width
         elif isinstance(goal, Choose):
-            self._options = OptionButtons([_(option) for option in goal.options], answered)
+            self._options = OptionButtons([scene.translated(option) for option in goal.options], answered)
             body.addWidget(self._options)
         elif isinstance(goal, Explain):
             self.essay = _essay_box(self.words.text(), answered)
@@ -113,7 +113,7 @@ class GoalRow(QWidget):
         elif isinstance(self.goal, Predict):
             self._judge_prediction(self.goal, answer, all_met)
         elif isinstance(self.goal, Calculate | Choose):
-            self._say(MET, _(self.goal.because.strip()))
+            self._say(MET, self._scene.translated(self.goal.because))
         else:
             self._say(MET, "")
 
@@ -136,23 +136,24 @@ class GoalRow(QWidget):
         if isinstance(self.goal, Calculate) and not self.goal.is_answer(answer):
             return _("Type just a number, such as 0.25, −3 or 1/4.")
         if isinstance(self.goal, Calculate):
-            return reply_to_number(self.goal, answer, self._scene.secrets(self.goal)[0])
+            return reply_to_number(self.goal, answer, self._scene)
         if isinstance(self.goal, Choose):
-            return reply_to_choice(self.goal, answer)
+            return reply_to_choice(self.goal, answer, self._scene)
         return ""
 
     def _judge_prediction(self, goal: Predict, answer: str, all_met: bool) -> None:
-        because = _(goal.because.strip())
+        because = self._scene.translated(goal.because)
         if not all_met:
             self._say(NEUTRAL, "")
         elif answer == str(goal.answer):
             self._say(MET, f"{_('You were right.')} {because}")
         else:
-            truth = _("In fact: {option}.").format(option=_(goal.option(str(goal.answer))).rstrip("."))
+            option = self._scene.translated(goal.right_option)
+            truth = _("In fact: {option}.").format(option=option.rstrip("."))
             self._say(NEUTRAL, f"{truth} {because}")
 
     def _show_hint(self) -> None:
-        self.hint_text.write(_(self.goal.hint.strip()), theme.colors.muted)
+        self.hint_text.write(self._scene.translated(self.goal.hint), theme.colors.muted)
         self.hint_text.show()
         self._hint_offer.hide()
         self.hinted.emit()

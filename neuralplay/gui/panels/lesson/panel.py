@@ -157,20 +157,19 @@ class LessonPanel(Panel):
             self._glossary.put_away()
         self.place.write_plain(_place(scene, self._lesson_id), theme.colors.muted)
         self.place.setToolTip(tip(lesson_title(self._lesson_id)))
-        titles = [f"{number}. {_(each.title)}".strip(". ") for number, each in enumerate(scene.lesson.steps, start=1)]
-        self.steps.show_steps(titles, scene.index)
+        self.steps.show_steps(_step_titles(scene), scene.index)
 
         self.step_title = Prose(size=19, leading=1.3, bold=True)
-        self.step_title.write_plain(_(step.title or scene.lesson.title))
+        self.step_title.write_plain(scene.translated(step.title or scene.lesson.title))
         self.words = self._prose(size=15, leading=1.47)
-        self.words.write(_(step.text.strip()))
+        self.words.write(scene.translated(step.text))
         self.picture = illustration(step.picture, self.session) if step.picture else None
         self.rows = [GoalRow(self._controller, scene, name, self._prose) for name in scene.goals]
 
         parts: list[QWidget] = [self.step_title]
         if step.title and scene.index == 0:
             subject = Prose(bold=True)
-            subject.write_plain(_(scene.lesson.title), theme.colors.muted)
+            subject.write_plain(scene.translated(scene.lesson.title), theme.colors.muted)
             parts.insert(0, subject)
         if self.picture:
             parts.append(self.picture)
@@ -227,6 +226,15 @@ class LessonPanel(Panel):
         self._layout.setStretchFactor(self.glossary, 1 if is_browsing else 0)
         if self.glossary.isHidden() and self._return_to:
             self._return_to.setFocus()
+
+
+def _step_titles(scene: Scene) -> list[str]:
+    """A step with no title has only its number."""
+    titles = []
+    for number, step in enumerate(scene.lesson.steps, start=1):
+        title = scene.translated(step.title)
+        titles.append(f"{number}. {title}" if title else str(number))
+    return titles
 
 
 def _place(scene: Scene, lesson: str) -> str:
