@@ -106,10 +106,9 @@ def swap(lesson: Lesson, spot: Spot, other: Spot) -> Lesson:
 def _with_named_goals(lesson: Lesson) -> Lesson:
     """Before goals move, each that has no name takes its place for one, since work on it is kept under that."""
     for index, step in enumerate(lesson.steps):
-        places = zip(step.places(index), step.goals, strict=True)
-        lesson = _with_goals(
-            lesson, index, tuple(structs.replace(goal, name=goal.name or place) for place, goal in places)
-        )
+        names = step.goal_names(index)
+        named = [structs.replace(goal, name=name) for goal, name in zip(step.goals, names, strict=True)]
+        lesson = _with_goals(lesson, index, tuple(named))
     return lesson
 
 

@@ -17,6 +17,7 @@ from neuralplay.course.lessons import is_lesson, lesson_from
 from neuralplay.course.measures import measured_values
 from neuralplay.course.migration import migrated_project
 from neuralplay.course.scenes import Scene, scene_of, scenes
+from neuralplay.course.student_projects import evidence_left, restored_project
 from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Coursework, Evidence, left_key
 from neuralplay.experiment.project import Project
@@ -123,7 +124,7 @@ def as_it_stood(lesson_id: str, path: Path, index: int, name: str) -> Stood:
     if evidence is None or goal.is_about_start:
         given = replace(scene.start.project, identity=object())
         return Stood(given, given.now.epoch, scene.probe, _right_answer(goal, scene))
-    opened = scene.with_network(evidence)
+    opened = restored_project(scene, evidence)
     if opened is None:
         raise InputError(_("This student's network does not fit the step's data, so it cannot be opened on that."))
     finding = _right_answer(goal, scene)
@@ -155,12 +156,12 @@ def _as_left(scene: Scene, project: Project) -> Evidence | None:
     """The student's network as they left this step, if they changed it. One that is no lesson's work is tried on every step."""
     work = project.work
     if work is None or not work.lesson:
-        return scene.evidence_left(project)
+        return evidence_left(scene, project)
     step = _their_step(scene, work)
     if step is None:
         return None
     is_still_there = work.step == step and not work.has_old_scene
-    return scene.evidence_left(project) if is_still_there else work.evidence.get(left_key(step))
+    return evidence_left(scene, project) if is_still_there else work.evidence.get(left_key(step))
 
 
 def _their_step(scene: Scene, work: Coursework) -> int | None:

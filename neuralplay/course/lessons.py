@@ -17,6 +17,7 @@ from msgspec import Meta, structs
 
 from neuralplay.course.goals import AnyGoal, Calculate, Choose, Gives
 from neuralplay.course.moves import Move
+from neuralplay.data.dataset import Dataset
 from neuralplay.errors import InputError
 from neuralplay.experiment.presets import Setup, examples
 from neuralplay.experiment.project import MAX_PANELS, Project
@@ -79,6 +80,14 @@ class Step(Settings, frozen=True):
     def places(self, index: int) -> list[str]:
         """Those of its goals, such as 2.1, if the step has this index."""
         return [f"{index + 1}.{number}" for number in range(1, len(self.goals) + 1)]
+
+    def goal_names(self, index: int) -> list[str]:
+        """A goal that has no name goes by its place."""
+        return [goal.name or place for goal, place in zip(self.goals, self.places(index), strict=True)]
+
+    def first_probe(self, data: Dataset) -> tuple[float, ...]:
+        """The input that it begins with, unless that is a drawing."""
+        return self.start.probe_in(data) or data.first_probe()
 
     @property
     def shown_controls(self) -> set[str]:
@@ -200,7 +209,7 @@ def check(lesson: Lesson) -> None:
     """Find what the format alone cannot: unknown names, and numbers that do not fit the scene."""
     names: Counter[str] = Counter()
     for index, step in enumerate(lesson.steps):
-        names.update(goal.name or place for place, goal in zip(step.places(index), step.goals, strict=True))
+        names.update(step.goal_names(index))
     for name, count in names.items():
         if count > 1:
             raise InputError(_("Two goals have the name “{name}”.").format(name=name))

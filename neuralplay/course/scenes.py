@@ -1,21 +1,17 @@
 """A scene is one step of a lesson, with the project that it starts from. It judges that step's goals."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-import numpy as np
 from msgspec import structs
 
-from neuralplay.course.attempts import LEARNING_FACTS, Attempt, evidence_of, project_facts
+from neuralplay.course.attempts import Attempt
 from neuralplay.course.goals import AnyGoal, Calculate, Choose, Explain, Gives, Question, Reach
 from neuralplay.course.homework import drawn_for
 from neuralplay.course.lessons import Lesson, first_edition, lesson_from, translated
-from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Coursework, Evidence
 from neuralplay.experiment.project import Project
-from neuralplay.experiment.state import ExperimentState
-from neuralplay.experiment.stepper import BatchSteps, StepCursor, Stepped
+from neuralplay.experiment.stepper import Stepped
 
 
 class Scene:
@@ -26,9 +22,7 @@ class Scene:
         self.index = min(index, len(self.lesson.steps) - 1)
         self.step = self.lesson.steps[self.index]
         self.places = self.step.places(self.index)
-        self.goals: dict[str, AnyGoal] = {
-            goal.name or place: goal for place, goal in zip(self.places, self.step.goals, strict=True)
-        }
+        self.goals: dict[str, AnyGoal] = dict(zip(self.step.goal_names(self.index), self.step.goals, strict=True))
         self.setup = lesson.setup(self.index)
         if lesson.data_from_name:
             self.setup = drawn_for(student, self.setup)
@@ -44,29 +38,14 @@ class Scene:
 
     @cached_property
     def probe(self) -> tuple[float, ...]:
-        """The input that the step begins with, unless that is a drawing."""
-        data = self.blank.now.data
-        return self.step.start.probe_in(data) or data.first_probe()
+        return self.step.first_probe(self.blank.now.data)
 
     def translated(self, text: str) -> str:
         """One of the lesson's texts, as the user reads it."""
         return translated(text, self._lesson_id)
 
-    def with_network(self, evidence: Evidence) -> Project | None:
-        """The step's data with a learner's network and settings, but not its history. None if they do not fit."""
-        state = self.attempt(evidence).state
-        if state is None:
-            return None
-        learning = state.learning
-        with suppress(InputError):  # a handed-in file may hold any value
-            facts = evidence.facts
-            learning = learning.but(**{name: facts[name] for name in (*LEARNING_FACTS, "batch") if name in facts})
-        restored = ExperimentState.first(state.data, learning, state.network)
-        if state.network.has_shape_of(self.blank.network):
-            restored = replace(restored, frozen=self.blank.now.frozen)
-        return replace(Project.starting_at(restored), stop=self.blank.stop)
-
     def opened(self, work: Coursework) -> Stepped:
+        """The step's start, as a new project that holds this work."""
         project = replace(self.shown_with(self.start.project, work), identity=object())
         return self.start._replace(project=project)
 
@@ -76,66 +55,18 @@ class Scene:
         look = self.setup.look.but(hidden_controls=hidden_controls, panels=self.step.panels)
         return replace(project, look=look, work=structs.replace(work, step=self.index, has_old_scene=False))
 
-    def resumed(self, project: Project) -> Stepped:
-        """A learner's project, back at the stage that the step asks about if it has not gone past it."""
-        cursor = self.start.cursor
-        if not self.step.start.step or cursor is None or cursor.updated:
-            return Stepped(project)
-        asked_about = cursor.batch.before
-        is_still_there = (
-            project.now.position == asked_about.position
-            and project.network.has_shape_of(asked_about.network)
-            and project.now.learning == asked_about.learning
-        )
-        if not is_still_there:
-            return Stepped(project)
-        return Stepped(project, StepCursor(BatchSteps(project.now), cursor.step))
-
     def secrets(self, goal: Calculate) -> list[float]:
+        """The right answer, then any number that would give it away. A hand-out has none for a stated answer."""
         if goal.of is None:
             return [] if goal.answer is None else [goal.answer]
         return goal.secrets(self.start.project.now, self.probe, self.start.cursor)
-
-    @cached_property
-    def secrets_of_other_steps(self) -> list[float]:
-        """The numbers that other steps ask of the very network that this one begins with."""
-        own_setup = self.lesson.setup(self.index)
-        found = []
-        for index, step in enumerate(self.lesson.steps):
-            asked = [goal for goal in step.goals if isinstance(goal, Calculate) and goal.is_about_start]
-            if index == self.index or not asked:
-                continue
-            if self.lesson.setup(index) == own_setup and step.start.does_as(self.step.start):
-                now = self.start.project.now
-                probe = step.start.probe_in(now.data) or now.data.first_probe()
-                for goal in asked:
-                    found += goal.secrets(now, probe, self.start.cursor)
-        return found
 
     def only_records(self, goal: AnyGoal) -> bool:
         """Whether the goal is a question whose answer is kept without being judged."""
         return isinstance(goal, Explain) or (self.lesson.handout and isinstance(goal, Question))
 
-    def has_data_of(self, state: ExperimentState) -> bool:
-        """Whether a learner's rows are still this step's, whichever inputs they take from them."""
-        ours = self.blank.now.data
-        theirs = state.data
-        same_rows = ("name", "noise", "points", "seed", "held_out")
-        if any(getattr(ours.settings, name) != getattr(theirs.settings, name) for name in same_rows):
-            return False
-        if ours.is_built_in:
-            return True
-        has_same_values = np.array_equal(ours.table.values, theirs.table.values, equal_nan=True)
-        return has_same_values and np.array_equal(ours.table.targets, theirs.table.targets)
-
-    def evidence_left(self, project: Project) -> Evidence:
-        """Of a learner's project as they leave this step. It notes whether they have changed the data."""
-        return evidence_of(
-            project.now, (), None, other_data=not self.has_data_of(project.now), **project_facts(project)
-        )
-
     def attempt(self, evidence: Evidence) -> Attempt:
-        return Attempt(self.blank.now, evidence, "features" not in self.step.hidden_controls)
+        return Attempt(self.blank.now, evidence, free_features="features" not in self.step.hidden_controls)
 
     def meets(self, name: str, evidence: Evidence | None) -> bool:
         """Any answer meets a question that is only recorded."""

@@ -10,6 +10,7 @@ from neuralplay.course.attempts import evidence_of
 from neuralplay.course.homework import handout_of
 from neuralplay.course.lessons import lesson_from
 from neuralplay.course.scenes import scene_of
+from neuralplay.course.student_projects import evidence_left
 from neuralplay.course.writing import lesson_text
 from neuralplay.experiment.coursework import Coursework, Evidence, left_key
 from tests.course.test_lessons import LESSON
@@ -96,7 +97,7 @@ def test_work_follows_a_step_that_the_teacher_has_moved_or_made_harder(run, tmp_
     easy = '[[steps]]\ntext = ""\nexample = "xor"\ngoals = [{ name = "a", kind = "reach", text = "A", at_least.accuracy = 0.5 }]\n'
     other = '[[steps]]\ntext = ""\nexample = "moons"\ngoals = [{ name = "b", kind = "text", text = "B" }]\n'
     given = 'title = "T"\n' + easy + other
-    left = scene_of(given, 0).evidence_left(npl.resume(npl.load("xor"), 200))
+    left = evidence_left(scene_of(given, 0), npl.resume(npl.load("xor"), 200))
     work = Coursework(given, 1, {"a": evidence_of(npl.load("xor").now), left_key(0): left})
     npl.save(replace(npl.load("moons"), work=work), tmp_path / "a.nplay")
     (tmp_path / "own.toml").write_text('title = "T"\n' + other + easy.replace("0.5", "1"))

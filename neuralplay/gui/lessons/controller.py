@@ -13,6 +13,7 @@ from neuralplay.analysis.preflight import Advice
 from neuralplay.course.goals import Calculate, Choose
 from neuralplay.course.lessons import course, lesson_from, next_lesson
 from neuralplay.course.scenes import Scene, scene_in
+from neuralplay.course.student_projects import resumed
 from neuralplay.experiment.coursework import SHOWN, Coursework, Evidence
 from neuralplay.experiment.presets import Setup
 from neuralplay.experiment.project import Project
@@ -126,7 +127,7 @@ class LessonController(QObject):
             self._session.show_message(Advice(text))
             return
 
-        def resumed() -> None:
+        def arrange_window() -> None:
             self._prepare_window(scene)
             self._session.restore_view(self._session.project.view)
 
@@ -134,7 +135,7 @@ class LessonController(QObject):
         if scene.step.keep:
             self._carried[StepKey(work.lesson, work.sitting, scene.index)] = self._session.project
         self._judge.is_solution_on_show = False
-        self._session.navigate(lambda project, _cursor: _resumed(scene, project), then=resumed)
+        self._session.navigate(lambda project, _cursor: resumed(scene, project), then=arrange_window)
 
     def start_again(self) -> None:
         """Answers to a teacher's lesson stay under Earlier work."""
@@ -317,7 +318,7 @@ class LessonController(QObject):
             if carried:
                 opened = Stepped(scene.shown_with(carried, latest))
             elif left:
-                opened = _resumed(scene, replace(left, work=structs.replace(latest, step=index)))
+                opened = resumed(scene, replace(left, work=structs.replace(latest, step=index)))
             elif restored := network_on_record(scene, latest):
                 opened = Stepped(scene.shown_with(restored, latest))
             else:
@@ -345,11 +346,6 @@ class LessonController(QObject):
         session.set_pacing(**Pacing()._asdict())
         session.show_message(None)
         arrange(session, scene.step.start)
-
-
-def _resumed(scene: Scene, project: Project) -> Stepped:
-    """A step that asks about no stage has no need of its `start`, which may train for long."""
-    return scene.resumed(project) if scene.step.start.step else Stepped(project)
 
 
 def _solved(scene: Scene, name: str, carried: Project | None, project: Project, _cursor: StepCursor | None) -> Stepped:

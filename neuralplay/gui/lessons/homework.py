@@ -12,6 +12,7 @@ from neuralplay.analysis.preflight import Advice
 from neuralplay.course.lessons import course, lesson_from
 from neuralplay.course.outline import is_on_record
 from neuralplay.course.scenes import Scene, scene_in, scenes
+from neuralplay.course.student_projects import evidence_left, restored_project
 from neuralplay.experiment.coursework import Coursework, left_key
 from neuralplay.experiment.project import Project
 from neuralplay.formats.files import file_name
@@ -70,7 +71,7 @@ def with_network_left(project: Project) -> Coursework | None:
     scene = scene_in(work)
     if not scene.goals or project.now is scene.start.project.now:
         return work
-    left = scene.evidence_left(project)
+    left = evidence_left(scene, project)
     return work.with_evidence({left_key(scene.index): left})
 
 
@@ -85,7 +86,7 @@ def network_on_record(scene: Scene, work: Coursework) -> Project | None:
     for key in left_key(scene.index), *reversed(scene.goals):
         evidence = work.evidence.get(key)
         if evidence and evidence.layers:
-            return scene.with_network(evidence)
+            return restored_project(scene, evidence)
     return None
 
 

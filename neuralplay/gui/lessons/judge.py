@@ -5,8 +5,9 @@ from time import time
 
 from msgspec import structs
 
-from neuralplay.course.goals import Calculate, Explain, Predict, Question
+from neuralplay.course.goals import Explain, Predict, Question
 from neuralplay.course.scenes import Scene, scene_in
+from neuralplay.course.secrecy import numbers_to_hide
 from neuralplay.experiment.coursework import Coursework, Evidence
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.scoring import is_slow_to_score
@@ -149,14 +150,10 @@ def _tried_again(evidence: Evidence) -> Evidence:
 def _status(scene: Scene, met: set[str]) -> LessonStatus:
     """What the window must show, and what it must keep back so as not to give an answer away."""
     open_goals = [goal for name, goal in scene.goals.items() if name not in met]
-    secrets = list(scene.secrets_of_other_steps) if scene.lesson.handout else []
-    for name, goal in scene.goals.items():
-        if isinstance(goal, Calculate) and (name not in met or scene.only_records(goal)):
-            secrets += scene.secrets(goal)
     awaits_prediction = any(isinstance(goal, Predict) for goal in open_goals)
     return LessonStatus(
         met=frozenset(met),
-        secrets=tuple(secrets),
+        secrets=numbers_to_hide(scene, met),
         withheld=AWAITING_PREDICTION if awaits_prediction else frozenset(),
         pointed_at=open_goals[0].point if open_goals else "",
     )

@@ -7,6 +7,7 @@ from neuralplay.course.attempts import OF_SCORES, Attempt, evidence_in_view
 from neuralplay.course.goals import Gives, Reach
 from neuralplay.course.scenes import Scene
 from neuralplay.course.shortfall import gives_shortfall, reach_shortfall
+from neuralplay.course.student_projects import has_same_rows
 from neuralplay.experiment.coursework import Evidence, Fact
 from neuralplay.experiment.scoring import is_slow_to_score
 from neuralplay.gui.lessons.slow_goals import is_about_scores
@@ -24,7 +25,7 @@ def shortfall(scene: Scene, name: str, frame: Frame) -> str:
     goal = scene.goals[name]
     if not isinstance(goal, Reach | Gives):
         return ""
-    if is_about_scores(goal) and not scene.has_data_of(frame.now):
+    if is_about_scores(goal) and not has_same_rows(scene, frame.now):
         return _("You have changed the data, but this is measured on the data that the step began with.")
     attempt = scene.attempt(evidence_in(frame))
     if isinstance(goal, Gives):
