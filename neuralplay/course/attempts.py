@@ -1,6 +1,6 @@
 """A learner's network, measured on the lesson's own data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from math import nan
@@ -33,8 +33,18 @@ VIEW_FACTS = ("stage", "sample", "threshold", "overlays", "nudge")
 FACTS = ("epoch", "batch", *LEARNING_FACTS, *DATA_FACTS, *PROJECT_FACTS, *VIEW_FACTS)
 
 
+def as_amount(fact: Fact) -> float:
+    """A text is no amount, so it is NaN, which meets no limit."""
+    return nan if isinstance(fact, str) else fact
+
+
+def probe_text(probe: Iterable[float]) -> str:
+    """The measure called "probe". It is a text, so that rows which differ only by rounding are equal."""
+    return ", ".join(f"{value:z.6g}" for value in probe)
+
+
 def project_facts(project: Project) -> dict[str, Fact]:
-    """Those that are no part of its present state."""
+    """The facts of a project that are no part of its present state."""
     return {"pins": len(project.pins), "stop": project.stop.when}
 
 
@@ -103,15 +113,16 @@ class Attempt:
         """NaN meets no condition."""
         if name not in MEASURES:
             return self.evidence.facts.get(name, nan)
-        if self.state is None or (name in AT_PROBE and self.probe is None):
+        if self.state is None:
             return nan
+        if name in AT_PROBE:
+            probe = self.probe
+            return nan if probe is None else AT_PROBE[name](self.state, probe)
         if name.startswith("test_") and _is_mostly_spent(self.state.data, "test"):
             return nan
         if name.startswith("validation_"):
             validated = self._with_own_validation(self.state)
             return nan if _is_mostly_spent(validated.data, "validation") else OF_NETWORK[name](validated)
-        if name in AT_PROBE and (probe := self.probe) is not None:
-            return AT_PROBE[name](self.state, probe)
         return OF_NETWORK[name](self.state)
 
     def _with_own_validation(self, state: ExperimentState) -> ExperimentState:
@@ -183,7 +194,7 @@ OF_NETWORK: dict[str, Callable[[ExperimentState], Fact]] = {
     "on_top_edge": partial(filter_sum, paper_rows=1),
 }
 AT_PROBE: dict[str, Callable[[ExperimentState, Array], Fact]] = {
-    "probe": lambda _state, probe: ", ".join(f"{value:z.6g}" for value in probe[0]),
+    "probe": lambda _state, probe: probe_text(probe[0]),
     "answer": _answer,
     "first_output": lambda state, probe: float(state.network.predict(state.data.encode(probe))[0, 0]),
     "drawn": _is_drawn,

@@ -52,7 +52,7 @@ def with_experiment(step: Step, project: Project, cursor: StepCursor | None, vie
 def untrained(step: Step) -> Step:
     """Without the training that it begins with or, if it has none, with random weights but for those that are frozen."""
     start = step.start
-    if start.train or "batch" in start.step or step.setup is None:
+    if start.trains or step.setup is None:
         stages = {unit: count for unit, count in start.step.items() if unit != "batch"}
         return structs.replace(step, start=structs.replace(start, train=0, step=stages))
     project = step.setup.project()
@@ -66,8 +66,7 @@ def solution_for(scene: Scene, name: str, project: Project, cursor: StepCursor |
     if not _is_met(scene, name, Stepped(project, cursor), view):
         raise InputError(_("The playground does not meet this goal, on the step's own data."))
     _check_size(project.now)
-    names = list(scene.goals)
-    before = scene.solved(names[names.index(name) - 1]) if name != names[0] else scene.start
+    before = _before_solution(scene, name)
     old_options = spelled_options(before.project)
     changed = {key: value for key, value in spelled_options(project).items() if old_options.get(key) != value}
     settings = structs.replace(_needed_of(view, goal), set=changed)
@@ -117,6 +116,13 @@ def remarks_on(scene: Scene, name: str) -> list[str]:
             _("Step {step} begins with a network that meets it, and students can read its weights.").format(step=later)
         )
     return remarks
+
+
+def _before_solution(scene: Scene, name: str) -> Stepped:
+    """The step, after the solutions of the goals that come before this one."""
+    names = list(scene.goals)
+    index = names.index(name)
+    return scene.solved(names[index - 1]) if index > 0 else scene.start
 
 
 def _later_step_that_meets(scene: Scene, name: str, view: Move) -> int | None:

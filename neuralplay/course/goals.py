@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Meta, structs
 
 from neuralplay.analysis.places import layer_at
-from neuralplay.course.attempts import FACTS, MEASURES, Attempt
+from neuralplay.course.attempts import FACTS, MEASURES, Attempt, as_amount
 from neuralplay.course.moves import Move, Place, node_at
 from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Fact, Number
@@ -69,14 +69,10 @@ class Reach(Goal, frozen=True, tag="reach"):
             raise InputError(message.format(name=min(unknown, default=""), names=", ".join(known)))
 
     def met(self, attempt: Attempt) -> bool:
-        def amount(name: str) -> float:
-            value = attempt.measure(name)
-            return np.nan if isinstance(value, str) else value
-
         return (
             all(attempt.measure(name) == value for name, value in self.equal.items())
-            and all(amount(name) >= least for name, least in self.at_least.items())
-            and all(amount(name) <= most for name, most in self.at_most.items())
+            and all(as_amount(attempt.measure(name)) >= least for name, least in self.at_least.items())
+            and all(as_amount(attempt.measure(name)) <= most for name, most in self.at_most.items())
         )
 
 

@@ -78,14 +78,23 @@ def marks_of(lesson_id: str, project: Project) -> tuple[Mark, ...]:
     marks = []
     for scene in scenes(lesson_id, work.student):
         left = _as_left(scene, project)
-        for name, goal in scene.goals.items():
+        for name in scene.goals:
             evidence = work.evidence.get(name, Evidence())
-            is_met = scene.meets(name, evidence) or (not isinstance(goal, Question) and scene.meets(name, left))
-            answer = goal.option(evidence.answer) if isinstance(goal, Choose) else evidence.answer.strip()
-            fingerprint = hash((answer, np.array(evidence.params).tobytes())) if answer or evidence.params else 0
-            earns = is_met and not isinstance(goal, Explain)
-            marks.append(Mark(is_met, earns, evidence.attempts, answer, evidence.helped, fingerprint))
+            marks.append(_mark(scene, name, evidence, left))
     return tuple(marks)
+
+
+def _mark(scene: Scene, name: str, evidence: Evidence, left: Evidence | None) -> Mark:
+    goal = scene.goals[name]
+    is_met = scene.meets(name, evidence)
+    if not is_met and not isinstance(goal, Question):
+        is_met = scene.meets(name, left)
+    earns = is_met and not isinstance(goal, Explain)
+    answer = goal.option(evidence.answer) if isinstance(goal, Choose) else evidence.answer.strip()
+    fingerprint = 0
+    if answer or evidence.params:
+        fingerprint = hash((answer, np.array(evidence.params).tobytes()))
+    return Mark(is_met, earns, evidence.attempts, answer, evidence.helped, fingerprint)
 
 
 def lesson_of_class(paths: Sequence[Path]) -> str:
@@ -94,12 +103,12 @@ def lesson_of_class(paths: Sequence[Path]) -> str:
     for path in paths[:FILES_TO_ASK]:
         with suppress(InputError):
             if work := nplay.load(path).work:
-                lesson_from(work.lesson)
+                lesson_from(work.lesson)  # which refuses one that is damaged
                 lessons.append(work.lesson)
     return max(lessons, key=lessons.count, default="")
 
 
-class Stood(NamedTuple):
+class StudentNetwork(NamedTuple):
     """A student's network at some moment, on the data that it was marked on."""
 
     project: Project
@@ -108,7 +117,7 @@ class Stood(NamedTuple):
     finding: str  # what the network comes to, or what the right answer is
 
 
-def as_it_stood(lesson_id: str, path: Path, index: int, name: str) -> Stood:
+def as_it_stood(lesson_id: str, path: Path, index: int, name: str) -> StudentNetwork:
     """The network that met this goal or, if none did, as the student left the step.
 
     For a number that is asked of the step's start, it is the network that they were given.
@@ -123,7 +132,7 @@ def as_it_stood(lesson_id: str, path: Path, index: int, name: str) -> Stood:
     evidence = ticked if is_decided_by_tick else left
     if evidence is None or goal.is_about_start:
         given = replace(scene.start.project, identity=object())
-        return Stood(given, given.now.epoch, scene.probe, _right_answer(goal, scene))
+        return StudentNetwork(given, given.now.epoch, scene.probe, _right_answer(goal, scene))
     opened = restored_project(scene, evidence)
     if opened is None:
         raise InputError(_("This student's network does not fit the step's data, so it cannot be opened on that."))
@@ -131,7 +140,7 @@ def as_it_stood(lesson_id: str, path: Path, index: int, name: str) -> Stood:
     if isinstance(goal, Reach):
         finding = _("Measured: {values}.").format(values=measured_values(goal, scene.attempt(evidence)))
     epoch = evidence.facts.get("epoch", 0)
-    return Stood(opened, 0 if isinstance(epoch, str) else epoch, evidence.probe or scene.probe, finding)
+    return StudentNetwork(opened, 0 if isinstance(epoch, str) else epoch, evidence.probe or scene.probe, finding)
 
 
 def _right_answer(goal: AnyGoal, scene: Scene) -> str:
@@ -188,7 +197,8 @@ def _notes(lesson_id: str, project: Project) -> list[str]:
 
 
 @lru_cache(maxsize=8)
-def _is_copy_of(lesson_id: str, students: str) -> bool:
+def _is_copy_of(lesson_id: str, students_id: str) -> bool:
     """Whether a student's lesson asks what the teacher's asks."""
-    ours, theirs = (handout_of(with_own_setups(lesson_from(each))) for each in (lesson_id, students))
+    ours = handout_of(with_own_setups(lesson_from(lesson_id)))
+    theirs = handout_of(with_own_setups(lesson_from(students_id)))
     return is_same(ours, theirs)

@@ -12,7 +12,7 @@ from neuralplay.core.losses import LOSSES
 from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.core.penalties import PENALTIES
 from neuralplay.core.schedules import SCHEDULES
-from neuralplay.course.attempts import FACTS, Attempt
+from neuralplay.course.attempts import FACTS, Attempt, probe_text
 from neuralplay.course.goals import AnyGoal, Calculate, Choose, Gives, Predict, Reach
 from neuralplay.course.scenes import Scene
 from neuralplay.errors import InputError
@@ -156,9 +156,11 @@ def read_value(measure: str, text: str, start: ExperimentState) -> Fact:
         parts = text.split("/") if measure == "activation" else [text]  # layers may differ, as in relu/tanh
         if not set(parts) <= set(choices):
             raise InputError(_("“{text}” is not one of: {choices}.").format(text=text, choices=listed(choices, 12)))
-        return text == _("yes") if measure in SWITCHES else text
+        if measure in SWITCHES:
+            return text == _("yes")
+        return text
     if measure == "probe":
-        return ", ".join(f"{read_number(each):z.6g}" for each in split_numbers(text))
+        return probe_text(map(read_number, split_numbers(text)))
     if not measure.endswith("accuracy"):
         return read_number(text)
     percent = read_number(text.removesuffix("%"))

@@ -27,6 +27,7 @@ from neuralplay.validation import Settings
 
 SHORT_RUN = 30  # epochs
 MAX_MOVE_EPOCHS = 100_000
+MAX_MOVE_SECONDS = 120  # of training
 LEAST_ZOOM = 1e-9  # the narrowest range that can be drawn
 MAX_MOVE_STEPS = 200  # of one unit
 DEFAULT_NUDGE = 0.01  # the window's, where no move sets another
@@ -69,6 +70,11 @@ class Move(Settings, frozen=True):
     def tabs(self) -> tuple[str, ...]:
         return (self.tab,) if self.tab and isinstance(self.tab, str) else tuple(self.tab)
 
+    @property
+    def trains(self) -> bool:
+        """Whether it trains for some epochs, or for some batches."""
+        return self.train > 0 or "batch" in self.step
+
     def does_as(self, other: "Move") -> bool:
         """Whether both do the same to a project, whatever they do to the window."""
         parts = ("pin", "reset", "set", "weights", "filters", "train", "step")
@@ -86,7 +92,7 @@ class Move(Settings, frozen=True):
         for neuron, given in enumerate(self.filters):
             project = _with_filter(project, Node(0, neuron), given)
         if self.train:
-            if seconds_for(project.now, self.train) > 120:
+            if seconds_for(project.now, self.train) > MAX_MOVE_SECONDS:
                 raise InputError(_("It would take too long to train for so many epochs."))
             project = _trained(project, self.train)
         cursor = start.cursor.following(project.now) if start.cursor else None

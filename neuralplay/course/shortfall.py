@@ -1,10 +1,10 @@
 """What a goal about the network still lacks, once it is partly or nearly met. It never tells the answer."""
 
 from collections.abc import Callable, Iterator
-from math import isnan, nan
+from math import isnan
 from typing import NamedTuple
 
-from neuralplay.course.attempts import OF_SCORES, Attempt
+from neuralplay.course.attempts import OF_SCORES, Attempt, as_amount
 from neuralplay.course.goals import Gives, Reach
 from neuralplay.course.measures import MEASURE_NAMES
 from neuralplay.experiment.coursework import Fact
@@ -58,11 +58,11 @@ def _conditions(goal: Reach, measure: Callable[[str], Fact]) -> Iterator[Conditi
     for name, wanted in goal.equal.items():
         yield Condition(measure(name) == wanted, False, _naming(name, _("Not yet right: {measure}.")))
     for name, least in goal.at_least.items():
-        value = _amount(measure(name))
+        value = as_amount(measure(name))
         is_near = name.endswith("accuracy") and value >= least - NEAR_ACCURACY
         yield Condition(value >= least, is_near, _beyond(name, value, least))
     for name, most in goal.at_most.items():
-        value = _amount(measure(name))
+        value = as_amount(measure(name))
         is_near = name.endswith("_loss") and value <= most * NEAR_LOSS
         yield Condition(value <= most, is_near, _beyond(name, value, most))
 
@@ -86,7 +86,3 @@ def _naming(name: str, sentence: str) -> str:
 
 def _score(name: str, value: float) -> str:
     return format_percent(value) if name.endswith("accuracy") else format_brief(value, 3)
-
-
-def _amount(fact: Fact) -> float:
-    return nan if isinstance(fact, str) else fact

@@ -59,7 +59,7 @@ def _sections(window: QMainWindow) -> dict[str, list[Shortcut]]:
     }
 
 
-def _native(keys: str) -> str:
+def _native(keys: str | QKeySequence) -> str:
     """As this system writes them: on macOS, Ctrl+G is ⌘G."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
@@ -68,7 +68,7 @@ def _menu_shortcuts(window: QMainWindow) -> list[Shortcut]:
     shortcuts = []
     for action in window.menuBar().findChildren(QAction):
         if not action.shortcut().isEmpty():
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            keys = _native(action.shortcut())
             plain_text = re.sub(r"\(&.\)|&|…", "", action.text())  # "&Open…", or in Korean "열기(&O)…"
             shortcuts.append(Shortcut(keys, plain_text))
     return shortcuts

@@ -66,11 +66,6 @@ class LessonController(QObject):
         self._follow()
 
     @property
-    def _scene(self) -> Scene | None:
-        work = self._session.project.work
-        return scene_in(work) if work else None
-
-    @property
     def _window(self) -> QWidget:
         return cast(QWidget, self._session.parent())
 
@@ -109,15 +104,16 @@ class LessonController(QObject):
             count = work.answer_count
             if count and not work.is_same_sitting(present):
                 text = ngettext("{count} goal", "{count} goals", count).format(count=count)
-                text = f"{work.student}: {text}" if work.student else text
+                if work.student:
+                    text = f"{work.student}: {text}"
                 yield f"{text}  ({date_and_time(saved_at)})", partial(self._enter, work, work.step)
 
     def resume(self) -> None:
         """For a project that comes back from a file: arrange the window as its step wants it, then as it was left."""
         work = self._session.project.work
-        scene = self._scene
-        if not (work and scene):
+        if work is None:
             return
+        scene = scene_in(work)
 
         if work.has_old_scene:
             self._forget_steps(work)
@@ -146,9 +142,9 @@ class LessonController(QObject):
     def start_step_again(self) -> None:
         """The answers stay, and Undo brings the network back."""
         work = self._session.project.work
-        scene = self._scene
-        if not (work and scene):
+        if work is None:
             return
+        scene = scene_in(work)
 
         def begun(project: Project, _cursor: StepCursor | None) -> Stepped:
             opened = scene.opened(with_network_left(project) or work)
@@ -163,9 +159,9 @@ class LessonController(QObject):
     def turn(self, by: int) -> None:
         """To another step, or past the last to the next lesson."""
         work = self._session.project.work
-        scene = self._scene
-        if not (work and scene):
+        if work is None:
             return
+        scene = scene_in(work)
         if 0 <= scene.index + by < len(scene.lesson.steps):
             self._enter(work, scene.index + by)
         elif following := next_lesson(work.lesson):
@@ -179,8 +175,11 @@ class LessonController(QObject):
 
     def page(self, by: int) -> None:
         """To another step, as a clicker asks. At either end nothing happens."""
-        scene = self._scene
-        if scene and 0 <= scene.index + by < len(scene.lesson.steps):
+        work = self._session.project.work
+        if work is None:
+            return
+        scene = scene_in(work)
+        if 0 <= scene.index + by < len(scene.lesson.steps):
             self.turn(by)
 
     def hand_in(self) -> None:
@@ -211,9 +210,9 @@ class LessonController(QObject):
 
     def show_me(self, name: str) -> None:
         work = self._session.project.work
-        scene = self._scene
-        if not (work and scene):
+        if work is None:
             return
+        scene = scene_in(work)
         goal = scene.goals[name]
         if isinstance(goal, Calculate):
             digits = 12 if goal.within == 0 else 4

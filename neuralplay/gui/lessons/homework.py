@@ -99,9 +99,9 @@ def _signed(student: str, project: Project) -> Project:
 def _how_complete(work: Coursework) -> str:
     places = []
     for scene in scenes(work.lesson, work.student):
-        places += [
-            place for place, name in zip(scene.places, scene.goals, strict=True) if not is_on_record(scene, name, work)
-        ]
+        for place, name in zip(scene.places, scene.goals, strict=True):
+            if not is_on_record(scene, name, work):
+                places.append(place)
     if not places:
         return _("Nothing is left to do. This writes one file, with your work on every step.")
     text = _("Still open, by step and goal: {places}. You can hand in all the same, or go back.")

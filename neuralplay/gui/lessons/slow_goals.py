@@ -36,18 +36,18 @@ class SlowGoals:
         evidence = structs.replace(evidence, attempts=0, helped=False)  # which change no verdict
         if scene.goals[name].measures.isdisjoint(AT_PROBE):
             evidence = structs.replace(evidence, probe=())  # or each stroke on the pad would ask again
-        question = Query(scene, name, evidence)
+        query = Query(scene, name, evidence)
         for asked, verdict in self._verdicts:
-            if asked == question:
+            if asked == query:
                 return verdict
         if not self._is_judging:
             self._is_judging = True
-            self._worker.start(partial(scene.meets, name, evidence), partial(self._take, question))
+            self._worker.start(partial(scene.meets, name, evidence), partial(self._take, query))
         return False
 
-    def _take(self, question: Query, verdict: bool) -> None:
+    def _take(self, query: Query, verdict: bool) -> None:
         self._is_judging = False
-        self._verdicts.append((question, verdict))
+        self._verdicts.append((query, verdict))
         self._judged()
 
 

@@ -162,8 +162,9 @@ class LessonEditor(QDialog):
     def _display(self) -> None:
         draft = self._draft
         lesson = draft.lesson
-        name = f"{draft.path.name if draft.path else _('Lesson editor')}{' •' if draft.is_modified else ''}"
-        self.setWindowTitle(f"{name} — neuralplay")
+        name = draft.path.name if draft.path else _("Lesson editor")
+        dot = " •" if draft.is_modified else ""
+        self.setWindowTitle(f"{name}{dot} — neuralplay")
         if self.title.text() != lesson.title:
             self.title.setText(lesson.title)
         self.own_data.setChecked(lesson.data_from_name)

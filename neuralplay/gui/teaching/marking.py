@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QTableView, QWidget
 from shiboken6 import isValid
 
-from neuralplay.course.grading import Stood, Submission, as_it_stood
+from neuralplay.course.grading import StudentNetwork, Submission, as_it_stood
 from neuralplay.course.lessons import course, lesson_from
 from neuralplay.course.marksheet import Marksheet, SheetGoal
 from neuralplay.course.measures import goal_text
@@ -150,8 +150,10 @@ class MarkingWindow(QDialog):
         else:
             mark = submission.marks[index.column() - FIRST_GOAL]
             scene = scene_of(self.model.sheet.lesson_id, goal.scene.index, submission.student)
-            lines = [f"{goal.place}  {' '.join(goal_text(goal.goal, scene).split())}", mark.answer]
-            lines.append(f"{_who(submission)}: {effort(mark)}" if goal.is_marked and effort(mark) else "")
+            on_one_line = " ".join(goal_text(goal.goal, scene).split())
+            lines = [f"{goal.place}  {on_one_line}", mark.answer]
+            if goal.is_marked and effort(mark):
+                lines.append(f"{_who(submission)}: {effort(mark)}")
         self.details.setPlainText("\n".join(filter(None, [*lines, finding])))
 
     def _open_network(self, shown: QModelIndex) -> None:
@@ -166,17 +168,17 @@ class MarkingWindow(QDialog):
             self.look.hide()
             self._worker.start(find, partial(self._show_network, submission, goal))
 
-    def _show_network(self, submission: Submission, goal: SheetGoal, stood: Stood) -> None:
+    def _show_network(self, submission: Submission, goal: SheetGoal, found: StudentNetwork) -> None:
         def set_probe() -> None:
-            if len(stood.probe) == len(self._session.view.probe):
-                self._session.set_view(probe=stood.probe)
+            if len(found.probe) == len(self._session.view.probe):
+                self._session.set_view(probe=found.probe)
 
         text = _("{student}'s network for goal {place}, as it stood at epoch {epoch}, is open in the playground.")
-        text = text.format(student=_who(submission), place=goal.place, epoch=format_brief(stood.epoch))
-        self._session.open(stood.project, text, then=set_probe)
+        text = text.format(student=_who(submission), place=goal.place, epoch=format_brief(found.epoch))
+        self._session.open(found.project, text, then=set_probe)
         if isValid(self):
             self.status.tell(text)
-            self._show_details(self.table.currentIndex(), finding=stood.finding)
+            self._show_details(self.table.currentIndex(), finding=found.finding)
             self.look.show()
 
     def _choose_lesson_file(self) -> None:

@@ -111,10 +111,10 @@ def _goal_cell(column: SheetGoal, mark: Mark) -> MarkCell:
     if not column.is_marked:
         return MarkCell(answer or "–", "" if answer else theme.colors.muted, answer)
     if mark.is_met:
-        symbol, color, rank = "✓", theme.colors.good, 2
+        outcome = MarkCell("✓", theme.colors.good, rank=2)
     elif mark.attempts or mark.fingerprint:
-        symbol, color, rank = "✗", theme.colors.bad, 1
+        outcome = MarkCell("✗", theme.colors.bad, rank=1)
     else:
-        symbol, color, rank = "–", theme.colors.muted, 0
-    lines = [f"{symbol} {answer[:LONGEST_MARKED_ANSWER]}".strip(), effort(mark)]
-    return MarkCell("\n".join(filter(None, lines)), color, rank)
+        outcome = MarkCell("–", theme.colors.muted, rank=0)
+    lines = [f"{outcome.text} {answer[:LONGEST_MARKED_ANSWER]}".strip(), effort(mark)]
+    return outcome._replace(text="\n".join(filter(None, lines)))

@@ -83,9 +83,8 @@ def _lines(lesson: Lesson) -> dict[Spot, str]:
     for index, step in enumerate(lesson.steps):
         lines[Spot(index)] = f"{index + 1}. {_beginning(step.title or step.text)}"
         for number, goal in enumerate(step.goals):
-            lines[Spot(index, number)] = (
-                f"{index + 1}.{number + 1}  {_beginning(goal.text or _(KINDS[type(goal)].title))}"
-            )
+            text = goal.text or _(KINDS[type(goal)].title)
+            lines[Spot(index, number)] = f"{index + 1}.{number + 1}  {_beginning(text)}"
     return lines
 
 

@@ -61,7 +61,7 @@ class StepForm(QWidget):
         explanation = _("Begin with the same set-up, but before any training.")
         self.untrain = push(_("Begin untrained"), explanation, lambda: changed(untrained(self.value), "experiment"))
         has_own_weights = step.setup is not None and step.setup.network.neurons is not None
-        if not (step.start.train or "batch" in step.start.step or has_own_weights):
+        if not (step.start.trains or has_own_weights):
             self.untrain.hide()
         experiment = row(self.summary, self.untrain, self.retake)
         experiment.setStretch(0, 1)
@@ -102,11 +102,18 @@ class StepForm(QWidget):
 
     def _tick_panel(self, name: str, _checked: bool = False) -> None:
         panels = self.value.panels
-        self._set("panels", tuple(each for each in panels if each != name) if name in panels else (*panels, name))
+        if name in panels:
+            self._set("panels", tuple(each for each in panels if each != name))
+        else:
+            self._set("panels", (*panels, name))
 
     def _tick_controls(self, names: set[str], _checked: bool = False) -> None:
+        """A set of controls counts as ticked if any of them is shown."""
         shown = self.value.shown_controls
-        self._set("show", shown_as(shown - names if shown & names else shown | names))
+        if shown & names:
+            self._set("show", shown_as(shown - names))
+        else:
+            self._set("show", shown_as(shown | names))
 
     def _set(self, part: str, value: Any) -> None:
         self.value = structs.replace(self.value, **{part: value})
@@ -124,7 +131,10 @@ class StepForm(QWidget):
         for names, action in zip(CONTROL_SETS.values(), self.controls.options.actions(), strict=True):
             action.setChecked(bool(shown & names))
         titles = [_(title) for title, names in CONTROL_SETS.items() if shown & names]
-        self.controls.setText(_("All of them") if shown >= OPTIONAL else listed(titles, 2) or _("Only the weights"))
+        if shown >= OPTIONAL:
+            self.controls.setText(_("All of them"))
+        else:
+            self.controls.setText(listed(titles, 2) or _("Only the weights"))
 
 
 def _summary(scene: Scene) -> str:

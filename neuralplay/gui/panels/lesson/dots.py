@@ -13,7 +13,7 @@ from neuralplay.gui.widgets.text import tip
 
 MOST_DOTS = 20  # a lesson with more steps shows only its place, in numbers
 WIDEST = 16  # of one dot's button
-ROOM = 180  # for them all
+TOTAL_WIDTH = 180  # of them all, at most
 
 
 class Dot(QAbstractButton):
@@ -46,7 +46,7 @@ class StepDots(QWidget):
         row(None, *self.dots, spacing=0, parent=self)
 
     def show_steps(self, titles: Sequence[str], here: int) -> None:
-        width = theme.px(min(WIDEST, ROOM // len(titles)))
+        width = theme.px(min(WIDEST, TOTAL_WIDTH // len(titles)))
         for index, dot in enumerate(self.dots):
             dot.setVisible(index < len(titles) <= MOST_DOTS)
             dot.setFixedSize(width, theme.px(18))

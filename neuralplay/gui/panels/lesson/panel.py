@@ -136,7 +136,8 @@ class LessonPanel(Panel):
         if self.changed("upcoming", goal_row):
             self._untried = situation
         is_silent = frame.playing or situation == self._untried
-        if self.changed("shortfall", goal_row, is_silent or (situation, frame.scores_are_estimates)):
+        spoken_of = None if is_silent else (situation, frame.scores_are_estimates)
+        if self.changed("shortfall", goal_row, spoken_of):
             goal_row.show_shortfall("" if is_silent else shortfall(scene, goal_row.name, frame))
 
     def _scroll_to(self, goal_row: GoalRow) -> None:
