@@ -1,6 +1,6 @@
 """A learner's network, measured on the lesson's own data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from math import nan
@@ -14,6 +14,7 @@ from neuralplay.core.layers import Layer, by_kind, check_shape
 from neuralplay.core.layout import layout_of
 from neuralplay.core.network import Network
 from neuralplay.core.settings import MAX_FILTER_SIZE, MAX_VALUE
+from neuralplay.course.moves import DEFAULT_NUDGE, Move
 from neuralplay.course.picture_measures import filter_sum, is_fooled, is_misread, off_centre
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.settings import DataSettings
@@ -32,8 +33,18 @@ VIEW_FACTS = ("stage", "sample", "threshold", "overlays", "nudge")
 FACTS = ("epoch", "batch", *LEARNING_FACTS, *DATA_FACTS, *PROJECT_FACTS, *VIEW_FACTS)
 
 
+def as_amount(fact: Fact) -> float:
+    """A text is no amount, so it is NaN, which meets no limit."""
+    return nan if isinstance(fact, str) else fact
+
+
+def probe_text(probe: Iterable[float]) -> str:
+    """The measure called "probe". It is a text, so that rows which differ only by rounding are equal."""
+    return ", ".join(f"{value:z.6g}" for value in probe)
+
+
 def project_facts(project: Project) -> dict[str, Fact]:
-    """Those that are no part of its present state."""
+    """The facts of a project that are no part of its present state."""
     return {"pins": len(project.pins), "stop": project.stop.when}
 
 
@@ -62,42 +73,56 @@ def evidence_of(
     )
 
 
-class Attempt:
-    """A learner's evidence, put into a step's scene. `state` is None if its network does not fit the scene's data."""
+def evidence_in_view(project: Project, cursor: StepCursor | None, view: Move) -> Evidence:
+    """Of a project as the window shows it. What `view` leaves unsaid has its default."""
+    return evidence_of(
+        project.now,
+        view.probe or (),
+        cursor,
+        threshold=bool(view.threshold),
+        nudge=view.nudge or DEFAULT_NUDGE,
+        overlays=len(view.overlays or ()),
+        **project_facts(project),
+    )
 
-    def __init__(self, scene: ExperimentState, evidence: Evidence, free_features: bool) -> None:
-        """With `free_features`, the learner may have chosen other inputs than the scene's."""
-        self.scene = scene
+
+class Attempt:
+    """A learner's evidence, put into the state that a step starts from. `state` is None if its network does not fit."""
+
+    def __init__(self, start: ExperimentState, evidence: Evidence, free_features: bool) -> None:
+        """With `free_features`, the learner may have chosen other inputs than the step's."""
+        self.start = start
         self.evidence = evidence
         self.state: ExperimentState | None = None
-        features: tuple[str, ...] = scene.data.settings.features
-        if free_features and evidence.features and scene.data.features:
+        features: tuple[str, ...] = start.data.settings.features
+        if free_features and evidence.features and start.data.features:
             features = evidence.features
-        scaled = bool(evidence.facts.get("scaling", scene.data.settings.scaled))
-        settings = scene.data.settings.but(features=features, scaled=scaled)
-        data = _as_learned(scene.data, settings, evidence.trained_on)
+        scaled = bool(evidence.facts.get("scaling", start.data.settings.scaled))
+        settings = start.data.settings.but(features=features, scaled=scaled)
+        data = _as_learned(start.data, settings, evidence.trained_on)
         if _fits(evidence, data):
             network = Network(data.input_shape, _layers(evidence), np.array(evidence.params, data.precision))
-            self.state = replace(scene, data=data, train_state=replace(scene.train_state, network=network))
+            self.state = replace(start, data=data, train_state=replace(start.train_state, network=network))
 
     @property
     def probe(self) -> Array | None:
-        fits = len(self.evidence.probe) == len(self.scene.data.table.columns)
+        fits = len(self.evidence.probe) == len(self.start.data.table.columns)
         return np.array([self.evidence.probe]) if fits else None
 
     def measure(self, name: str) -> Fact:
         """NaN meets no condition."""
         if name not in MEASURES:
             return self.evidence.facts.get(name, nan)
-        if self.state is None or (name in AT_PROBE and self.probe is None):
+        if self.state is None:
             return nan
+        if name in AT_PROBE:
+            probe = self.probe
+            return nan if probe is None else AT_PROBE[name](self.state, probe)
         if name.startswith("test_") and _is_mostly_spent(self.state.data, "test"):
             return nan
         if name.startswith("validation_"):
             validated = self._with_own_validation(self.state)
             return nan if _is_mostly_spent(validated.data, "validation") else OF_NETWORK[name](validated)
-        if name in AT_PROBE and (probe := self.probe) is not None:
-            return AT_PROBE[name](self.state, probe)
         return OF_NETWORK[name](self.state)
 
     def _with_own_validation(self, state: ExperimentState) -> ExperimentState:
@@ -109,7 +134,7 @@ class Attempt:
             settings = state.data.settings.but(validation=int(share))
         except (InputError, ValueError, OverflowError):  # a handed-in file may hold any number
             return state
-        return replace(state, data=_as_learned(self.scene.data, settings, self.evidence.trained_on))
+        return replace(state, data=_as_learned(self.start.data, settings, self.evidence.trained_on))
 
 
 def _is_mostly_spent(data: Dataset, name: SplitName) -> bool:
@@ -169,7 +194,7 @@ OF_NETWORK: dict[str, Callable[[ExperimentState], Fact]] = {
     "on_top_edge": partial(filter_sum, paper_rows=1),
 }
 AT_PROBE: dict[str, Callable[[ExperimentState, Array], Fact]] = {
-    "probe": lambda _state, probe: ", ".join(f"{value:z.6g}" for value in probe[0]),
+    "probe": lambda _state, probe: probe_text(probe[0]),
     "answer": _answer,
     "first_output": lambda state, probe: float(state.network.predict(state.data.encode(probe))[0, 0]),
     "drawn": _is_drawn,

@@ -17,6 +17,7 @@ from neuralplay.course.lessons import is_lesson, lesson_from
 from neuralplay.course.measures import measured_values
 from neuralplay.course.migration import migrated_project
 from neuralplay.course.scenes import Scene, scene_of, scenes
+from neuralplay.course.student_projects import evidence_left, restored_project
 from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Coursework, Evidence, left_key
 from neuralplay.experiment.project import Project
@@ -55,36 +56,45 @@ class Submission(NamedTuple):
         return sum(mark.earns for mark in self.marks)
 
 
-def mark_file(kept: str, path: Path) -> Submission:
+def mark_file(lesson_id: str, path: Path) -> Submission:
     """Whatever is wrong with the file becomes its `error`."""
     try:
         project = _handed_in_project(path)
-        marks = marks_of(kept, project)
+        marks = marks_of(lesson_id, project)
         work = project.work or Coursework()
         is_on_handout = bool(work.lesson) and lesson_from(work.lesson).handout
-        return Submission(path, work.student, marks, work.sitting, "", tuple(_notes(kept, project)), is_on_handout)
+        return Submission(path, work.student, marks, work.sitting, "", tuple(_notes(lesson_id, project)), is_on_handout)
     except InputError as error:
         return Submission(path, error=str(error))
     except Exception as error:  # even a fault of ours must not cost the rest of the class their marks
         return Submission(path, error=_("It could not be marked ({reason}).").format(reason=repr(error)))
 
 
-def marks_of(kept: str, project: Project) -> tuple[Mark, ...]:
+def marks_of(lesson_id: str, project: Project) -> tuple[Mark, ...]:
     """A goal is met by the evidence that was kept of it, or by the network as its step was left."""
     work = project.work or Coursework()
-    if work.lesson and (title := lesson_from(work.lesson).title) != lesson_from(kept).title:
+    if work.lesson and (title := lesson_from(work.lesson).title) != lesson_from(lesson_id).title:
         raise InputError(_("It is work on another lesson, “{title}”.").format(title=title))
     marks = []
-    for scene in scenes(kept, work.student):
+    for scene in scenes(lesson_id, work.student):
         left = _as_left(scene, project)
-        for name, goal in scene.goals.items():
+        for name in scene.goals:
             evidence = work.evidence.get(name, Evidence())
-            is_met = scene.meets(name, evidence) or (not isinstance(goal, Question) and scene.meets(name, left))
-            answer = goal.option(evidence.answer) if isinstance(goal, Choose) else evidence.answer.strip()
-            fingerprint = hash((answer, np.array(evidence.params).tobytes())) if answer or evidence.params else 0
-            earns = is_met and not isinstance(goal, Explain)
-            marks.append(Mark(is_met, earns, evidence.attempts, answer, evidence.helped, fingerprint))
+            marks.append(_mark(scene, name, evidence, left))
     return tuple(marks)
+
+
+def _mark(scene: Scene, name: str, evidence: Evidence, left: Evidence | None) -> Mark:
+    goal = scene.goals[name]
+    is_met = scene.meets(name, evidence)
+    if not is_met and not isinstance(goal, Question):
+        is_met = scene.meets(name, left)
+    earns = is_met and not isinstance(goal, Explain)
+    answer = goal.option(evidence.answer) if isinstance(goal, Choose) else evidence.answer.strip()
+    fingerprint = 0
+    if answer or evidence.params:
+        fingerprint = hash((answer, np.array(evidence.params).tobytes()))
+    return Mark(is_met, earns, evidence.attempts, answer, evidence.helped, fingerprint)
 
 
 def lesson_of_class(paths: Sequence[Path]) -> str:
@@ -93,12 +103,12 @@ def lesson_of_class(paths: Sequence[Path]) -> str:
     for path in paths[:FILES_TO_ASK]:
         with suppress(InputError):
             if work := nplay.load(path).work:
-                lesson_from(work.lesson)
+                lesson_from(work.lesson)  # which refuses one that is damaged
                 lessons.append(work.lesson)
     return max(lessons, key=lessons.count, default="")
 
 
-class Stood(NamedTuple):
+class StudentNetwork(NamedTuple):
     """A student's network at some moment, on the data that it was marked on."""
 
     project: Project
@@ -107,14 +117,14 @@ class Stood(NamedTuple):
     finding: str  # what the network comes to, or what the right answer is
 
 
-def as_it_stood(kept: str, path: Path, index: int, name: str) -> Stood:
+def as_it_stood(lesson_id: str, path: Path, index: int, name: str) -> StudentNetwork:
     """The network that met this goal or, if none did, as the student left the step.
 
     For a number that is asked of the step's start, it is the network that they were given.
     """
     project = _handed_in_project(path)
     work = project.work or Coursework()
-    scene = scene_of(kept, index, work.student)
+    scene = scene_of(lesson_id, index, work.student)
     goal = scene.goals[name]
     ticked = work.evidence.get(name, Evidence())
     left = _as_left(scene, project)
@@ -122,22 +132,22 @@ def as_it_stood(kept: str, path: Path, index: int, name: str) -> Stood:
     evidence = ticked if is_decided_by_tick else left
     if evidence is None or goal.is_about_start:
         given = replace(scene.start.project, identity=object())
-        return Stood(given, given.now.epoch, scene.probe, _right_answer(goal, scene))
-    opened = scene.with_network(evidence)
+        return StudentNetwork(given, given.now.epoch, scene.probe, _right_answer(goal, scene))
+    opened = restored_project(scene, evidence)
     if opened is None:
         raise InputError(_("This student's network does not fit the step's data, so it cannot be opened on that."))
     finding = _right_answer(goal, scene)
     if isinstance(goal, Reach):
         finding = _("Measured: {values}.").format(values=measured_values(goal, scene.attempt(evidence)))
     epoch = evidence.facts.get("epoch", 0)
-    return Stood(opened, 0 if isinstance(epoch, str) else epoch, evidence.probe or scene.probe, finding)
+    return StudentNetwork(opened, 0 if isinstance(epoch, str) else epoch, evidence.probe or scene.probe, finding)
 
 
 def _right_answer(goal: AnyGoal, scene: Scene) -> str:
     if isinstance(goal, Calculate):
         answer = format_brief(scene.secrets(goal)[0], 4)
     elif isinstance(goal, Choose):
-        answer = _(goal.option(str(goal.answer)))
+        answer = scene.translated(goal.right_option)
     else:
         return ""
     return _("The right answer: {answer}").format(answer=answer)
@@ -155,12 +165,12 @@ def _as_left(scene: Scene, project: Project) -> Evidence | None:
     """The student's network as they left this step, if they changed it. One that is no lesson's work is tried on every step."""
     work = project.work
     if work is None or not work.lesson:
-        return scene.evidence_left(project)
+        return evidence_left(scene, project)
     step = _their_step(scene, work)
     if step is None:
         return None
     is_still_there = work.step == step and not work.has_old_scene
-    return scene.evidence_left(project) if is_still_there else work.evidence.get(left_key(step))
+    return evidence_left(scene, project) if is_still_there else work.evidence.get(left_key(step))
 
 
 def _their_step(scene: Scene, work: Coursework) -> int | None:
@@ -171,14 +181,14 @@ def _their_step(scene: Scene, work: Coursework) -> int | None:
     return None
 
 
-def _notes(kept: str, project: Project) -> list[str]:
+def _notes(lesson_id: str, project: Project) -> list[str]:
     work = project.work
     if work is None or not work.lesson:
         return [_("It holds no work on a lesson, so only its network is marked.")]
     notes = []
-    if not _is_copy_of(kept, work.lesson):
+    if not _is_copy_of(lesson_id, work.lesson):
         notes.append(_("It was done on another version of the lesson."))
-    for scene in scenes(kept, work.student):
+    for scene in scenes(lesson_id, work.student):
         left = _as_left(scene, project)
         if left and left.facts.get("other_data") is True:
             note = _("The data of step {step} was changed, so it is marked on the lesson's own.")
@@ -187,7 +197,8 @@ def _notes(kept: str, project: Project) -> list[str]:
 
 
 @lru_cache(maxsize=8)
-def _is_copy_of(kept: str, students: str) -> bool:
+def _is_copy_of(lesson_id: str, students_id: str) -> bool:
     """Whether a student's lesson asks what the teacher's asks."""
-    ours, theirs = (handout_of(with_own_setups(lesson_from(each))) for each in (kept, students))
+    ours = handout_of(with_own_setups(lesson_from(lesson_id)))
+    theirs = handout_of(with_own_setups(lesson_from(students_id)))
     return is_same(ours, theirs)

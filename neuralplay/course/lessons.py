@@ -1,4 +1,7 @@
-"""A lesson is a TOML file of steps. docs/lessons.md describes the format."""
+"""A lesson is a TOML file of steps. docs/lessons.md describes the format.
+
+A `lesson_id` is what a project holds of its lesson: the name of one of the course's, or the whole text of a teacher's.
+"""
 
 import re
 import tomllib
@@ -14,6 +17,7 @@ from msgspec import Meta, structs
 
 from neuralplay.course.goals import AnyGoal, Calculate, Choose, Gives
 from neuralplay.course.moves import Move
+from neuralplay.data.dataset import Dataset
 from neuralplay.errors import InputError
 from neuralplay.experiment.presets import Setup, examples
 from neuralplay.experiment.project import MAX_PANELS, Project
@@ -76,6 +80,14 @@ class Step(Settings, frozen=True):
     def places(self, index: int) -> list[str]:
         """Those of its goals, such as 2.1, if the step has this index."""
         return [f"{index + 1}.{number}" for number in range(1, len(self.goals) + 1)]
+
+    def goal_names(self, index: int) -> list[str]:
+        """A goal that has no name goes by its place."""
+        return [goal.name or place for goal, place in zip(self.goals, self.places(index), strict=True)]
+
+    def first_probe(self, data: Dataset) -> tuple[float, ...]:
+        """The input that it begins with, unless that is a drawing."""
+        return self.start.probe_in(data) or data.first_probe()
 
     @property
     def shown_controls(self) -> set[str]:
@@ -148,9 +160,15 @@ def _lessons_in(folder_name: str) -> dict[str, str]:
     return {f"lesson-{int(name[:2])}": folder.joinpath(name).read_text("utf-8") for name in names}
 
 
-def next_lesson(kept: str) -> str | None:
+def next_lesson(lesson_id: str) -> str | None:
     names = list(course())
-    return names[names.index(kept) + 1] if kept in names[:-1] else None
+    return names[names.index(lesson_id) + 1] if lesson_id in names[:-1] else None
+
+
+def translated(text: str, lesson_id: str) -> str:
+    """One of a lesson's texts, as the user reads it. A teacher's stays as it is, even if it equals one of ours."""
+    text = text.strip()
+    return _(text) if lesson_id in course() else text
 
 
 def is_lesson(source: str) -> bool:
@@ -158,7 +176,7 @@ def is_lesson(source: str) -> bool:
 
 
 def read_lesson(source: str) -> str:
-    """What a project keeps of a lesson: its name if it is the course's, or else its text, checked."""
+    """The `lesson_id` for a lesson's name or file, which is checked."""
     if source in course():
         return source
     path = Path(source)
@@ -175,15 +193,14 @@ def read_lesson(source: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def lesson_from(kept: str) -> Lesson:
-    """From what a project keeps of it: see `read_lesson`."""
+def lesson_from(lesson_id: str) -> Lesson:
     try:
-        lesson = checked(tomllib.loads(course().get(kept, kept)), Lesson)
+        lesson = checked(tomllib.loads(course().get(lesson_id, lesson_id)), Lesson)
     except InputError as error:
         raise InputError(_counted_from_one(str(error))) from None
     except (ValueError, RecursionError) as error:
         raise InputError(_("It is not valid TOML: {reason}.").format(reason=error)) from None
-    if kept not in course():  # ours are checked by the tests
+    if lesson_id not in course():  # ours are checked by the tests
         check(lesson)
     return lesson
 
@@ -192,7 +209,7 @@ def check(lesson: Lesson) -> None:
     """Find what the format alone cannot: unknown names, and numbers that do not fit the scene."""
     names: Counter[str] = Counter()
     for index, step in enumerate(lesson.steps):
-        names.update(goal.name or place for place, goal in zip(step.places(index), step.goals, strict=True))
+        names.update(step.goal_names(index))
     for name, count in names.items():
         if count > 1:
             raise InputError(_("Two goals have the name “{name}”.").format(name=name))

@@ -12,7 +12,7 @@ from neuralplay.core.losses import LOSSES
 from neuralplay.core.optimizers import OPTIMIZERS
 from neuralplay.core.penalties import PENALTIES
 from neuralplay.core.schedules import SCHEDULES
-from neuralplay.course.attempts import FACTS, Attempt
+from neuralplay.course.attempts import FACTS, Attempt, probe_text
 from neuralplay.course.goals import AnyGoal, Calculate, Choose, Gives, Predict, Reach
 from neuralplay.course.scenes import Scene
 from neuralplay.errors import InputError
@@ -148,17 +148,19 @@ def value_text(measure: str, value: Fact) -> str:
     return format_brief(value, 10)
 
 
-def read_value(measure: str, text: str, scene: ExperimentState) -> Fact:
+def read_value(measure: str, text: str, start: ExperimentState) -> Fact:
     """The reverse of `value_text`."""
     text = text.strip()
-    choices = list(scene.data.table.classes) if measure == "answer" else choices_of(measure)
+    choices = list(start.data.table.classes) if measure == "answer" else choices_of(measure)
     if choices:
         parts = text.split("/") if measure == "activation" else [text]  # layers may differ, as in relu/tanh
         if not set(parts) <= set(choices):
             raise InputError(_("“{text}” is not one of: {choices}.").format(text=text, choices=listed(choices, 12)))
-        return text == _("yes") if measure in SWITCHES else text
+        if measure in SWITCHES:
+            return text == _("yes")
+        return text
     if measure == "probe":
-        return ", ".join(f"{read_number(each):z.6g}" for each in split_numbers(text))
+        return probe_text(map(read_number, split_numbers(text)))
     if not measure.endswith("accuracy"):
         return read_number(text)
     percent = read_number(text.removesuffix("%"))
@@ -171,7 +173,7 @@ def read_value(measure: str, text: str, scene: ExperimentState) -> Fact:
 
 def goal_text(goal: AnyGoal, scene: Scene) -> str:
     """As a student reads it."""
-    words = _(goal.text.strip())
+    words = scene.translated(goal.text)
     return f"{words}\n\n{what_is_measured(goal, scene)}".strip() if goal.exact else words
 
 
@@ -206,7 +208,7 @@ def taken_on_trust(goal: AnyGoal) -> list[str]:
     return [_(EXACT_NAMES[measure]) for measure in FACTS if measure in goal.measures]
 
 
-def _condition(requirement: Requirement, scene: ExperimentState) -> str:
+def _condition(requirement: Requirement, start: ExperimentState) -> str:
     measure, relation, value = requirement
     sentences = {
         "at_least": _("{measure} must be at least {value}"),
@@ -215,7 +217,7 @@ def _condition(requirement: Requirement, scene: ExperimentState) -> str:
     }
     name = _(EXACT_NAMES[measure])
     if measure.endswith("_loss"):
-        name = f"{name} ({_(LOSSES[scene.learning.loss].label)})"
+        name = f"{name} ({_(LOSSES[start.learning.loss].label)})"
     return sentences[relation].format(measure=name, value=value_text(measure, value))
 
 

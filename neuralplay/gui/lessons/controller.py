@@ -13,16 +13,17 @@ from neuralplay.analysis.preflight import Advice
 from neuralplay.course.goals import Calculate, Choose
 from neuralplay.course.lessons import course, lesson_from, next_lesson
 from neuralplay.course.scenes import Scene, scene_in
+from neuralplay.course.student_projects import resumed
 from neuralplay.experiment.coursework import SHOWN, Coursework, Evidence
 from neuralplay.experiment.presets import Setup
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.saved_view import SavedView
 from neuralplay.experiment.stepper import StepCursor, Stepped
 from neuralplay.gui.dialogs.course_map import CourseMap
+from neuralplay.gui.lessons.carrying import is_trained, set_free
 from neuralplay.gui.lessons.homework import hand_in, network_on_record, with_name, with_network_left
 from neuralplay.gui.lessons.judge import Judge
-from neuralplay.gui.lessons.keeping import is_trained, set_free
-from neuralplay.gui.lessons.views import arrange
+from neuralplay.gui.lessons.views import ViewSettings, arrange, settings_in
 from neuralplay.gui.session.playback import Pacing
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.view_state import ViewState
@@ -45,7 +46,7 @@ class StepKey(NamedTuple):
 
 
 class LessonController(QObject):
-    """A `lesson` here is the name of one of the course's, or the text of a teacher's. A goal goes by its `name`."""
+    """A `lesson` here is a `lesson_id`, as course/lessons.py has it. A goal goes by its `name`."""
 
     def __init__(self, session: Session, files: ProjectFiles) -> None:
         super().__init__(session)
@@ -56,16 +57,13 @@ class LessonController(QObject):
         self._free_play: Project | None = None
         self._free_view: SavedView | None = None
         self._as_left: dict[StepKey, Project] = {}  # each step as the learner left it, the latest last
-        self._kept: dict[StepKey, Project] = {}  # what a step took over from the one before
+        self._carried: dict[StepKey, Project] = {}  # what a step took over from the one before
+        self._settings_set_aside = ViewSettings()  # in a lesson those of free play, and in free play the lesson's
+        session.replaced.connect(self._swap_view_settings)
         session.changed.connect(self._follow)
         files.opened.connect(self.resume)
         self.resume()
         self._follow()
-
-    @property
-    def _scene(self) -> Scene | None:
-        work = self._session.project.work
-        return scene_in(work) if work else None
 
     @property
     def _window(self) -> QWidget:
@@ -106,15 +104,16 @@ class LessonController(QObject):
             count = work.answer_count
             if count and not work.is_same_sitting(present):
                 text = ngettext("{count} goal", "{count} goals", count).format(count=count)
-                text = f"{work.student}: {text}" if work.student else text
+                if work.student:
+                    text = f"{work.student}: {text}"
                 yield f"{text}  ({date_and_time(saved_at)})", partial(self._enter, work, work.step)
 
     def resume(self) -> None:
         """For a project that comes back from a file: arrange the window as its step wants it, then as it was left."""
         work = self._session.project.work
-        scene = self._scene
-        if not (work and scene):
+        if work is None:
             return
+        scene = scene_in(work)
 
         if work.has_old_scene:
             self._forget_steps(work)
@@ -124,15 +123,15 @@ class LessonController(QObject):
             self._session.show_message(Advice(text))
             return
 
-        def resumed() -> None:
+        def arrange_window() -> None:
             self._prepare_window(scene)
             self._session.restore_view(self._session.project.view)
 
         self._forget_steps(work)
         if scene.step.keep:
-            self._kept[StepKey(work.lesson, work.sitting, scene.index)] = self._session.project
+            self._carried[StepKey(work.lesson, work.sitting, scene.index)] = self._session.project
         self._judge.is_solution_on_show = False
-        self._session.navigate(lambda project, _cursor: _resumed(scene, project), then=resumed)
+        self._session.navigate(lambda project, _cursor: resumed(scene, project), then=arrange_window)
 
     def start_again(self) -> None:
         """Answers to a teacher's lesson stay under Earlier work."""
@@ -143,9 +142,9 @@ class LessonController(QObject):
     def start_step_again(self) -> None:
         """The answers stay, and Undo brings the network back."""
         work = self._session.project.work
-        scene = self._scene
-        if not (work and scene):
+        if work is None:
             return
+        scene = scene_in(work)
 
         def begun(project: Project, _cursor: StepCursor | None) -> Stepped:
             opened = scene.opened(with_network_left(project) or work)
@@ -160,9 +159,9 @@ class LessonController(QObject):
     def turn(self, by: int) -> None:
         """To another step, or past the last to the next lesson."""
         work = self._session.project.work
-        scene = self._scene
-        if not (work and scene):
+        if work is None:
             return
+        scene = scene_in(work)
         if 0 <= scene.index + by < len(scene.lesson.steps):
             self._enter(work, scene.index + by)
         elif following := next_lesson(work.lesson):
@@ -176,8 +175,11 @@ class LessonController(QObject):
 
     def page(self, by: int) -> None:
         """To another step, as a clicker asks. At either end nothing happens."""
-        scene = self._scene
-        if scene and 0 <= scene.index + by < len(scene.lesson.steps):
+        work = self._session.project.work
+        if work is None:
+            return
+        scene = scene_in(work)
+        if 0 <= scene.index + by < len(scene.lesson.steps):
             self.turn(by)
 
     def hand_in(self) -> None:
@@ -197,24 +199,20 @@ class LessonController(QObject):
         project = self._free_play or Setup().project()
         view = self._free_view or SavedView(selected=project.now.first_output)
 
-        def restore_view() -> None:
-            self._session.set_view(overlays=())
-            self._session.restore_view(view)
-
         work = self._session.project.work
         note = ""
         if work and work.lesson not in course() and work.answer_count and self._progress.has(work):
             note = _("Your work on the lesson is kept. Course ▸ Earlier work goes back to it.")
-        self._session.open(project, note, then=restore_view)
+        self._session.open(project, note, then=partial(self._session.restore_view, view))
 
     def answer(self, name: str, text: str) -> None:
         self._judge.answer(name, text)
 
     def show_me(self, name: str) -> None:
         work = self._session.project.work
-        scene = self._scene
-        if not (work and scene):
+        if work is None:
             return
+        scene = scene_in(work)
         goal = scene.goals[name]
         if isinstance(goal, Calculate):
             digits = 12 if goal.within == 0 else 4
@@ -225,9 +223,9 @@ class LessonController(QObject):
         elif goal.solution:
             self._judge.is_solution_on_show = True
             self._judge.record(name, SHOWN)
-            kept = self._kept.get(StepKey(work.lesson, work.sitting, scene.index))
+            carried = self._carried.get(StepKey(work.lesson, work.sitting, scene.index))
             self._session.navigate(
-                partial(_solved, scene, name, kept), then=partial(arrange, self._session, goal.solution)
+                partial(_solved, scene, name, carried), then=partial(arrange, self._session, goal.solution)
             )
 
     def _follow(self) -> None:
@@ -244,6 +242,13 @@ class LessonController(QObject):
             self._free_view = self._session.saved_view()
         self._judge.judge()
 
+    def _swap_view_settings(self, old: Project, new: Project) -> None:
+        """On any way into or out of a lesson, Undo included, so that its settings never reach another project."""
+        if (old.work is None) != (new.work is None):
+            present = settings_in(self._session.view)
+            self._session.set_view(**self._settings_set_aside._asdict())
+            self._settings_set_aside = present
+
     def _store_network(self) -> None:
         """Before a lesson is left for something else."""
         if work := with_network_left(self._session.project):
@@ -255,7 +260,6 @@ class LessonController(QObject):
         project = next(filter(is_trained, reversed(in_course)), self._session.project)
 
         def opened() -> None:
-            self._session.set_view(overlays=())
             self._session.restore_view(SavedView(selected=project.now.first_output))
             QTimer.singleShot(0, self, partial(self.show_map, at_end=True))
 
@@ -270,9 +274,9 @@ class LessonController(QObject):
 
     def _forget_steps(self, work: Coursework) -> None:
         self._as_left = {key: left for key, left in self._as_left.items() if not key.belongs_to(work)}
-        self._kept = {key: kept for key, kept in self._kept.items() if not key.belongs_to(work)}
+        self._carried = {key: carried for key, carried in self._carried.items() if not key.belongs_to(work)}
 
-    def _to_keep(self, key: StepKey) -> Project | None:
+    def _to_carry(self, key: StepKey) -> Project | None:
         """The trained project that a step should go on with, unless it has taken that one over already."""
         steps = lesson_from(key.lesson).steps
         before = None
@@ -284,7 +288,7 @@ class LessonController(QObject):
             before = self._left_before(key.lesson)
         if before is None or not is_trained(before):
             return None
-        is_taken = key in self._kept and self._kept[key].now is before.now
+        is_taken = key in self._carried and self._carried[key].now is before.now
         return None if is_taken else before
 
     def _left_before(self, lesson: str) -> Project | None:
@@ -302,7 +306,7 @@ class LessonController(QObject):
         key = StepKey(work.lesson, work.sitting, index)
         left = None if afresh else self._as_left.get(key)
         is_going_back = left is not None and index < work.step
-        kept = None if is_going_back else self._to_keep(key)
+        carried = None if is_going_back else self._to_carry(key)
 
         def arrive(project: Project, _cursor: StepCursor | None) -> Stepped:
             # One sitting of a lesson is one piece of work, and so has one file.
@@ -310,10 +314,10 @@ class LessonController(QObject):
             latest = work
             if goes_on and (present := with_network_left(project)):
                 latest = work.with_evidence(present.evidence)
-            if kept:
-                opened = Stepped(scene.shown_with(kept, latest))
+            if carried:
+                opened = Stepped(scene.shown_with(carried, latest))
             elif left:
-                opened = _resumed(scene, replace(left, work=structs.replace(latest, step=index)))
+                opened = resumed(scene, replace(left, work=structs.replace(latest, step=index)))
             elif restored := network_on_record(scene, latest):
                 opened = Stepped(scene.shown_with(restored, latest))
             else:
@@ -324,8 +328,8 @@ class LessonController(QObject):
         def arrived() -> None:
             if afresh:
                 self._forget_steps(work)
-            if kept:
-                self._kept[key] = kept
+            if carried:
+                self._carried[key] = carried
             self._judge.is_solution_on_show = False
             self._prepare_window(scene)
             if note:
@@ -343,17 +347,12 @@ class LessonController(QObject):
         arrange(session, scene.step.start)
 
 
-def _resumed(scene: Scene, project: Project) -> Stepped:
-    """A step that asks about no stage has no need of its `start`, which may train for long."""
-    return scene.resumed(project) if scene.step.start.step else Stepped(project)
-
-
-def _solved(scene: Scene, name: str, kept: Project | None, project: Project, _cursor: StepCursor | None) -> Stepped:
-    """The learner's project, with the solution's run in place of theirs. A kept network is solved as it came."""
-    solved = scene.solved(name, kept)
+def _solved(scene: Scene, name: str, carried: Project | None, project: Project, _cursor: StepCursor | None) -> Stepped:
+    """The learner's project, with the solution's run in place of theirs. A carried network is solved as it came."""
+    solved = scene.solved(name, carried)
     shown = replace(project, now=solved.project.now, history=solved.project.history, run=object())
     if solved.project.pins:
         shown = replace(shown, pins=solved.project.pins)
-    if solved.project.stop != (kept or scene.start.project).stop:
+    if solved.project.stop != (carried or scene.start.project).stop:
         shown = replace(shown, stop=solved.project.stop)
     return solved._replace(project=shown)

@@ -12,6 +12,7 @@ from neuralplay.analysis.preflight import Advice
 from neuralplay.course.lessons import course, lesson_from
 from neuralplay.course.outline import is_on_record
 from neuralplay.course.scenes import Scene, scene_in, scenes
+from neuralplay.course.student_projects import evidence_left, restored_project
 from neuralplay.experiment.coursework import Coursework, left_key
 from neuralplay.experiment.project import Project
 from neuralplay.formats.files import file_name
@@ -24,9 +25,9 @@ from neuralplay.text.names import listed
 from neuralplay.text.translation import _
 
 
-def with_name(window: QWidget, kept: str, begin: Callable[[str], object]) -> None:
+def with_name(window: QWidget, lesson_id: str, begin: Callable[[str], object]) -> None:
     """Begin a lesson. If it is homework, ask for the student's name first."""
-    lesson = lesson_from(kept)
+    lesson = lesson_from(lesson_id)
     if not (lesson.handout or lesson.data_from_name):
         begin("")
         return
@@ -70,7 +71,7 @@ def with_network_left(project: Project) -> Coursework | None:
     scene = scene_in(work)
     if not scene.goals or project.now is scene.start.project.now:
         return work
-    left = scene.evidence_left(project)
+    left = evidence_left(scene, project)
     return work.with_evidence({left_key(scene.index): left})
 
 
@@ -85,7 +86,7 @@ def network_on_record(scene: Scene, work: Coursework) -> Project | None:
     for key in left_key(scene.index), *reversed(scene.goals):
         evidence = work.evidence.get(key)
         if evidence and evidence.layers:
-            return scene.with_network(evidence)
+            return restored_project(scene, evidence)
     return None
 
 
@@ -98,9 +99,9 @@ def _signed(student: str, project: Project) -> Project:
 def _how_complete(work: Coursework) -> str:
     places = []
     for scene in scenes(work.lesson, work.student):
-        places += [
-            place for place, name in zip(scene.places, scene.goals, strict=True) if not is_on_record(scene, name, work)
-        ]
+        for place, name in zip(scene.places, scene.goals, strict=True):
+            if not is_on_record(scene, name, work):
+                places.append(place)
     if not places:
         return _("Nothing is left to do. This writes one file, with your work on every step.")
     text = _("Still open, by step and goal: {places}. You can hand in all the same, or go back.")

@@ -1,4 +1,4 @@
-"""The lesson that a teacher is writing, with its undo, its file, and a copy that outlasts the window."""
+"""The lesson that a teacher is writing, with its undo, its file, and a backup that outlasts the window."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,13 +18,13 @@ from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage import preferences
 from neuralplay.validation import Settings
 
-KEEP_INTERVAL = 1000  # milliseconds, at most, from a change to the writing of the copy
+BACKUP_INTERVAL = 1000  # milliseconds, at most, from a change to the writing of the backup
 MOST_UNDO = 200
 EMPTY = Lesson(title="", steps=())
 
 
-class KeptDraft(Settings, frozen=True):
-    """The copy of an unsaved draft."""
+class Backup(Settings, frozen=True):
+    """An unsaved draft, as it is written to the disk."""
 
     lesson: Lesson | None = None
     path: str = ""
@@ -44,13 +44,13 @@ class Draft(QObject):
         self.path: Path | None = None
         self.file_text = ""  # as the file was when it was last read or written
         self._stamp = 0  # and its modification time then
-        self._worker = worker
+        self.worker = worker
         self._saved = EMPTY
         self._past: list[tuple[Lesson, Spot]] = []
         self._gesture: object = None
-        self._copy = _folder() / f"{uuid4().hex}.msgpack"
-        self._timer = QTimer(self, singleShot=True, interval=KEEP_INTERVAL)
-        self._timer.timeout.connect(self.keep)
+        self._backup_path = _folder() / f"{uuid4().hex}.msgpack"
+        self._timer = QTimer(self, singleShot=True, interval=BACKUP_INTERVAL)
+        self._timer.timeout.connect(self.back_up)
         self._restore()
 
     @property
@@ -91,7 +91,7 @@ class Draft(QObject):
         self.take(None, "")
 
     def open(self, path: Path) -> None:
-        self._worker.start(partial(read_teachers_copy, str(path.absolute())), partial(self.take, path))
+        self.worker.start(partial(read_teachers_copy, str(path.absolute())), partial(self.take, path))
 
     def save(self, path: Path, then: Callable[[], object]) -> None:
         lesson = self.lesson
@@ -104,13 +104,21 @@ class Draft(QObject):
             self._become(self.lesson, self.spot)
             then()
 
-        self._worker.start(partial(write_lesson, lesson, path), saved)
+        self.worker.start(partial(write_lesson, lesson, path), saved)
 
-    def keep(self) -> None:
-        """Write the copy or, if there is nothing to lose, remove it."""
+    def back_up(self) -> None:
+        """Write the backup or, if there is nothing to lose, remove it."""
         self._timer.stop()
-        kept = KeptDraft(self.lesson, str(self.path or ""), self._stamp, self.file_text) if self.is_modified else None
-        self._worker.start(partial(_write_copy, self._copy, kept), lambda _none: None)
+        backup = None
+        if self.is_modified:
+            backup = Backup(self.lesson, str(self.path or ""), self._stamp, self.file_text)
+        self.worker.start(partial(_write_backup, self._backup_path, backup), lambda _none: None)
+
+    def close(self) -> None:
+        self.worker.finish()  # a step may still be on its way into the draft
+        self.back_up()
+        self.worker.finish()
+        self.worker.close()
 
     def take(self, path: Path | None, text: str) -> None:
         """Begin on a lesson's text, from this file or from none."""
@@ -119,6 +127,7 @@ class Draft(QObject):
         self._stamp = stamp_of(path) if path else 0
         self._saved = with_own_setups(lesson_from(text)) if text else EMPTY
         self._past = []
+        self._gesture = None
         self._become(self._saved, Spot(0))
 
     def _become(self, lesson: Lesson, spot: Spot) -> None:
@@ -130,14 +139,14 @@ class Draft(QObject):
 
     def _restore(self) -> None:
         with suppress(OSError):
-            for copy in sorted(_folder().glob("*.msgpack"), key=lambda path: path.stat().st_mtime, reverse=True):
-                kept = _read_copy(copy)
-                if kept.lesson:
-                    self.lesson = kept.lesson
-                    self.path = Path(kept.path) if kept.path else None
-                    self._stamp = kept.stamp
-                    self.file_text = kept.file_text
-                    copy.replace(self._copy)
+            for path in sorted(_folder().glob("*.msgpack"), key=lambda each: each.stat().st_mtime, reverse=True):
+                backup = _read_backup(path)
+                if backup.lesson:
+                    self.lesson = backup.lesson
+                    self.path = Path(backup.path) if backup.path else None
+                    self._stamp = backup.stamp
+                    self.file_text = backup.file_text
+                    path.replace(self._backup_path)
                     return
 
 
@@ -147,21 +156,21 @@ def write_lesson(lesson: Lesson, path: Path) -> str:
     return text
 
 
-def _write_copy(path: Path, kept: KeptDraft | None) -> None:
+def _write_backup(path: Path, backup: Backup | None) -> None:
     """It is not JSON, which has no way to write a table's missing values."""
     with suppress(OSError):  # the writing then says what is wrong
         path.parent.mkdir(parents=True, exist_ok=True)
-        if kept is None:
+        if backup is None:
             path.unlink(missing_ok=True)
-    if kept:
-        write_file(path, msgspec.msgpack.encode(kept))
+    if backup:
+        write_file(path, msgspec.msgpack.encode(backup))
 
 
-def _read_copy(path: Path) -> KeptDraft:
+def _read_backup(path: Path) -> Backup:
     try:
-        return msgspec.msgpack.decode(path.read_bytes(), type=KeptDraft)
+        return msgspec.msgpack.decode(path.read_bytes(), type=Backup)
     except msgspec.MsgspecError:
-        return KeptDraft()
+        return Backup()
 
 
 def _folder() -> Path:

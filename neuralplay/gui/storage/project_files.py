@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from neuralplay.analysis.preflight import Advice
-from neuralplay.course.lessons import lesson_from
+from neuralplay.course.lessons import lesson_from, translated
 from neuralplay.course.outline import lesson_title
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
@@ -23,7 +23,7 @@ from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage.autosave import Autosaver
 from neuralplay.gui.storage.preferences import prefer, preferences
-from neuralplay.gui.storage.slots import Slot, WindowState, remove_drafts, remove_old_slots, unused_slots
+from neuralplay.gui.storage.slots import Slot, WindowState, remove_old_slots, remove_part_files, unused_slots
 from neuralplay.gui.widgets.text import date_and_time
 from neuralplay.sources import load_project
 from neuralplay.text.translation import _
@@ -58,7 +58,7 @@ class ProjectFiles(QObject):
         self.autosaver = Autosaver(session, self.worker, self._window_state)
         if path:
             self._remember_file(path.resolve(), session.project)
-        remove_drafts()
+        remove_part_files()
         slots = unused_slots()
         if restore and slots and slots[0].claim():
             self._restore(slots.pop(0))
@@ -198,7 +198,7 @@ def _title(project: Project, path: Path | None) -> str:
     if path:
         name = path.name
     elif work := project.work:
-        lesson = lesson_from(work.lesson)
-        name = _("{lesson}, step {step}").format(lesson=_(lesson.title), step=work.step + 1)
+        title = translated(lesson_from(work.lesson).title, work.lesson)
+        name = _("{lesson}, step {step}").format(lesson=title, step=work.step + 1)
     shape = "–".join(project.network.outline)
     return _("{name}: {shape}, epoch {epoch:,}").format(name=name, shape=shape, epoch=project.history.end.epoch)

@@ -17,14 +17,14 @@ from neuralplay.errors import InputError
 from neuralplay.gui.session.worker import Worker
 from neuralplay.text.translation import _
 
-SECONDS_BETWEEN_REPORTS = 0.25
+SECONDS_BETWEEN_REPORTS = 0.03  # short, since the table is slow to paint while the worker has Python's lock
 
 
 class AnswerKey(NamedTuple):
     """The teacher's copy of a lesson."""
 
     source: str = ""  # its file, or the name of one of the course's
-    kept: str = ""  # as `read_lesson` gives it
+    lesson_id: str = ""  # as `read_lesson` gives it
 
 
 class FoundWork(NamedTuple):
@@ -40,7 +40,7 @@ class Marker(QObject):
 
     def __init__(self, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
-        self._worker = worker
+        self.worker = worker
         self._round = 0  # of marking. The results of an earlier one are passed over.
         self.likely_source = ""  # a lesson's file that is taken without asking, if the work has its title
         self.key = AnswerKey()
@@ -60,13 +60,15 @@ class Marker(QObject):
             self.use_lesson(str(lessons[0]))
         if work:
             sources = [*map(str, lessons), self.key.source, self.likely_source]
-            self._worker.start(partial(_find_work, work, sources), self._use_work)
+            self.worker.start(partial(_find_work, work, sources), self._use_work)
 
     def use_lesson(self, source: str) -> None:
-        self._worker.start(partial(_key_in, source), self._use_key)
+        self.worker.start(partial(_key_in, source), self._use_key)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._round += 1
+        self.worker.finish()  # an export may still be on its way to the disk
+        self.worker.close()
 
     def _use_key(self, key: AnswerKey) -> None:
         self.key = key
@@ -78,16 +80,16 @@ class Marker(QObject):
         self._use_key(found.key)
 
     def _begin(self) -> None:
-        self.stop()
-        self._report(self._round, Marksheet(self.key.kept) if self.key.kept else None)
+        self._round += 1
+        self._report(self._round, Marksheet(self.key.lesson_id) if self.key.lesson_id else None)
 
     def _report(self, marking_round: int, sheet: Marksheet | None) -> None:
         if marking_round != self._round:
             return
         self.sheet = sheet
+        self.changed.emit()  # before the worker goes on, or each of Qt's calls to the table would wait for it
         if sheet and self.is_marking:
-            self._worker.start(partial(_mark_more, sheet, self.paths), partial(self._report, marking_round))
-        self.changed.emit()
+            self.worker.start(partial(_mark_more, sheet, self.paths), partial(self._report, marking_round))
 
 
 def _key_in(source: str) -> AnswerKey:
@@ -109,7 +111,7 @@ def _find_work(given: list[Path], sources: list[str]) -> FoundWork:
     for source in filter(None, sources):
         with suppress(InputError):
             key = _key_in(source)
-            if not theirs or lesson_from(key.kept).title == title:
+            if not theirs or lesson_from(key.lesson_id).title == title:
                 return FoundWork(paths, title, key)
     return FoundWork(paths, title, AnswerKey())
 
@@ -118,7 +120,7 @@ def _mark_more(sheet: Marksheet, paths: list[Path]) -> Marksheet:
     end = monotonic() + SECONDS_BETWEEN_REPORTS
     submissions: list[Submission] = list(sheet.submissions)
     for path in paths[len(submissions) :]:
-        submissions.append(mark_file(sheet.kept, path))
+        submissions.append(mark_file(sheet.lesson_id, path))
         if monotonic() > end:
             break
-    return Marksheet(sheet.kept, submissions)
+    return Marksheet(sheet.lesson_id, submissions)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget, QTableView, QWidget
 from shiboken6 import isValid
 
-from neuralplay.course.grading import Stood, Submission, as_it_stood
+from neuralplay.course.grading import StudentNetwork, Submission, as_it_stood
 from neuralplay.course.lessons import course, lesson_from
 from neuralplay.course.marksheet import Marksheet, SheetGoal
 from neuralplay.course.measures import goal_text
@@ -18,7 +18,6 @@ from neuralplay.formats.exports.results import as_csv, for_excel
 from neuralplay.formats.files import file_name, write_file
 from neuralplay.gui.dialogs.asking import choose_file, choose_folder
 from neuralplay.gui.session.session import Session
-from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.style import theme
 from neuralplay.gui.teaching.marker import AnswerKey, Marker
 from neuralplay.gui.teaching.marks_model import FIRST_GOAL, SORT_KEY, STUDENT, TOTAL, MarksModel, effort
@@ -36,13 +35,13 @@ DETAILS_HEIGHT = 104
 
 
 class MarkingWindow(QDialog):
-    def __init__(self, parent: QWidget, session: Session, marker: Marker, worker: Worker) -> None:
+    def __init__(self, parent: QWidget, session: Session, marker: Marker) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Mark homework"))
         self.setAcceptDrops(True)
         self._session = session
         self._marker = marker
-        self._worker = worker
+        self._worker = marker.worker
         self.model: MarksModel | None = None
 
         self.subject = Readout(bold=True)
@@ -71,7 +70,7 @@ class MarkingWindow(QDialog):
         column(top, self._pages, self.details, bottom, spacing=8, margin=12, parent=self)
         self.resize(parent.size() * 0.8)
         marker.changed.connect(self._display)
-        worker.refused.connect(self.status.refuse)
+        marker.worker.refused.connect(self.status.refuse)
         self._display()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -150,9 +149,11 @@ class MarkingWindow(QDialog):
             lines = [submission.student, str(submission.path), self.model.notes(index.row())]
         else:
             mark = submission.marks[index.column() - FIRST_GOAL]
-            scene = scene_of(self.model.sheet.kept, goal.scene.index, submission.student)
-            lines = [f"{goal.place}  {' '.join(goal_text(goal.goal, scene).split())}", mark.answer]
-            lines.append(f"{_who(submission)}: {effort(mark)}" if goal.is_marked and effort(mark) else "")
+            scene = scene_of(self.model.sheet.lesson_id, goal.scene.index, submission.student)
+            on_one_line = " ".join(goal_text(goal.goal, scene).split())
+            lines = [f"{goal.place}  {on_one_line}", mark.answer]
+            if goal.is_marked and effort(mark):
+                lines.append(f"{_who(submission)}: {effort(mark)}")
         self.details.setPlainText("\n".join(filter(None, [*lines, finding])))
 
     def _open_network(self, shown: QModelIndex) -> None:
@@ -163,21 +164,21 @@ class MarkingWindow(QDialog):
         submission = sheet.submissions[index.row()]
         goal = self.model.goal_at(index.column())
         if goal and not submission.error:
-            find = partial(as_it_stood, sheet.kept, submission.path, goal.scene.index, goal.name)
+            find = partial(as_it_stood, sheet.lesson_id, submission.path, goal.scene.index, goal.name)
             self.look.hide()
             self._worker.start(find, partial(self._show_network, submission, goal))
 
-    def _show_network(self, submission: Submission, goal: SheetGoal, stood: Stood) -> None:
+    def _show_network(self, submission: Submission, goal: SheetGoal, found: StudentNetwork) -> None:
         def set_probe() -> None:
-            if len(stood.probe) == len(self._session.view.probe):
-                self._session.set_view(probe=stood.probe)
+            if len(found.probe) == len(self._session.view.probe):
+                self._session.set_view(probe=found.probe)
 
         text = _("{student}'s network for goal {place}, as it stood at epoch {epoch}, is open in the playground.")
-        text = text.format(student=_who(submission), place=goal.place, epoch=format_brief(stood.epoch))
-        self._session.open(stood.project, text, then=set_probe)
+        text = text.format(student=_who(submission), place=goal.place, epoch=format_brief(found.epoch))
+        self._session.open(found.project, text, then=set_probe)
         if isValid(self):
             self.status.tell(text)
-            self._show_details(self.table.currentIndex(), finding=stood.finding)
+            self._show_details(self.table.currentIndex(), finding=found.finding)
             self.look.show()
 
     def _choose_lesson_file(self) -> None:
@@ -197,14 +198,14 @@ class MarkingWindow(QDialog):
             content = for_excel(as_csv(sheet.rows()))
             self._worker.start(partial(write_file, path, content), lambda _none: self.status.tell(news))
 
-        suggestion = Path(file_name(lesson_from(sheet.kept).title, _("marks")) + ".csv")
+        suggestion = Path(file_name(lesson_from(sheet.lesson_id).title, _("marks")) + ".csv")
         choose_file(self, _("Export"), [_("CSV tables (*.csv)")], write, suggestion, saving=True)
 
 
 def _subject(key: AnswerKey) -> str:
     if key.source in course():
-        return lesson_title(key.kept)
-    return f"{lesson_title(key.kept)}  ({Path(key.source).name})" if key.kept else ""
+        return lesson_title(key.lesson_id)
+    return f"{lesson_title(key.lesson_id)}  ({Path(key.source).name})" if key.lesson_id else ""
 
 
 def _who(submission: Submission) -> str:

@@ -13,7 +13,7 @@ from neuralplay.course.outline import is_on_record, lesson_number, lesson_title
 from neuralplay.course.scenes import Scene, scene_in
 from neuralplay.experiment.coursework import Coursework, Evidence
 from neuralplay.gui.lessons.controller import LessonController
-from neuralplay.gui.lessons.judge import shortfall
+from neuralplay.gui.lessons.measuring import shortfall
 from neuralplay.gui.menus.actions import Actions
 from neuralplay.gui.panels.lesson.dots import StepDots
 from neuralplay.gui.panels.lesson.glossary import Glossary
@@ -39,7 +39,7 @@ class LessonPanel(Panel):
     def __init__(self, session: Session, controller: LessonController, actions: Actions) -> None:
         super().__init__(session, _("Lesson"))
         self._controller = controller
-        self._lesson = ""
+        self._lesson_id = ""
         self._upcoming: GoalRow | None = None  # the first goal that is not met
         self._untried: object = None  # how things stood when that goal's turn came
         self._glossary: Glossary | None = None
@@ -98,7 +98,7 @@ class LessonPanel(Panel):
         scene = scene_in(work)
         is_new_step = self.changed("step", work.lesson, work.sitting, scene.index)
         if is_new_step:
-            self._lesson = work.lesson
+            self._lesson_id = work.lesson
             self._build(scene)
         if self.picture:
             self.picture.display(frame)
@@ -108,7 +108,7 @@ class LessonPanel(Panel):
             self.steps.show_done(partial(_is_done, work, met))
             self._display_goals(work, met, is_new_step)
         self._display_shortfall(scene, frame)
-        if self._lesson not in course():  # whose steps say for themselves when to work a number out
+        if self._lesson_id not in course():  # whose steps say for themselves when to work a number out
             has_strayed = _has_strayed(scene, frame)
             for goal_row in self.rows:
                 goal_row.show_strayed(has_strayed)
@@ -136,7 +136,8 @@ class LessonPanel(Panel):
         if self.changed("upcoming", goal_row):
             self._untried = situation
         is_silent = frame.playing or situation == self._untried
-        if self.changed("shortfall", goal_row, is_silent or (situation, frame.scores_are_estimates)):
+        spoken_of = None if is_silent else (situation, frame.scores_are_estimates)
+        if self.changed("shortfall", goal_row, spoken_of):
             goal_row.show_shortfall("" if is_silent else shortfall(scene, goal_row.name, frame))
 
     def _scroll_to(self, goal_row: GoalRow) -> None:
@@ -146,7 +147,7 @@ class LessonPanel(Panel):
     def _build(self, scene: Scene) -> None:
         """Make the page for a step."""
         step = scene.step
-        is_ours = self._lesson in course()
+        is_ours = self._lesson_id in course()
         is_talk = scene.lesson.is_talk and not is_ours
         self.map.setVisible(is_ours)
         self.hand_in.setVisible(not is_ours and not is_talk)
@@ -155,22 +156,21 @@ class LessonPanel(Panel):
         if self._glossary:
             self._return_to = None
             self._glossary.put_away()
-        self.place.write_plain(_place(scene, self._lesson), theme.colors.muted)
-        self.place.setToolTip(tip(lesson_title(self._lesson)))
-        titles = [f"{number}. {_(each.title)}".strip(". ") for number, each in enumerate(scene.lesson.steps, start=1)]
-        self.steps.show_steps(titles, scene.index)
+        self.place.write_plain(_place(scene, self._lesson_id), theme.colors.muted)
+        self.place.setToolTip(tip(lesson_title(self._lesson_id)))
+        self.steps.show_steps(_step_titles(scene), scene.index)
 
         self.step_title = Prose(size=19, leading=1.3, bold=True)
-        self.step_title.write_plain(_(step.title or scene.lesson.title))
+        self.step_title.write_plain(scene.translated(step.title or scene.lesson.title))
         self.words = self._prose(size=15, leading=1.47)
-        self.words.write(_(step.text.strip()))
+        self.words.write(scene.translated(step.text))
         self.picture = illustration(step.picture, self.session) if step.picture else None
         self.rows = [GoalRow(self._controller, scene, name, self._prose) for name in scene.goals]
 
         parts: list[QWidget] = [self.step_title]
         if step.title and scene.index == 0:
             subject = Prose(bold=True)
-            subject.write_plain(_(scene.lesson.title), theme.colors.muted)
+            subject.write_plain(scene.translated(scene.lesson.title), theme.colors.muted)
             parts.insert(0, subject)
         if self.picture:
             parts.append(self.picture)
@@ -186,10 +186,10 @@ class LessonPanel(Panel):
         self._area.setWidget(page)
         self._connect_rows()
         self.previous.setEnabled(scene.index > 0)
-        self.next.setText(_next_text(scene, self._lesson))
+        self.next.setText(_next_text(scene, self._lesson_id))
 
     def _prose(self, size: float = 13, leading: float = 1.4) -> Prose:
-        prose = Prose(lambda key: entry_for(key, self._lesson) is not None, size, leading)
+        prose = Prose(lambda key: entry_for(key, self._lesson_id) is not None, size, leading)
         prose.term_chosen.connect(self._look_up)
         return prose
 
@@ -211,14 +211,14 @@ class LessonPanel(Panel):
         focused = self.window().focusWidget()
         if focused and not self.glossary.isAncestorOf(focused):
             self._return_to = focused if self.isAncestorOf(focused) else None
-        self.glossary.look_up(key, self._lesson)
+        self.glossary.look_up(key, self._lesson_id)
 
     def _toggle_glossary(self) -> None:
         self._return_to = self.all_terms
         if self.glossary.is_browsing:
             self.glossary.put_away()
         else:
-            self.glossary.browse(self._lesson)
+            self.glossary.browse(self._lesson_id)
 
     def _make_room_for_glossary(self) -> None:
         """One entry lies under the step. The list of all terms takes the step's place."""
@@ -227,6 +227,15 @@ class LessonPanel(Panel):
         self._layout.setStretchFactor(self.glossary, 1 if is_browsing else 0)
         if self.glossary.isHidden() and self._return_to:
             self._return_to.setFocus()
+
+
+def _step_titles(scene: Scene) -> list[str]:
+    """A step with no title has only its number."""
+    titles = []
+    for number, step in enumerate(scene.lesson.steps, start=1):
+        title = scene.translated(step.title)
+        titles.append(f"{number}. {title}" if title else str(number))
+    return titles
 
 
 def _place(scene: Scene, lesson: str) -> str:
