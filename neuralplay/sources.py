@@ -19,7 +19,7 @@ from neuralplay.formats import links
 from neuralplay.formats.files import reading
 from neuralplay.formats.overwriting import is_ours
 from neuralplay.formats.pictures.names import is_idx_name, is_picture_name
-from neuralplay.formats.pictures.progress import Progress, unwatched
+from neuralplay.formats.progress import Progress, unwatched
 from neuralplay.formats.projects import nplay
 from neuralplay.formats.tables.building import build
 from neuralplay.formats.tables.columns import interpret
@@ -120,8 +120,8 @@ def _open_other(source: str) -> Opened:
     if links.is_link(source):
         return Opened(links.setup_from(source).project(), [Notice(_(links.NOTE))])
     if is_lesson(source):
-        kept = read_lesson(source)
-        first_step = scene_of(kept, 0).opened(Coursework(kept, edition=EDITION))
+        lesson_id = read_lesson(source)
+        first_step = scene_of(lesson_id, 0).opened(Coursework(lesson_id, edition=EDITION))
         return Opened(first_step.project, [])
     if not Path(source).suffix:
         message = _("There is no file or example called “{name}”. The examples are: {names}.")

@@ -15,8 +15,8 @@ from neuralplay.experiment.project import Project
 from neuralplay.formats.files import reading
 from neuralplay.formats.pictures.arrays import as_picture_rows, range_notices
 from neuralplay.formats.pictures.names import is_picture_name
-from neuralplay.formats.pictures.progress import Progress, unwatched
 from neuralplay.formats.pictures.walking import Walk
+from neuralplay.formats.progress import Progress, unwatched
 from neuralplay.formats.tables.python_values import rows_table
 from neuralplay.text.translation import _
 

@@ -198,14 +198,14 @@ def check(
     paths = handed_in(files)
     if out:
         check_target(out, "results", force, inputs=[lesson, *paths])
-    kept = read_teachers_copy(lesson)
+    lesson_id = read_teachers_copy(lesson)
     submissions = []
     with progress(_("Marking")) as bar:
         for path in paths:
-            submissions.append(mark_file(kept, path))
+            submissions.append(mark_file(lesson_id, path))
             if not bar.show(len(submissions) / len(paths)):
                 raise KeyboardInterrupt
-    sheet = Marksheet(kept, submissions)
+    sheet = Marksheet(lesson_id, submissions)
     _deliver(as_csv(sheet.rows()), out)
     say(sheet.summary())
     for index, goal in enumerate(sheet.goals):

@@ -12,7 +12,7 @@ from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
 from neuralplay.formats.exports.results import columns_csv, prediction_columns
 from neuralplay.formats.files import readable
-from neuralplay.formats.pictures.progress import Progress
+from neuralplay.formats.progress import Progress
 from neuralplay.formats.tables.options import TableOptions
 from neuralplay.sources import Opened, is_picture_set, open_source
 from neuralplay.text.translation import _

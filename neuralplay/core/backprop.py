@@ -31,7 +31,7 @@ class Trace:
         to_inputs: bool = False,
     ) -> None:
         """With `to_inputs`, the backward pass goes on to `grad_inputs`, which training has no use for."""
-        self.gradient = np.zeros(params.shape, params.dtype)  # ∂E/∂w for each parameter, summed over the rows
+        self.gradient = np.empty(params.shape, params.dtype)  # to hold ∂E/∂w for each parameter, summed over the rows
         self.layers: list[LayerBuffers] = []
         self.operations: list[Operation] = []
         self._sideline = Sideline()

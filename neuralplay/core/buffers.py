@@ -51,7 +51,9 @@ class NormBuffers:
         self._block = site.block
         self.uses_batch = site.is_training and s.shape[-1] > 1
         self.scale, self.shift, self.mean, self.variance = self.part_of(site.params)
-        self.grad_scale, self.grad_shift, _mean, _variance = self.part_of(site.gradient)
+        self.grad_scale, self.grad_shift, grad_mean, grad_variance = self.part_of(site.gradient)
+        grad_mean.fill(0)  # no gradient moves the running ones
+        grad_variance.fill(0)
         if self.uses_batch:  # in place of the running ones
             self.mean = np.empty_like(self.mean)
             self.variance = np.empty_like(self.variance)

@@ -15,7 +15,7 @@ from neuralplay.errors import InputError
 from neuralplay.experiment.coursework import Fact, Number
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stepper import BatchSteps, StepCursor
-from neuralplay.text.numbers import read_number
+from neuralplay.text.numbers import read_number, significant
 from neuralplay.text.translation import _
 from neuralplay.validation import Settings
 
@@ -232,7 +232,7 @@ class Predict(Choose, frozen=True, tag="prediction"):
 
 def _is_rounded(given: float, right: float) -> bool:
     """Whether `given` is the right answer to two significant digits, or a little off from that."""
-    has_two_digits = given == float(f"{given:.2g}")
+    has_two_digits = given == significant(given, 2)
     if right == 0 or not has_two_digits:
         return False
     first_digit: float = 10 ** floor(log10(abs(right)))

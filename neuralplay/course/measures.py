@@ -20,7 +20,7 @@ from neuralplay.experiment.coursework import Fact
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stop import StopRule
 from neuralplay.text.names import listed
-from neuralplay.text.numbers import format_brief, read_number, split_numbers
+from neuralplay.text.numbers import format_brief, read_number, significant, split_numbers
 from neuralplay.text.translation import N_, _
 
 # As a learner is told of them.
@@ -198,7 +198,7 @@ def measured_values(goal: Reach, attempt: Attempt) -> str:
     values = []
     for measure in sorted(goal.measures):
         value = attempt.measure(measure)
-        rounded = float(f"{value:.4g}") if isinstance(value, float) else value
+        rounded = significant(value, 4) if isinstance(value, float) else value
         values.append(f"{_(EXACT_NAMES[measure])}: {value_text(measure, rounded) or '–'}")
     return "; ".join(values)
 

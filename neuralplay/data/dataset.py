@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -237,6 +237,10 @@ class Dataset:
     @property
     def validation(self) -> Split:
         return self.splits.validation
+
+    def probe_of(self, row: int | np.integer[Any]) -> tuple[float, ...]:
+        """One row of the table, as an input to look at."""
+        return tuple(self.values[row].astype(float).tolist())
 
     def first_probe(self) -> tuple[float, ...]:
         """An input worth looking at. Gates and spirals begin at (0, 0), which would hide the weights."""

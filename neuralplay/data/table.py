@@ -16,7 +16,7 @@ from neuralplay.core.arrays import Array, Shape, as_numbers
 from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS, MAX_NEURONS, MAX_PIXELS, MAX_VALUE
 from neuralplay.errors import InputError
 from neuralplay.text.names import MISSING, label_key, listed, subscript, text_key
-from neuralplay.text.numbers import format_brief, read_number, split_numbers
+from neuralplay.text.numbers import format_brief, format_in_full, read_number, split_numbers
 from neuralplay.text.translation import _
 from neuralplay.validation import Settings
 
@@ -99,7 +99,7 @@ class Table:
         if targets != 1 or not 2 <= len(labels) <= MAX_CLASSES:
             message = _("Classes need one target column, with 2 to {limit} different values.")
             raise InputError(message.format(limit=MAX_CLASSES))
-        return cls.numbered(cells[:, :-1], indices, tuple(format_brief(label, 15) for label in labels))
+        return cls.numbered(cells[:, :-1], indices, tuple(format_in_full(label) for label in labels))
 
     @classmethod
     def of_pictures(

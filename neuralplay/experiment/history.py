@@ -4,15 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from math import frexp, inf
+from math import inf
 from typing import Self
 
 import numpy as np
 
-from neuralplay.core.arrays import Array, Indices, Mask
+from neuralplay.core.arrays import Array, Indices
 from neuralplay.core.batches import Position
 from neuralplay.experiment import thinning
-from neuralplay.experiment.metrics import CURVE_COLUMNS, EPOCH, LOSS_COLUMNS, best_epoch, whole_epochs
+from neuralplay.experiment.metrics import CURVE_COLUMNS, EPOCH, best_epoch, thin_curve, whole_epochs
 from neuralplay.experiment.setting_change import SettingChange
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.tally import Tally
@@ -270,30 +270,6 @@ def _nbytes(states: Sequence[ExperimentState], previous: ExperimentState | None)
         total += state.nbytes_after(previous)
         previous = state
     return total
-
-
-def thin_curve(curve: Array, buckets: int, columns: list[int] = LOSS_COLUMNS) -> Array:
-    """Of each bucket of epochs, the rows with the lowest and highest scores in `columns`, so that no spike is lost."""
-    # A width that is a power of two makes each later bucket a union of earlier ones.
-    _fraction, power = frexp(curve[-1, EPOCH] / buckets)
-    width = 2.0**power
-    begins_bucket = _differs_from_previous((curve[:, EPOCH] / width).astype(np.int64))
-    starts = np.flatnonzero(begins_bucket)
-    bucket_of_row = begins_bucket.cumsum() - 1  # with the empty buckets not counted
-    keep = np.zeros(len(curve), dtype=bool)
-    keep[[0, -1]] = True
-    for scores in np.nan_to_num(curve[:, columns].T):
-        for extreme in np.minimum, np.maximum:
-            extreme_of_bucket = extreme.reduceat(scores, starts)
-            extreme_rows = np.flatnonzero(scores == extreme_of_bucket[bucket_of_row])
-            is_first_in_bucket = _differs_from_previous(bucket_of_row[extreme_rows])  # if several tie
-            keep[extreme_rows[is_first_in_bucket]] = True
-    return curve[keep]
-
-
-def _differs_from_previous(rising: Indices) -> Mask:
-    """For counts that never fall, where each new one first appears."""
-    return np.diff(rising, prepend=-1) > 0
 
 
 def _without_old_waypoints(history: History) -> History:

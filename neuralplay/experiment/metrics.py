@@ -1,11 +1,11 @@
 """How well a network does: its scores at one time, and the curve of them over the epochs."""
 
-from math import isnan, nan
+from math import frexp, isnan, nan
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from neuralplay.core.arrays import Array
+from neuralplay.core.arrays import Array, Indices, Mask
 
 # A curve is an array with a row for each epoch, and these columns.
 CURVE_COLUMNS = 7
@@ -42,3 +42,27 @@ def best_epoch(curve: Array) -> int | None:
     if len(known) == 0:
         return None
     return int(known[known[:, VALIDATION_LOSS].argmin(), EPOCH])
+
+
+def thin_curve(curve: Array, buckets: int, columns: list[int] = LOSS_COLUMNS) -> Array:
+    """Of each bucket of epochs, the rows with the lowest and highest scores in `columns`, so that no spike is lost."""
+    # A width that is a power of two makes each later bucket a union of earlier ones.
+    _fraction, power = frexp(curve[-1, EPOCH] / buckets)
+    width = 2.0**power
+    begins_bucket = _differs_from_previous((curve[:, EPOCH] / width).astype(np.int64))
+    starts = np.flatnonzero(begins_bucket)
+    bucket_of_row = begins_bucket.cumsum() - 1  # with the empty buckets not counted
+    keep = np.zeros(len(curve), dtype=bool)
+    keep[[0, -1]] = True
+    for scores in np.nan_to_num(curve[:, columns].T):
+        for extreme in np.minimum, np.maximum:
+            extreme_of_bucket = extreme.reduceat(scores, starts)
+            extreme_rows = np.flatnonzero(scores == extreme_of_bucket[bucket_of_row])
+            is_first_in_bucket = _differs_from_previous(bucket_of_row[extreme_rows])  # if several tie
+            keep[extreme_rows[is_first_in_bucket]] = True
+    return curve[keep]
+
+
+def _differs_from_previous(rising: Indices) -> Mask:
+    """For counts that never fall, where each new one first appears."""
+    return np.diff(rising, prepend=-1) > 0

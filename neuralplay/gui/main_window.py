@@ -20,9 +20,11 @@ from neuralplay.gui.storage.project_files import ProjectFiles
 from neuralplay.gui.style import theme
 from neuralplay.gui.teaching.playground import Playground
 from neuralplay.gui.teaching.windows import Teaching
+from neuralplay.gui.widgets.formula import prepare_typesetting
 from neuralplay.gui.workspace import Workspace
 
 DEFAULT_SIZE = QSize(1600, 900)
+START_UP_MILLISECONDS = 300  # after which the first frame is done
 FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
 
@@ -41,6 +43,7 @@ class MainWindow(QMainWindow):
         self._preferences = preferences()
         self._build(self._preferences.layout)
         self._set_size(self._preferences.size)
+        QTimer.singleShot(START_UP_MILLISECONDS, self, prepare_typesetting)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         if project is None and not self._preferences.welcomed:
             prefer(welcomed=True)

@@ -263,6 +263,8 @@ class Workspace(QWidget):
         pages, above, below = plan[main]
         plan[main] = Contents(pages, (self._stages, *above), (*below, self._banner))
         for card, contents in plan.items():
+            card.let_go(keeping=contents)
+        for card, contents in plan.items():
             if contents != card.contents:
                 card.hold(contents)
             card.title_bar.show_enlarged(card is self._enlarged)

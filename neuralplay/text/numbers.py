@@ -20,6 +20,11 @@ def format_brief(value: float, digits: int = 6) -> str:
     return f"{value:z.{digits}g}".replace("-", "−") if math.isfinite(value) else "–"
 
 
+def format_in_full(value: float) -> str:
+    """With all the digits that a user could have typed, and none of the noise that rounding leaves."""
+    return format_brief(value, 15)
+
+
 def format_fine(value: float, decimals: int = 3) -> str:
     """As `format_fixed`, but a small number, such as a gradient, keeps that many significant digits."""
     if not 0 < abs(value) < 0.1:

@@ -1,21 +1,22 @@
 """What the targets do not name: every action that a user waits for, at several sizes, and a long run."""
 
-import numpy as np
-from neuralplay.core.batches import Position
-from neuralplay.data.table import Table
-from neuralplay.experiment import trainer
-from neuralplay.experiment.edits.options import with_options
-from neuralplay.experiment.picture_project import picture_project
 import subprocess
 import sys
 from functools import partial
 
+import numpy as np
+
 import neuralplay as npl
+from neuralplay.core.batches import Position
 from neuralplay.core.settings import Learning
 from neuralplay.data.settings import DataSettings
+from neuralplay.data.table import Table
+from neuralplay.experiment import trainer
 from neuralplay.experiment.edits.layers import insert_layer, remove_layer
+from neuralplay.experiment.edits.options import with_options
 from neuralplay.experiment.edits.settings import choose_data, set_data
 from neuralplay.experiment.edits.weights import new_weights, set_weight
+from neuralplay.experiment.picture_project import picture_project
 from neuralplay.experiment.presets import NetworkSetup, Setup
 from neuralplay.formats.exports import EXPORTS, export
 from neuralplay.gui.panels.diagram.editor import DiagramEditor
@@ -24,8 +25,20 @@ from tests.benchmarks.targets import Figure, medians
 from tests.benchmarks.window import Watched, random_table
 from tests.benchmarks.workloads import seconds
 
-
-TABS = "matrices gallery hidden errors accuracy table weights gradients landscape slope chain code".split()
+TABS = [
+    "matrices",
+    "gallery",
+    "hidden",
+    "errors",
+    "accuracy",
+    "table",
+    "weights",
+    "gradients",
+    "landscape",
+    "slope",
+    "chain",
+    "code",
+]
 
 
 def shape(points, hidden, activation, optimizer, batch):

@@ -17,11 +17,10 @@ from neuralplay.course.goals import Calculate, Explain, Reach
 from neuralplay.course.homework import handout_of
 from neuralplay.course.lessons import Lesson, Step, course, lesson_from
 from neuralplay.course.measures import EXACT_NAMES, read_value, what_is_measured
-from neuralplay.course.moves import DEFAULT_NUDGE, Move
+from neuralplay.course.moves import Move
 from neuralplay.course.scenes import Scene, scene_of
 from neuralplay.course.writing import has_comments, lesson_text
 from neuralplay.experiment.edits.weights import set_frozen, set_weight
-from neuralplay.gui.session.view_state import ViewState
 from neuralplay.validation import is_same
 from tests.course.homework import lesson_of
 from tests.formats.samples import write_nasty
@@ -173,7 +172,6 @@ def test_a_faulty_goal_is_remarked_on(source, goal, remark):
 def test_a_goal_about_the_nudge_is_reviewed_with_the_windows_own():
     lesson = lesson_of(npl.load("xor"), Reach(text="", at_most={"nudge": 0.001}))
     assert remarks_on(Scene(lesson, 0), "1.1") == []
-    assert ViewState.nudge == DEFAULT_NUDGE
 
 
 def test_a_goal_keeps_the_name_that_its_work_is_kept_under():

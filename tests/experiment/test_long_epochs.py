@@ -13,8 +13,8 @@ from neuralplay.core.chunks import Training
 from neuralplay.experiment import history, replay, scoring, stepper, trainer
 from neuralplay.experiment.edits.settings import pin, set_learning, set_stop
 from neuralplay.experiment.edits.weights import set_weight
-from neuralplay.experiment.history import History, thin_curve
-from neuralplay.experiment.metrics import EPOCH
+from neuralplay.experiment.history import History
+from neuralplay.experiment.metrics import EPOCH, thin_curve
 from neuralplay.experiment.progress import Watch
 from neuralplay.experiment.state import ExperimentState
 from tests.experiment.large_data import long_epochs

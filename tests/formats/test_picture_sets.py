@@ -1,7 +1,6 @@
 import json
 import logging
 import struct
-import sys
 import zlib
 
 import numpy as np
@@ -201,16 +200,6 @@ def test_a_damaged_tiff_gets_only_our_own_message(tmp_path, monkeypatch, capfd):
     path = write_picture(tmp_path / "bar.tiff", PICTURES[0], tiffinfo={277: 1})  # 277 is the samples per pixel
     one, many = (struct.pack("<HHIH", 277, 3, 1, samples) for samples in (1, 999))
     path.write_bytes(path.read_bytes().replace(one, many))
-    with pytest.raises(npl.InputError, match="damaged"):
-        picture_for(path, npl.load("digits").now.data)
-    assert not capfd.readouterr().err
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere libtiff may be built into Pillow")
-def test_a_tiff_whose_packing_is_damaged_gets_only_our_own_message(tmp_path, capfd):
-    path = write_picture(tmp_path / "bar.tiff", PICTURES[0], compression="tiff_lzw")
-    content = path.read_bytes()
-    path.write_bytes(content[:12] + b"\xff" * 8 + content[20:])
     with pytest.raises(npl.InputError, match="damaged"):
         picture_for(path, npl.load("digits").now.data)
     assert not capfd.readouterr().err

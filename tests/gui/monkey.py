@@ -133,26 +133,38 @@ class Monkey:
         return sorted({*names, *self.window.commands._actions} - self.used.keys())
 
     def act(self):
-        popup, modal = QApplication.activePopupWidget(), QApplication.activeModalWidget()
-        others = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+        popup = QApplication.activePopupWidget()
+        modal = QApplication.activeModalWidget()
+        dialogs = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
         if isinstance(modal, QFileDialog):
             self._answer_file(modal)
         elif popup:
             self._use_popup(popup)
-        elif others and self.random.random() < 0.05:
-            (modal or others[0]).close()
-        elif not others and self.random.random() < 0.2:
-            self._command()
-        elif not others and self.random.random() < 0.03:
-            situation = self.random.choice(SITUATIONS)
-            self.log.append(situation(self.window, self.random, self.folder))
-        elif not others and self.random.random() < 0.08:
-            self._choose_any()
+        elif modal or (dialogs and self.random.random() < 0.5):
+            self._act_in_dialog(modal or self.random.choice(dialogs))
         else:
-            self._use(modal or (others[-1] if others else self.window))
+            self._act_in_window()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QTest.qWait(self.random.choice([0, 0, 1, 5, 18]))
         assert not (bad := [text for text in self._texts() if re.search(r"\b(nan|inf)\b", text, re.I)]), bad
+
+    def _act_in_dialog(self, dialog):
+        if self.random.random() < 0.08:
+            dialog.close()
+        else:
+            self._use(dialog)
+
+    def _act_in_window(self):
+        way = self.random.random()
+        if way < 0.2:
+            self._command()
+        elif way < 0.22:
+            situation = self.random.choice(SITUATIONS)
+            self.log.append(situation(self.window, self.random, self.folder))
+        elif way < 0.28:
+            self._choose_any()
+        else:
+            self._use(self.window)
 
     def _texts(self):
         for widget in self.window.findChildren(QWidget):

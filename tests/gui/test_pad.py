@@ -11,6 +11,7 @@ from neuralplay.analysis.saliency import saliency
 from neuralplay.core.batches import Position
 from neuralplay.data.table import Table
 from neuralplay.experiment.edits import drawings
+from neuralplay.experiment.picture_project import picture_project
 from neuralplay.experiment.table_defaults import table_project
 from neuralplay.experiment.trainer import train
 from neuralplay.formats.pictures import handwriting as picture_files
@@ -136,6 +137,23 @@ def test_colour_pictures_show_in_colour_and_take_dark_ink(launch):
     handwriting.draw(ui.pad, [[(0.5, 0.2), (0.5, 0.8)]])
     assert (given(ui)[:, 0, 0] == 255).all()
     assert (given(ui)[:, 6, 6] < 200).all()
+
+
+def test_a_large_photo_is_as_bright_under_a_filter_as_it_is(launch):
+    pictures = np.full((10, 3, 12, 12), 255, np.uint8)
+    pictures[:, :, :, ::2] = 100
+    ui = launch(picture_project(Table.of_pictures(pictures, np.arange(10) % 2, ("sky", "sea"), "photos")))
+    assert ui.now.network.dtype == "float32"
+    assert set(ui.neuron.pictures.given.cells.colors.ravel().tolist()) == {0xFF646464, 0xFFFFFFFF}
+
+
+def test_a_drawing_that_is_refused_stays_on_the_pad(launch, monkeypatch):
+    monkeypatch.setattr(drawings, "MAX_DRAWINGS", 0)
+    ui = launch(handwriting.pad_enlarged(drawings.start_drawings(npl.load("digits"))))
+    ui.stroke(ui.pad.pad, [(0.1, 0.1), (0.9, 0.9)])
+    ui.click(ui.pad.classes.buttons[0])
+    assert "at most 0 drawings" in ui.message
+    assert given(ui).any()
 
 
 def name_class(ui, entry, name):

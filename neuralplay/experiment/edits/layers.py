@@ -39,7 +39,7 @@ class LayerPlan(NamedTuple):
 def set_layer(project: Project, index: int, **changes: object) -> Project:
     """Change a layer's settings. The output layer's size follows the data, and the loss its activation."""
     now = project.now
-    layer = layer_at(project, index)
+    layer = existing_layer(project, index)
     layer = layer.with_neurons(changes.pop("neurons", layer.neurons)).but(**changes)
     if layer == now.network.layers[index]:
         return project
@@ -80,7 +80,7 @@ def set_activations(project: Project, layers: range, activation: ActivationName)
 def remove_neuron(project: Project, index: int, neuron: int) -> Project:
     """Remove one hidden neuron: −1 is the last. A layer goes with its only neuron."""
     now = project.now
-    layer = layer_at(project, index)
+    layer = existing_layer(project, index)
     if index == len(now.network.layers) - 1:
         return project
     if neuron >= layer.neurons:
@@ -96,14 +96,14 @@ def remove_neuron(project: Project, index: int, neuron: int) -> Project:
 def insert_layer(project: Project, index: int) -> Project:
     """Add a hidden layer before layer `index`, like the hidden layer next to it. Before a convolution, it is one too."""
     network = project.network
-    if isinstance(layer_at(project, index), Conv):
+    if isinstance(existing_layer(project, index), Conv):
         return insert_convolution(project, index)
     return _with_layer(project, index, _dense_like(network.layers[:-1], index - 1))
 
 
 def insert_convolution(project: Project, index: int) -> Project:
     """One that pools if there is room for that, or else one that leaves the size of the maps as it is."""
-    layer_at(project, index)  # which checks that it is there
+    existing_layer(project, index)  # which checks that it is there
     with suppress(InputError):
         return _with_layer(project, index, Conv(pool=2))
     return _with_layer(project, index, Conv(padding="same"))
@@ -159,7 +159,7 @@ def set_hidden(project: Project, convolutions: Sequence[Conv], widths: Sequence[
 
 def remove_layer(project: Project, index: int) -> Project:
     """Remove a hidden layer. The layer after it takes over its inputs."""
-    layer_at(project, index + 1)  # which checks that it is not the output layer
+    existing_layer(project, index + 1)  # which checks that it is not the output layer
     plans = plans_of(project.network)
     removed = plans.pop(index)
     sources = _aligned_at_start(len(removed.sources), old_count=len(removed.neurons))
@@ -167,7 +167,7 @@ def remove_layer(project: Project, index: int) -> Project:
     return project.edited(rebuilt(project.now, plans))
 
 
-def layer_at(project: Project, index: int) -> Layer:
+def existing_layer(project: Project, index: int) -> Layer:
     """The layer, if it is still there."""
     if index >= len(project.network.layers):
         raise part_is_gone()

@@ -9,7 +9,7 @@ from typing import TypeVar
 from neuralplay.errors import InputError
 from neuralplay.formats.files import problem_with, readable
 from neuralplay.formats.pictures.decoding import without_warnings
-from neuralplay.formats.pictures.progress import Progress
+from neuralplay.formats.progress import Progress
 from neuralplay.text.translation import ngettext
 
 T = TypeVar("T")

@@ -11,9 +11,9 @@ from neuralplay.data.table import Table, label_places
 from neuralplay.errors import InputError
 from neuralplay.formats.pictures.batches import problem_notices, read_all
 from neuralplay.formats.pictures.names import Part, label_of, natural_key, part_of
-from neuralplay.formats.pictures.progress import Progress
 from neuralplay.formats.pictures.squares import read_square, stacked
 from neuralplay.formats.pictures.walking import Walk, contents
+from neuralplay.formats.progress import Progress
 from neuralplay.text.names import listed
 from neuralplay.text.translation import _
 

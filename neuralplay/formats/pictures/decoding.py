@@ -1,10 +1,9 @@
 """From a picture file to an upright picture of bytes, in grey or in colour, with nothing transparent."""
 
-import ctypes
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -23,15 +22,9 @@ Image.init()
 USUAL_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "PPM", "JPEG2000", "ICO", "TGA")
 FORMATS = [name for name in USUAL_FORMATS if name in Image.OPEN]
 
-
-def _silence_decoders() -> None:
-    """Pillow and libtiff would each print what is wrong with a file, beside our own message."""
-    logging.getLogger("PIL").addHandler(logging.NullHandler())
-    with suppress(OSError, AttributeError):  # where libtiff is built into Pillow, it cannot be reached
-        ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)  # type: ignore[attr-defined]
-
-
-_silence_decoders()
+logging.getLogger("PIL").addHandler(
+    logging.NullHandler()
+)  # or it would print a damaged file's fault beside our message
 
 
 @contextmanager

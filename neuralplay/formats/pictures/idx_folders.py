@@ -19,9 +19,9 @@ from neuralplay.errors import InputError
 from neuralplay.formats.compression import SIGNATURE_BYTES, opener_for
 from neuralplay.formats.files import readable, reading
 from neuralplay.formats.pictures.names import IdxName, Part, idx_name, is_idx_name, label_of, natural_key
-from neuralplay.formats.pictures.progress import Progress
 from neuralplay.formats.pictures.squares import LARGEST_SIDE, squared, stacked
 from neuralplay.formats.pictures.walking import check_count, contents
+from neuralplay.formats.progress import Progress
 from neuralplay.text.names import listed
 from neuralplay.text.translation import _
 

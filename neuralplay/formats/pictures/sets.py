@@ -6,7 +6,7 @@ from neuralplay.data.table import Table
 from neuralplay.formats.files import reading
 from neuralplay.formats.pictures.class_folders import read_class_folders
 from neuralplay.formats.pictures.idx_folders import idx_files, read_idx_files
-from neuralplay.formats.pictures.progress import Progress
+from neuralplay.formats.progress import Progress
 from neuralplay.text.translation import _
 
 

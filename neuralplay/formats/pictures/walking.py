@@ -8,7 +8,7 @@ from neuralplay.data.table import MAX_PICTURES
 from neuralplay.errors import InputError
 from neuralplay.formats.files import problem_with
 from neuralplay.formats.pictures.names import is_hidden, is_picture_name, natural_key
-from neuralplay.formats.pictures.progress import Progress
+from neuralplay.formats.progress import Progress
 from neuralplay.text.translation import _, ngettext
 
 

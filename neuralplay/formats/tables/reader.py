@@ -1,7 +1,6 @@
 """From a file of any kind that is read to its cells."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -13,6 +12,7 @@ from neuralplay.core.settings import MAX_CLASSES, MAX_INPUTS
 from neuralplay.data.table import MAX_CELLS, Heading
 from neuralplay.errors import InputError
 from neuralplay.formats.files import readable, reading
+from neuralplay.formats.progress import Progress
 from neuralplay.formats.tables import trimming
 from neuralplay.formats.tables.arff import is_arff, read_arff
 from neuralplay.formats.tables.cells import DecimalSeparator, is_blank, is_number, is_word
@@ -28,7 +28,6 @@ from neuralplay.text.translation import _, ngettext
 
 SAMPLED_LINES = 200
 WIDE = 64  # columns. In a wider table, only those that need it keep their spelling.
-Progress = Callable[[float], None]  # it may raise, to cancel
 
 
 class Request(NamedTuple):

@@ -6,11 +6,12 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMessageBox, QTextBrowser
 
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.layout import column
+from neuralplay.gui.widgets.text import key_name
 from neuralplay.text.translation import _
 
 
@@ -40,8 +41,8 @@ def _sections(window: QMainWindow) -> dict[str, list[Shortcut]]:
             *_menu_shortcuts(window),
         ],
         _("In a lesson"): [
-            Shortcut(_native("Ctrl+G"), _("Go to the next step")),
-            Shortcut(_native("Ctrl+I"), _("Show the hint")),
+            Shortcut(key_name("Ctrl+G"), _("Go to the next step")),
+            Shortcut(key_name("Ctrl+I"), _("Show the hint")),
         ],
         _("In the diagram"): [
             Shortcut("← ↑ → ↓", _("Select a neuron")),
@@ -59,16 +60,11 @@ def _sections(window: QMainWindow) -> dict[str, list[Shortcut]]:
     }
 
 
-def _native(keys: str | QKeySequence) -> str:
-    """As this system writes them: on macOS, Ctrl+G is ⌘G."""
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-
-
 def _menu_shortcuts(window: QMainWindow) -> list[Shortcut]:
     shortcuts = []
     for action in window.menuBar().findChildren(QAction):
         if not action.shortcut().isEmpty():
-            keys = _native(action.shortcut())
+            keys = key_name(action.shortcut())
             plain_text = re.sub(r"\(&.\)|&|…", "", action.text())  # "&Open…", or in Korean "열기(&O)…"
             shortcuts.append(Shortcut(keys, plain_text))
     return shortcuts

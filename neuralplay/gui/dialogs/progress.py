@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QWidget
 
-from neuralplay.formats.pictures.progress import Progress
+from neuralplay.formats.progress import Progress
 from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.layout import column

@@ -10,6 +10,7 @@ from neuralplay.data.table import Table
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.table_defaults import table_project
+from neuralplay.formats.progress import Progress
 from neuralplay.formats.tables.building import build
 from neuralplay.formats.tables.columns import Sheet, interpret
 from neuralplay.formats.tables.guesses import Reading, decide
@@ -24,7 +25,6 @@ from neuralplay.gui.widgets.text import label
 from neuralplay.text.names import listed
 from neuralplay.text.translation import _
 
-Progress = Callable[[float], None]  # is told what fraction of a job is done
 Read = Callable[[TableOptions, Progress], RawTable]
 Buttons = QDialogButtonBox.StandardButton
 MANY_COLUMNS = 40  # too many to fit each to its contents quickly

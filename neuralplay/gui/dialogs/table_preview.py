@@ -3,14 +3,14 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from neuralplay.formats.tables.columns import Column, Sheet
 from neuralplay.formats.tables.guesses import Role
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.item_models import Index
 
-Index = QModelIndex | QPersistentModelIndex
 DataRole = Qt.ItemDataRole
 MOST_ROWS = 100_000
 MOST_CHARACTERS = 80  # in a cell

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from neuralplay.gui.menus.commands import Keys, Listing, MenuCommand, MenuTargets, commands
 from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.widgets.text import escape_ampersands, key_name
 from neuralplay.text.translation import _
 
 
@@ -54,7 +55,7 @@ def _action(menu: QMenu, command: MenuCommand) -> QAction:
     action = QAction(command.text, menu)
     action.setShortcuts(_sequences(command.keys))
     if command.tip:
-        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        shortcut = key_name(action.shortcut())
         action.setToolTip(f"<qt>{command.tip} <nobr>{shortcut}</nobr></qt>")
     action.triggered.connect(lambda: command.run())
     return action
@@ -77,8 +78,7 @@ def _refill(menu: QMenu, listing: Listing, listed: list[QAction]) -> None:
     listed.clear()
 
     for text, run in listing.entries():
-        escaped = text.replace("&", "&&")  # or Qt would underline the next letter
-        listed.append(_action(menu, MenuCommand(escaped, run)))
+        listed.append(_action(menu, MenuCommand(escape_ampersands(text), run)))
     if listing.ticked:
         for index, action in enumerate(listed):
             action.setCheckable(True)

@@ -45,7 +45,7 @@ class Opener:
     def choose(self) -> None:
         kinds = [
             _(
-                "Projects, lessons and tables (*.nplay *.toml *.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.arff *.tab *.gz *.zip)"
+                "Projects, lessons and tables (*.nplay *.toml *.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.arff *.tab *.gz *.bz2 *.xz *.zip)"
             ),
             _("IDX files, such as MNIST's (*ubyte* *.idx*)"),
             _("All files (*)"),

@@ -193,7 +193,7 @@ class DataPanel(ControlPanel):
 
     def _recheck_buttons(self) -> None:
         """A click checks its button, but the choice may be cancelled or refused. So the next frame sets them all."""
-        self.changed("chosen")  # which forgets the last key
+        self.forget("chosen")
         self.session.redraw()
 
     def _choose(self, name: str) -> None:

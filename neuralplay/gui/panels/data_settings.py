@@ -148,7 +148,7 @@ class DataSettingsPanel(ControlPanel):
         self.train_rows.show_value(count if count < most else None, _first_text(count))
 
     def _typed(self, change: Callable[[Project, str], Project], text: str) -> None:
-        self.changed("data")  # which forgets the last key, as what was typed may change nothing
+        self.forget("data")  # as what was typed may change nothing
         self.session.edit(change, text.strip().casefold())
 
     def _make_inputs(self) -> None:

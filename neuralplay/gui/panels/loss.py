@@ -64,10 +64,8 @@ class LossPanel(Panel):
 
     def display(self, frame: Frame) -> None:
         is_long = has_long_epochs(frame.now)
-        if self.changed(
-            "long epochs", is_long
-        ):  # most of such a loss goes in the first moments, and would hide the rest
-            self.log.setChecked(is_long)
+        if self.changed("long epochs", is_long):
+            self.log.setChecked(is_long)  # most of such a loss goes in the first moments, and would hide the rest
         self.plot.show_runs(frame, self.changed, self.log.isChecked())
 
     def figure(self, frame: Frame) -> Figure:

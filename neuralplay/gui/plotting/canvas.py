@@ -32,11 +32,11 @@ def hairline_offsets(width: float) -> list[tuple[float, float]]:
 class Canvas:
     """Paints at places given as x and y on a plot's axes. Widths, radii, and every QPointF and QRectF are in pixels."""
 
-    def __init__(self, painter: QPainter, transform: QTransform, bounds: QRectF, kept: bool) -> None:
+    def __init__(self, painter: QPainter, transform: QTransform, bounds: QRectF, is_cached: bool) -> None:
         self.painter = painter
         self.bounds = bounds  # of the area inside the axes
         self._transform = transform  # from the axes to pixels
-        self._kept = kept  # whether the picture is kept for many frames, and so may take longer to paint
+        self._is_cached = is_cached  # whether the picture is kept for many frames, and so may take longer to paint
 
     def point(self, x: float, y: float) -> QPointF:
         return self._transform.map(QPointF(x, y))
@@ -68,7 +68,7 @@ class Canvas:
         points[:, 0] = across
         points[:, 1] = down
         is_slow = style == SOLID and width > 1 and count > 2
-        if is_slow and not self._kept:
+        if is_slow and not self._is_cached:
             self.painter.setPen(theme.hairline(color))
             for dx, dy in hairline_offsets(width):
                 self.painter.drawPolyline(polygon.translated(dx, dy))

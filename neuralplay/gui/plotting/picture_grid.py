@@ -131,4 +131,4 @@ class PictureGrid(QWidget):
     def _choose(self, place: int) -> None:
         rows = self.rows
         if self._data and 0 <= place < len(rows):
-            self._chosen(tuple(self._data.values[rows[place]].astype(float).tolist()))
+            self._chosen(self._data.probe_of(rows[place]))

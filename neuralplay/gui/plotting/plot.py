@@ -63,8 +63,8 @@ class Drawing(pg.GraphicsObject):  # type: ignore[misc]
         if self._painting is None:
             return
         painter.setRenderHints(SMOOTH)
-        kept = self._cached or theme.is_printing
-        self._painting(Canvas(painter, self._box.childTransform(), self.boundingRect(), kept))
+        is_cached = self._cached or theme.is_printing
+        self._painting(Canvas(painter, self._box.childTransform(), self.boundingRect(), is_cached))
 
     def _moved(self) -> None:
         self.prepareGeometryChange()

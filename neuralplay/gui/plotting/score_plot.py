@@ -9,8 +9,7 @@ from PySide6.QtCore import Qt
 
 from neuralplay.analysis.differences import difference
 from neuralplay.core.arrays import Array, Span
-from neuralplay.experiment.history import thin_curve
-from neuralplay.experiment.metrics import EPOCH
+from neuralplay.experiment.metrics import EPOCH, thin_curve
 from neuralplay.experiment.project import Pin, Project
 from neuralplay.experiment.scoring import has_long_epochs
 from neuralplay.gui.plotting.canvas import Canvas

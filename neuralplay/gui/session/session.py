@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neuralplay.analysis.preflight import Advice, divergence, preflight, stop_reached
+from neuralplay.analysis.preflight import Advice, preflight, stop_reached
 from neuralplay.core.batches import Position
 from neuralplay.data.shipped import SHIPPED
 from neuralplay.errors import InputError
@@ -24,6 +24,7 @@ from neuralplay.experiment.stepper import StepCursor, Stepped
 from neuralplay.gui.session.command_queue import Change, Command, CommandQueue, CommandReport
 from neuralplay.gui.session.frame import Frame, LessonStatus
 from neuralplay.gui.session.frame_loop import FrameLoop
+from neuralplay.gui.session.messages import message_after
 from neuralplay.gui.session.playback import usual_unit
 from neuralplay.gui.session.scorekeeper import Scorekeeper, ScoreReading
 from neuralplay.gui.session.view_state import ViewState
@@ -104,24 +105,17 @@ class Session(QObject):
 
     def saved_view(self) -> SavedView:
         """What a file keeps of the view and the pacing."""
-        view = self._view
-        pacing = self._queue.playback.pacing
-        return SavedView(
-            tabs=view.tabs,
-            enlarged=view.enlarged,
-            unit=pacing.unit,
-            speed=pacing.speed,
-            decimals=view.decimals,
-            threshold=view.threshold,
-            selected=(view.selected.layer, view.selected.neuron),
-            source=view.source,
-        )
+        return self._view.saved(self._queue.playback.pacing)
 
     # Changing the project
 
     def edit(self, change: Callable[..., Project], *args: Any, gesture: object = None, **kwargs: Any) -> None:
         """Apply `change(project, …)` as one step of undo. Training goes on from the result."""
         self._submit(Command("edit", _as_change(change, *args, **kwargs), gesture))
+
+    def edit_then(self, change: Edit, then: Callable[[], object]) -> None:
+        """`then` is called once the edit is made, and not if it is refused."""
+        self._submit(Command("edit", _as_change(change), then=then))
 
     def drag(self, change: Callable[..., Project], *args: Any, gesture: object, **kwargs: Any) -> None:
         """An edit that sets a value, so that one which still waits is overtaken by the drag's next."""
@@ -246,14 +240,7 @@ class Session(QObject):
         if saved is None:
             return
         self.set_pacing(unit=saved.unit, speed=saved.speed)
-        self.set_view(
-            tabs=saved.tabs,
-            enlarged=saved.enlarged,
-            decimals=saved.decimals,
-            threshold=saved.threshold,
-            selected=Node(*saved.selected),
-            source=saved.source,
-        )
+        self.change_view(lambda view: view.restored(saved))
 
     def show_message(self, message: Advice | None) -> None:
         self._message = message
@@ -295,7 +282,9 @@ class Session(QObject):
             self._view = self._view.at_cursor(report.result.cursor).within(self.project.now)
         if self.project.now.data is not report.before.now.data:
             self._follow_data(report.before.now)
-        self._update_message(report)
+        self._message = message_after(report, self._message)
+        if report.kind == "edit" and self._message and self._message.blocks:
+            self._queue.playback.rest()
         self.replaced.emit(report.before, self.project)
 
     def command_ended(self) -> None:
@@ -320,30 +309,6 @@ class Session(QObject):
             self._scorekeeper.forget()
         if self._queue.playback.pacing.unit == usual_unit(before):
             self.set_pacing(unit=usual_unit(now))
-
-    def _update_message(self, report: CommandReport) -> None:
-        project = self.project
-        result = report.result
-        if result.diverged:
-            self._message = divergence(project)
-        elif report.reached_stop:
-            self._message = stop_reached(project)
-        elif result.asked is not None and project.now.position != result.asked:
-            self._message = Advice(_("This part of the run cannot be replayed, so the nearest stored epoch is shown."))
-        elif report.kind in ("undo", "redo"):
-            self._message = preflight(project)
-        elif report.kind in ("edit", "navigation"):
-            self._give_advice(preflight(project), preflight(report.before))
-
-    def _give_advice(self, advice: Advice | None, earlier: Advice | None) -> None:
-        """Advice that does not block is given once, and not again after it has been dismissed."""
-        if advice and advice.blocks:
-            self._queue.playback.rest()
-        elif advice and earlier and advice.text == earlier.text:
-            already_dismissed = self._message is None or self._message.text != advice.text
-            if already_dismissed:
-                advice = None
-        self._message = advice
 
     def _submit(self, command: Command) -> None:
         self._queue.submit(command)

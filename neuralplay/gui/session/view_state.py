@@ -7,12 +7,15 @@ from neuralplay.analysis.decision_grid import Section, first_section
 from neuralplay.core.arrays import Span
 from neuralplay.core.network import Network
 from neuralplay.core.settings import ActivationName
+from neuralplay.course.moves import DEFAULT_NUDGE
 from neuralplay.data.dataset import Dataset
 from neuralplay.experiment.cell import Cell, nearest_cell
 from neuralplay.experiment.edits.drawings import is_drawn_set
+from neuralplay.experiment.saved_view import SavedView
 from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.experiment.stepper import StepCursor
 from neuralplay.experiment.weight import Weight
+from neuralplay.gui.session.playback import Pacing
 
 
 class Subset(NamedTuple):
@@ -41,7 +44,7 @@ class ViewState:
     enlarged: str = ""  # the panel whose card fills the window
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
-    nudge: float = 0.01  # by which Slope and Chain move the weight
+    nudge: float = DEFAULT_NUDGE  # by which Slope and Chain move the weight
     paragraph: str = ""  # how the lines begin that a lesson has lit in the Code view
     shows_chain: bool = False  # whether Chain is on show, so that the diagram lights its edges
 
@@ -70,6 +73,29 @@ class ViewState:
         """With the probe and the axes that suit data that it has not seen before."""
         section = first_section(data)
         return replace(self, probe=section.probe, axes=section.axes, viewport=None, subset=None)
+
+    def saved(self, pacing: Pacing) -> SavedView:
+        return SavedView(
+            tabs=self.tabs,
+            enlarged=self.enlarged,
+            unit=pacing.unit,
+            speed=pacing.speed,
+            decimals=self.decimals,
+            threshold=self.threshold,
+            selected=(self.selected.layer, self.selected.neuron),
+            source=self.source,
+        )
+
+    def restored(self, saved: SavedView) -> Self:
+        return replace(
+            self,
+            tabs=saved.tabs,
+            enlarged=saved.enlarged,
+            decimals=saved.decimals,
+            threshold=saved.threshold,
+            selected=Node(*saved.selected),
+            source=saved.source,
+        )
 
     def revealing(self, name: str) -> Self:
         """With this panel's tab open. If another panel is enlarged, this one takes its place."""

@@ -177,15 +177,16 @@ def apply(app: QApplication, dark: bool, text_scale: float = 1.0, lines: float =
     scale = text_scale
     line_scale = lines
     _pixel_ratio = app.devicePixelRatio()
-    _load_fonts()
-    app.setStyle("Fusion")
-    app.setWindowIcon(QIcon(str(files("neuralplay.resources").joinpath("icon.svg"))))
+    _set_up_once(app)
     app.setFont(_base_font())
     app.setPalette(_palette())
 
 
 @cache
-def _load_fonts() -> None:
+def _set_up_once(app: QApplication) -> None:
+    """Setting the style again would take half a second, in which Qt restyles every widget."""
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(files("neuralplay.resources").joinpath("icon.svg"))))
     for file in files("neuralplay.resources").joinpath("fonts").iterdir():
         if file.name.endswith(".ttf"):
             QFontDatabase.addApplicationFont(str(file))

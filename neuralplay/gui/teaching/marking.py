@@ -70,7 +70,7 @@ class MarkingWindow(QDialog):
         column(top, self._pages, self.details, bottom, spacing=8, margin=12, parent=self)
         self.resize(parent.size() * 0.8)
         marker.changed.connect(self._display)
-        marker.worker.refused.connect(self.status.refuse)
+        marker.worker.refused.connect(self.status.show_error)
         self._display()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -122,7 +122,7 @@ class MarkingWindow(QDialog):
         self.status.clear()
         if sheet and has_table:
             self._show_sheet(sheet)
-            self.status.tell(_progress(sheet, len(marker.paths)))
+            self.status.show_message(_progress(sheet, len(marker.paths)))
 
     def _show_sheet(self, sheet: Marksheet) -> None:
         """Each round of marking begins with an empty sheet, which then grows."""
@@ -177,7 +177,7 @@ class MarkingWindow(QDialog):
         text = text.format(student=_who(submission), place=goal.place, epoch=format_brief(found.epoch))
         self._session.open(found.project, text, then=set_probe)
         if isValid(self):
-            self.status.tell(text)
+            self.status.show_message(text)
             self._show_details(self.table.currentIndex(), finding=found.finding)
             self.look.show()
 
@@ -196,7 +196,7 @@ class MarkingWindow(QDialog):
         def write(path: Path) -> None:
             news = _("“{name}” is written.").format(name=path.name)
             content = for_excel(as_csv(sheet.rows()))
-            self._worker.start(partial(write_file, path, content), lambda _none: self.status.tell(news))
+            self._worker.start(partial(write_file, path, content), lambda _none: self.status.show_message(news))
 
         suggestion = Path(file_name(lesson_from(sheet.lesson_id).title, _("marks")) + ".csv")
         choose_file(self, _("Export"), [_("CSV tables (*.csv)")], write, suggestion, saving=True)

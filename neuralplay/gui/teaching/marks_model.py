@@ -2,19 +2,18 @@
 
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
 from neuralplay.course.grading import Mark, Submission
 from neuralplay.course.marksheet import MOST_TWINS_NAMED, Marksheet, SheetGoal
 from neuralplay.course.measures import goal_text
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.item_models import Index, Role
 from neuralplay.gui.widgets.text import tip
 from neuralplay.text.names import listed
 from neuralplay.text.translation import _, ngettext
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 SORT_KEY = Role.UserRole
 STUDENT, TOTAL, NOTES, FIRST_GOAL = range(4)  # columns
 LONGEST_CELL = 200  # letters

@@ -33,7 +33,7 @@ from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.text import tip
 from neuralplay.gui.widgets.text_box import TextBox
-from neuralplay.text.numbers import format_brief, read_number, split_numbers
+from neuralplay.text.numbers import format_in_full, read_number, significant, split_numbers
 from neuralplay.text.translation import _
 
 LOSS_ALLOWANCE = 1.5  # the suggested goal is this many times the teacher's own loss
@@ -51,7 +51,7 @@ def suggested(measure: str, frame: Frame) -> Requirement:
     is_unknown = isnan(value) or (measure in OF_SCORES and not any(frame.now.position))
     if measure.endswith("_loss"):
         loss = UNTRAINED_LOSS if is_unknown else LOSS_ALLOWANCE * value
-        return Requirement(measure, "at_most", float(f"{loss:.2g}"))
+        return Requirement(measure, "at_most", significant(loss, 2))
     if measure.endswith("accuracy"):
         usual = 1 if measure == "accuracy" else UNTRAINED_ACCURACY
         return Requirement(measure, "at_least", usual if is_unknown else floor(100 * value) / 100)
@@ -201,4 +201,4 @@ class GivesFields:
 
 
 def _in_full(number: float) -> str:
-    return format_brief(number, 15)
+    return format_in_full(number)

@@ -15,7 +15,7 @@ from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.fields import Choice
 from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.text import tip
-from neuralplay.text.numbers import format_brief, read_number
+from neuralplay.text.numbers import format_in_full, read_number
 from neuralplay.text.translation import _
 
 FEWEST_OPTIONS = 2
@@ -170,4 +170,4 @@ def _because_line(text: str, changed: Callable[..., None]) -> QLineEdit:
 
 
 def _number_text(number: float | None) -> str:
-    return "" if number is None else format_brief(number, 15)
+    return "" if number is None else format_in_full(number)

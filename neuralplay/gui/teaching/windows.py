@@ -1,13 +1,7 @@
-"""Opens the teacher's windows when they are first asked for, and keeps their work when they are made anew.
-
-Most users never open them, so until then their code is not imported and their threads are not started.
-"""
-
-from __future__ import annotations
+"""Opens the teacher's windows when they are first asked for, and keeps their work when they are made anew."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
@@ -16,13 +10,11 @@ from neuralplay.course.lessons import course, lesson_from
 from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.worker import Worker
+from neuralplay.gui.storage.draft import Draft
+from neuralplay.gui.teaching.editor import LessonEditor
+from neuralplay.gui.teaching.marker import Marker
+from neuralplay.gui.teaching.marking import MarkingWindow
 from neuralplay.gui.teaching.playground import Playground
-
-if TYPE_CHECKING:
-    from neuralplay.gui.storage.draft import Draft
-    from neuralplay.gui.teaching.editor import LessonEditor
-    from neuralplay.gui.teaching.marker import Marker
-    from neuralplay.gui.teaching.marking import MarkingWindow
 
 
 class Teaching(QObject):
@@ -43,9 +35,6 @@ class Teaching(QObject):
 
     def edit(self) -> LessonEditor:
         """With nothing in it, the editor takes up the teacher's lesson that is on screen."""
-        from neuralplay.gui.storage.draft import Draft
-        from neuralplay.gui.teaching.editor import LessonEditor
-
         assert self._playground is not None
         if self._draft is None:
             self._draft = Draft(Worker(self), self)
@@ -62,9 +51,6 @@ class Teaching(QObject):
 
     def mark(self, paths: Sequence[Path] = ()) -> None:
         """The lesson that the editor has saved marks any work that was done on it."""
-        from neuralplay.gui.teaching.marker import Marker
-        from neuralplay.gui.teaching.marking import MarkingWindow
-
         if self._marker is None:
             self._marker = Marker(Worker(self), self)
         if self.marking is None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPainte
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QPushButton, QScrollArea, QToolButton, QWidget
 
 from neuralplay.gui.style import theme
-from neuralplay.gui.widgets.text import tip
+from neuralplay.gui.widgets.text import key_name, tip
 
 TICKING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -56,7 +56,7 @@ def give_key(button: QAbstractButton, keys: str) -> None:
     shortcut = QShortcut(sequence, button)  # the button's own would be lost when its text changes
     shortcut.setAutoRepeat(False)
     shortcut.activated.connect(button.click)
-    name = sequence.toString(QKeySequence.SequenceFormat.NativeText)
+    name = key_name(sequence)
     button.setToolTip(button.toolTip().replace("</qt>", f" <nobr>{name}</nobr></qt>"))
 
 

@@ -17,6 +17,7 @@ from neuralplay.gui.widgets.text import CENTRE
 from neuralplay.text.translation import _
 
 PNG_WIDTH = 1800
+PNG_QUALITY = 80  # to Qt, this asks for light compression, which is quick. No PNG loses any detail.
 MARGIN = 8
 TITLE_GAP = 6  # under it
 TITLE_FLAGS = int(CENTRE) | int(Qt.TextFlag.TextWordWrap)
@@ -75,7 +76,7 @@ class Figure(NamedTuple):
     def _write_png(self, buffer: QBuffer) -> None:
         image = self.image()
         image.setText("Software", SIGNATURE)
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
+        image.save(buffer, "PNG", PNG_QUALITY)  # type: ignore[call-overload]
 
     def _write_svg(self, buffer: QBuffer) -> None:
         svg = QSvgGenerator()

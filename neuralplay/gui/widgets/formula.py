@@ -1,6 +1,8 @@
 """Formulas, typeset from LaTeX. Typesetting one takes about 20 ms, so they hold symbols and never a live number."""
 
 from functools import lru_cache
+from importlib import import_module
+from threading import Thread
 
 from PySide6.QtCore import QByteArray
 from PySide6.QtSvg import QSvgRenderer
@@ -32,3 +34,8 @@ def checked_formula_svg(latex: str, color: str, size: float, inline: bool) -> QS
         return None
     box = svg.viewBoxF()
     return svg if 0 < box.width() < LARGEST * size and 0 < box.height() < LARGEST * size else None
+
+
+def prepare_typesetting() -> None:
+    """Load what it needs on another thread, so that the first formula does not freeze the window."""
+    Thread(target=import_module, args=["neuralplay.gui.widgets.typesetting"]).start()

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QPointF, Qt
+from PySide6.QtCore import QAbstractTableModel, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QStyledItemDelegate, QTableView, QWidget
 
 from neuralplay.core.arrays import Array, Mask
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.item_models import Index
 from neuralplay.gui.widgets.snowflake import paint_snowflake
 from neuralplay.gui.widgets.text import RIGHT, label
 from neuralplay.text.numbers import format_fixed
 
-Index = QModelIndex | QPersistentModelIndex
 Hint = QAbstractItemDelegate.EndEditHint
 MEASURED = 64  # the rows and the columns whose numbers decide the width of a cell
 SCROLL_BAR = 8  # its thickness

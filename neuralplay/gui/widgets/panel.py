@@ -95,6 +95,10 @@ class Panel(QFrame):
         self._last_keys[name] = key
         return not is_same
 
+    def forget(self, name: str) -> None:
+        """The next key under this name counts as changed, whatever it is."""
+        self._last_keys.pop(name, None)
+
     def showEvent(self, event: QShowEvent) -> None:
         if self.changed("built"):  # which is true only the first time
             self.build()
@@ -189,6 +193,12 @@ class Card(QFrame):
     @property
     def open_page(self) -> Panel:
         return cast(Panel, self._bodies.currentWidget())
+
+    def let_go(self, keeping: Contents) -> None:
+        """Of the pages that go to other cards. The open one goes last, or each of the others would open in its turn."""
+        leaving = [page for page in self.pages if page not in keeping.pages]
+        for page in sorted(leaving, key=lambda page: page is self.open_page):
+            self._bodies.removeWidget(page)
 
     def hold(self, contents: Contents) -> None:
         """Take these panels from whichever cards have them. Those that it had besides must go to other cards."""

@@ -5,7 +5,7 @@ from html import escape
 from math import ceil
 
 from PySide6.QtCore import QDateTime, QLocale, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QTextEdit, QWidget
 
 from neuralplay.analysis.working import Style
@@ -110,11 +110,11 @@ class StatusLine(QLabel):
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
 
-    def tell(self, news: str) -> None:
+    def show_message(self, news: str) -> None:
         self.setStyleSheet(f"color: {theme.colors.muted}")
         self.setText(news)
 
-    def refuse(self, error: Exception) -> None:
+    def show_error(self, error: Exception) -> None:
         self.setStyleSheet(f"color: {theme.colors.bad}")
         self.setText(str(error))
 
@@ -192,3 +192,8 @@ def _as_block(line: str) -> str:
 def date_and_time(timestamp: float) -> str:
     when = QDateTime.fromSecsSinceEpoch(int(timestamp))
     return QLocale().toString(when, QLocale.FormatType.ShortFormat)
+
+
+def key_name(keys: str | QKeySequence) -> str:
+    """As this system writes them: on macOS, Ctrl+G is ⌘G."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)

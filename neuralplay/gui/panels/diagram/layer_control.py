@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from neuralplay.core.layers import Conv, Dense, Layer
 from neuralplay.core.settings import MAX_FILTERS, MAX_NEURONS
-from neuralplay.experiment.edits.layers import layer_at, remove_neuron, set_layer
+from neuralplay.experiment.edits.layers import existing_layer, remove_neuron, set_layer
 from neuralplay.experiment.project import Project
 from neuralplay.gui.panels.diagram.layer_menu import fill_menu
 from neuralplay.gui.panels.diagram.titles import LAYER_WORDS, activation_name, layer_title
@@ -148,7 +148,7 @@ class LayerControl(QFrame):
     # These read the count when the edit is applied, so that quick clicks all count.
 
     def _more(self, project: Project) -> Project:
-        neurons = layer_at(project, self._index).neurons
+        neurons = existing_layer(project, self._index).neurons
         return set_layer(project, self._index, neurons=min(neurons + 1, self._counting.most))
 
     def _fewer(self, project: Project) -> Project:

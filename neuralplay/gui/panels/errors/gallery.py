@@ -92,7 +92,7 @@ class MistakeGallery(QListView):
 
     def _choose(self, index: QModelIndex) -> None:
         if self.data:
-            self._chosen(tuple(self.data.values[self.tiles[index.row()].row].tolist()))
+            self._chosen(self.data.probe_of(self.tiles[index.row()].row))
 
 
 class TilePainter(QStyledItemDelegate):

@@ -188,13 +188,13 @@ class ErrorsPanel(Panel):
         found = self.results
         distances = np.hypot(found.predicted - x, found.actual - y)
         nearest = found.rows[distances.argmin()]
-        self.session.set_view(probe=tuple(self.frame.data.values[nearest].tolist()))
+        self.session.set_view(probe=self.frame.data.probe_of(nearest))
 
     def _list_cell(self, actual: int, predicted: int) -> None:
         """Show the rows of one cell of the matrix in the table, and probe the first."""
         found = self.results
         rows = np.sort(found.rows[found.taken_for(actual, predicted)])
-        probe = tuple(self.frame.data.values[rows[0]].tolist())
+        probe = self.frame.data.probe_of(rows[0])
         subset = Subset(_cell_title(found, actual, predicted), tuple(rows.tolist()))
         self.session.set_view(subset=subset, probe=probe)
         self.session.reveal("table")

@@ -62,7 +62,7 @@ class ClassCloud(Plot):
             shape = self.box.width(), self.box.height()  # so that it is the nearest on the screen
             distances = np.linalg.norm((self.projection.places - (x, y)) * shape, axis=1)
             row = self.projection.rows[distances.argmin()]
-            self._chosen(tuple(self._data.values[row].tolist()))
+            self._chosen(self._data.probe_of(row))
 
 
 def _within_reach(places: Array) -> Array:

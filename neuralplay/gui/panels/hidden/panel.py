@@ -100,7 +100,7 @@ class HiddenPanel(Panel):
             self.layer.setVisible(len(names) > 1)
             self.cloud.setVisible(has_pictures)
             self.plot.setVisible(not has_pictures)
-            self.changed("picture")  # so that the plane and its caption are made anew
+            self.forget("picture")  # so that the plane and its caption are made anew
         self.layer.show_value(self._index)
 
     def _show_inputs(self, data: Dataset, X: Array) -> None:

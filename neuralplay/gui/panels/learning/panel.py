@@ -145,7 +145,7 @@ class LearningPanel(ControlPanel):
             value = read_typed(field, text)  # within the edit, so that the session reports a bad value
             return field.change(project, **{field.name: value})
 
-        self.changed("settings")  # which forgets the last key, as what was typed may change nothing
+        self.forget("settings")  # as what was typed may change nothing
         self.session.edit(change)
 
 

@@ -19,7 +19,7 @@ from neuralplay.gui.panels.lesson.dots import StepDots
 from neuralplay.gui.panels.lesson.glossary import Glossary
 from neuralplay.gui.panels.lesson.goal_row import GoalRow
 from neuralplay.gui.panels.lesson.illustrations import Illustration, illustration
-from neuralplay.gui.panels.lesson.keys import NEXT_KEYS, key_name
+from neuralplay.gui.panels.lesson.keys import NEXT_KEYS
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
@@ -27,7 +27,7 @@ from neuralplay.gui.widgets.buttons import give_key, push, tool
 from neuralplay.gui.widgets.layout import column, holding, row, scrolling
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.gui.widgets.prose import Prose
-from neuralplay.gui.widgets.text import RIGHT, Aside, Readout, tip
+from neuralplay.gui.widgets.text import RIGHT, Aside, Readout, key_name, tip
 from neuralplay.text.translation import _
 
 WIDEST_PAGE = 720  # longer lines are hard to read

@@ -150,8 +150,8 @@ def _grey(values: Array, largest: float) -> Pixels:
 
 def _as_light(values: Array, largest: float) -> Pixels:
     """In a photo, a larger number is a brighter pixel."""
-    levels = np.round(255 * np.abs(_shares(values, largest)))
-    return np.asarray(levels * sum(shading.PLACE_VALUES[:3]) + OPAQUE, dtype=np.uint32)
+    levels = np.round(255 * np.abs(_shares(values, largest))).astype(np.uint32)  # float32 cannot hold a whole colour
+    return np.asarray(levels * sum(shading.PLACE_VALUES[:3]) + OPAQUE)
 
 
 def _gradient_colors(values: Array) -> Pixels:

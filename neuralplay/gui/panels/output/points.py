@@ -71,7 +71,7 @@ def probe_at(frame: Frame, plot: Plot, x: float, y: float, with_test: bool) -> t
     distances = np.hypot(offsets[:, 0], offsets[:, 1])
     if distances.min() <= markers.radius(len(rows)) + 1 and not data.is_generated:
         nearest = rows[distances.argmin()]
-        return tuple(data.values[nearest].tolist())
+        return data.probe_of(nearest)
 
     probe = list(frame.view.probe)
     across, up = frame.view.axes

@@ -20,7 +20,7 @@ def bars_figure(frame: Frame, width: int) -> FigurePart:
     count = min(frame.network.output.neurons, MOST_BARS)
     size = QSize(width, count * theme.px(FIGURE_PITCH))
     bounds = QRectF(QPointF(), size)
-    return FigurePart(size, lambda painter: paint_bars(frame, Canvas(painter, QTransform(), bounds, kept=True)))
+    return FigurePart(size, lambda painter: paint_bars(frame, Canvas(painter, QTransform(), bounds, is_cached=True)))
 
 
 def paint_bars(frame: Frame, canvas: Canvas) -> None:

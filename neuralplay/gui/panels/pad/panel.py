@@ -165,7 +165,7 @@ class PadPanel(Panel):
         """The picture that a neuron of the first layer looks for."""
         weights = frame.matrices[0][node.neuron, :-1].reshape(frame.network.input_shape)
         self.surface.show_scene(PadPicture(shades=as_shades(weights)))
-        self.changed("scene")  # forget the probe's scene, so that it is drawn again afterwards
+        self.forget("scene")  # so that the probe's is drawn again afterwards
         self.answer.setText(frame.now.title(node))
         self.origin.say("")
 
@@ -223,8 +223,7 @@ class PadPanel(Panel):
         self.session.restart(start_drawings)
 
     def _add_to(self, label: int) -> None:
-        self.session.edit(add_drawing, self._sheet.probe, label)
-        self._wipe()
+        self.session.edit_then(partial(add_drawing, pixels=self._sheet.probe, label=label), self._wipe)
 
     # Pictures from outside
 

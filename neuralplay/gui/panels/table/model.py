@@ -124,7 +124,7 @@ class RowsModel(QAbstractTableModel):
 
     def values(self, line: int) -> tuple[float, ...]:
         """The inputs of one line, as a probe."""
-        return tuple(self.frame.data.values[self.rows[line]].tolist())
+        return self.frame.data.probe_of(self.rows[line])
 
     def cells(self, line: int) -> list[str]:
         """The text of one line. Lines count what is shown, and rows count the data's table."""
