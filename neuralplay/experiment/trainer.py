@@ -27,7 +27,7 @@ SPARE_SHARE = 0.1  # of the time allowed. With less than this left, no chunk is 
 CHUNK_GROWTH = 8  # a chunk adds at most one epoch for every so many before it, and one more
 MOST_OWED = 4  # rows of the curve. With so many still to be scored, training waits.
 
-# A frame trains only a few batches of large pictures, and making the buffers for them takes as long as one.
+# A frame may train only a few batches, and making the buffers for them can take as long as one.
 # So the last call's Training is kept, for the next to go on with if it starts from the same state.
 _unfinished: WeakKeyDictionary[ExperimentState, Training] = WeakKeyDictionary()
 
@@ -111,7 +111,7 @@ def _train(project: Project, until: Position, seconds: float, may_owe: bool) -> 
     project = replace(project, now=now, history=history)
     if training.diverged:
         return Outcome(project, "diverged")
-    if tallied and may_owe:
+    if may_owe:
         _unfinished.clear()
         _unfinished[now] = training
     return Outcome(project, "stopped" if stopped else None)

@@ -9,7 +9,6 @@ from neuralplay.data.dataset import Dataset
 from neuralplay.gui.plotting import shading
 from neuralplay.gui.style import theme
 
-OPAQUE = 0xFF000000
 INK_LEVEL = 0.1  # if the sides of the average picture are darker than this, the pictures are ink on black
 
 
@@ -26,8 +25,7 @@ def picture_image(row: ArrayLike, data: Dataset) -> QImage:
         colors = paper + levels * (ink - paper)
     else:
         colors = levels * np.full(3, 255)  # one grey level serves for all three
-    pixels = colors.round() @ shading.PLACE_VALUES[:3] + OPAQUE
-    return shading.image(pixels.astype(np.uint32))
+    return shading.image(shading.opaque(colors))
 
 
 def full_level(data: Dataset) -> float:

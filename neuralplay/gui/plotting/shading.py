@@ -30,6 +30,18 @@ def by_class(classes: Indices, amounts: Array, strength: float = 1.0) -> Pixels:
     return _ramps(theme.colors).take(classes * LEVELS + levels, mode="wrap")
 
 
+def toward(color: str, amounts: Array) -> Pixels:
+    """From the background at 0 to the colour at 1."""
+    levels = (amounts * (LEVELS - 1)).astype(np.intp)
+    return _ramp(theme.colors.well, color).take(levels)
+
+
+def opaque(levels: Array) -> Pixels:
+    """From red, green and blue, (..., 3), each from 0 to 255."""
+    whole_levels = levels.round().astype(np.int64)  # float32 cannot hold a whole colour
+    return np.asarray(whole_levels @ PLACE_VALUES[:3] + 255 * PLACE_VALUES[3], np.uint32)
+
+
 def answers(state: ExperimentState, z: Array, a: Array, hard: bool = False) -> Pixels:
     """The colours of the network's answers, from the output layer's z and a, each (outputs, height, width).
 
@@ -69,11 +81,13 @@ def paint_pixels(painter: QPainter, box: QRectF, shades: Array) -> None:
 @cache
 def _ramps(colors: theme.Colors) -> Pixels:
     """For one class after another, its LEVELS colours, from the background to its own."""
-    background = np.array(QColor(colors.well).getRgb())
-    shares = np.linspace(0, 1, LEVELS)[:, None]
-    ramps = []
-    for index in range(2 + len(colors.others)):
-        full = np.array(QColor(colors.of_class(index)).getRgb())
-        mixed = background + (full - background) * shares  # (LEVELS, 4)
-        ramps.append(mixed.round() @ PLACE_VALUES)
-    return np.concatenate(ramps).astype(np.uint32)
+    classes = range(2 + len(colors.others))
+    return np.concatenate([_ramp(colors.well, colors.of_class(index)) for index in classes])
+
+
+@cache
+def _ramp(background: str, color: str) -> Pixels:
+    palest = np.array(QColor(background).getRgb())
+    full = np.array(QColor(color).getRgb())
+    mixed = np.linspace(palest, full, LEVELS)  # (LEVELS, 4)
+    return np.asarray(mixed.round() @ PLACE_VALUES, np.uint32)

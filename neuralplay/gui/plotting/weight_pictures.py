@@ -12,7 +12,6 @@ from neuralplay.gui.plotting.shading import Pixels
 
 GAP = -1  # in place of a weight's index, between two channels
 CLEAR = 0  # a pixel that lets the background through
-OPAQUE = 0xFF000000
 TINY = 1e-30  # in place of a 0 to divide by
 
 
@@ -65,6 +64,5 @@ def _mosaic(shape: Shape) -> Indices:
 
 def _colours(shades: Array) -> Pixels:
     """From (neurons, 3 × pixels) to (neurons, pixels). Three weights of 0 make a middle grey."""
-    levels = (127.5 + 127.5 * shades).astype(np.uint32).reshape(len(shades), 3, -1)
-    red, green, blue = levels.transpose(1, 0, 2)
-    return np.asarray(OPAQUE + red * 2**16 + green * 2**8 + blue)
+    levels = (127.5 + 127.5 * shades).reshape(len(shades), 3, -1)
+    return shading.opaque(levels.mT)

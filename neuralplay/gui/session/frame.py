@@ -1,13 +1,13 @@
 """All that the panels need to draw one frame. What no visible panel asks for is never computed."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil, isclose
 from typing import NamedTuple
 
 import numpy as np
 
-from neuralplay.analysis.decision_grid import DecisionGrid
+from neuralplay.analysis.decision_grid import DecisionGrid, Section
 from neuralplay.analysis.places import PlaceBuffers, layer_at
 from neuralplay.analysis.preflight import Advice
 from neuralplay.analysis.slope import fewest_rows
@@ -80,7 +80,7 @@ class Frame:
         cursor = self.view.cursor
         if cursor and not cursor.updated:
             return cursor.batch.trace
-        return self.network.trace(self.data.encode(np.array([self.view.probe])))
+        return _probed(self.now, self.view.probe)
 
     @property
     def column(self) -> int:
@@ -91,14 +91,11 @@ class Frame:
     @cached_property
     def sampled(self) -> Trace:
         """The pass of the training rows, or of as many as there is time for."""
-        X = self.data.train.X
-        most_rows = max(fewest_rows(self.network), int(SAMPLE_SECONDS / self.network.cost))
-        stride = ceil(len(X) / most_rows)
-        return self.network.trace(X[::stride])
+        return _sampled(self.now)
 
     @cached_property
     def grid(self) -> DecisionGrid:
-        return DecisionGrid(self.now, self.view.section)
+        return _grid(self.now, self.view.section)
 
     @cached_property
     def dropped(self) -> frozenset[Node]:
@@ -141,3 +138,24 @@ class Frame:
         """The text, or a question mark while a lesson asks for this number."""
         is_secret = any(isclose(value, secret, rel_tol=1e-9) for secret in self.lesson.secrets)
         return "?" if is_secret else text
+
+
+# Many frames differ from the last only in what is looked at, and on a large network each pass takes tens of milliseconds.
+
+
+@lru_cache(maxsize=1)
+def _probed(state: ExperimentState, probe: tuple[float, ...]) -> Trace:
+    return state.network.trace(state.data.encode(np.array([probe])))
+
+
+@lru_cache(maxsize=1)
+def _sampled(state: ExperimentState) -> Trace:
+    X = state.data.train.X
+    most_rows = max(fewest_rows(state.network), int(SAMPLE_SECONDS / state.network.cost))
+    stride = ceil(len(X) / most_rows)
+    return state.network.trace(X[::stride])
+
+
+@lru_cache(maxsize=1)
+def _grid(state: ExperimentState, section: Section) -> DecisionGrid:
+    return DecisionGrid(state, section)

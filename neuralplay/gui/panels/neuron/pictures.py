@@ -4,7 +4,6 @@ from functools import partial
 from typing import Literal
 
 import numpy as np
-from PySide6.QtGui import QColor
 
 from neuralplay.analysis.places import FilterMaps, place_of
 from neuralplay.core.arrays import Array
@@ -13,7 +12,7 @@ from neuralplay.experiment.stepper import Stage
 from neuralplay.experiment.weight import Weight, is_filter, weight_name
 from neuralplay.gui.panels.neuron.grid import Cells
 from neuralplay.gui.plotting import shading
-from neuralplay.gui.plotting.pictures import OPAQUE, is_ink
+from neuralplay.gui.plotting.pictures import is_ink
 from neuralplay.gui.plotting.shading import Pixels
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.style import theme
@@ -145,24 +144,18 @@ def _signed(values: Array, largest: float | None = None) -> Pixels:
 
 
 def _grey(values: Array, largest: float) -> Pixels:
-    return _mixed(theme.colors.ink, STRENGTH * np.abs(_shares(values, largest)))
+    return shading.toward(theme.colors.ink, STRENGTH * np.abs(_shares(values, largest)))
 
 
 def _as_light(values: Array, largest: float) -> Pixels:
     """In a photo, a larger number is a brighter pixel."""
-    levels = np.round(255 * np.abs(_shares(values, largest))).astype(np.uint32)  # float32 cannot hold a whole colour
-    return np.asarray(levels * sum(shading.PLACE_VALUES[:3]) + OPAQUE)
+    levels = 255 * np.abs(_shares(values, largest))
+    return shading.opaque(np.stack([levels] * 3, axis=-1))
 
 
 def _gradient_colors(values: Array) -> Pixels:
     """Violet above 0, and orange below. The square root lets the small ones be seen."""
     amounts = np.sqrt(np.abs(_shares(values)))
-    return np.where(values > 0, _mixed(theme.colors.gradient, amounts), _mixed(theme.colors.negative, amounts))
-
-
-def _mixed(color: str, amounts: Array) -> Pixels:
-    """From the background at 0 to the colour at 1."""
-    background = np.array(QColor(theme.colors.well).getRgb())
-    full = np.array(QColor(color).getRgb())
-    mixed = background + (full - background) * amounts[..., None]
-    return np.asarray(mixed.round() @ shading.PLACE_VALUES, dtype=np.uint32)
+    return np.where(
+        values > 0, shading.toward(theme.colors.gradient, amounts), shading.toward(theme.colors.negative, amounts)
+    )

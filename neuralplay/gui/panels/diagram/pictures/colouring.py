@@ -1,7 +1,5 @@
 """From a column's numbers to the colours of its cells."""
 
-from functools import cache
-
 import numpy as np
 from PySide6.QtGui import QColor
 
@@ -10,7 +8,7 @@ from neuralplay.gui.panels.diagram.pictures import numbers
 from neuralplay.gui.panels.diagram.pictures.columns import TileColumn
 from neuralplay.gui.panels.diagram.pictures.forms import Role
 from neuralplay.gui.plotting import shading
-from neuralplay.gui.plotting.shading import LEVELS, PLACE_VALUES, Pixels
+from neuralplay.gui.plotting.shading import Pixels
 from neuralplay.gui.plotting.weight_pictures import TINY, by_largest, is_colour, laid_out, weight_grid, weight_pixels
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.style import theme
@@ -61,13 +59,4 @@ def _gradient_pixels(frame: Frame, layer: int, neurons: slice) -> Pixels:
 
 
 def _violet(amounts: Array) -> Pixels:
-    """From the background at 0 to the colour of gradients at 1."""
-    return _violet_ramp(theme.colors).take((amounts * (LEVELS - 1)).astype(np.intp))
-
-
-@cache
-def _violet_ramp(colors: theme.Colors) -> Pixels:
-    background = np.array(QColor(colors.well).getRgb())
-    violet = np.array(QColor(colors.gradient).getRgb())
-    mixed = np.linspace(background, violet, LEVELS)  # (LEVELS, 4)
-    return np.asarray(mixed.round() @ PLACE_VALUES, np.uint32)
+    return shading.toward(theme.colors.gradient, amounts)
