@@ -7,7 +7,7 @@ import re
 import sys
 import traceback
 import warnings
-from collections import Counter
+from collections import Counter, deque
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -41,6 +41,7 @@ from neuralplay.gui.app import application, event_loop_settings
 from neuralplay.gui.main_window import MainWindow
 from neuralplay.gui.plotting.plot import Plot
 from neuralplay.gui.widgets.text import Readout
+from tests.formats.picture_files import bars, write_folder
 from tests.gui.monkey_situations import SITUATIONS
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -98,6 +99,7 @@ QT_CONTROLS = (
     QTabBar,
     QSplitterHandle,
 )
+MOST_ACTIONS_IN_A_DIALOG = 200
 HANDLERS = {"mousePressEvent", "mouseReleaseEvent", "keyPressEvent", "wheelEvent", "contextMenuEvent"}
 
 
@@ -120,7 +122,10 @@ class Monkey:
         self.random = random.Random(seed)
         self.folder = folder
         self.log = []
+        self._dialogs_seen = deque([None], maxlen=MOST_ACTIONS_IN_A_DIALOG)  # the modal one at each action, if any
         self.used = Counter()  # by the class of control, or the name of the command
+        write_folder(folder / "folder", *bars(12))
+        (folder / "file.csv").write_text(PASTES[0], "utf-8")
 
     def unused(self):
         """The commands, and our own classes of control, that it has not reached."""
@@ -146,6 +151,8 @@ class Monkey:
             self._act_in_window()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QTest.qWait(self.random.choice([0, 0, 1, 5, 18]))
+        self._dialogs_seen.append(modal)
+        assert modal is None or set(self._dialogs_seen) != {modal}, "stuck in a dialog"
         assert not (bad := [text for text in self._texts() if re.search(r"\b(nan|inf)\b", text, re.I)]), bad
 
     def _act_in_dialog(self, dialog):
@@ -227,13 +234,16 @@ class Monkey:
             popup.close()
 
     def _answer_file(self, dialog):
-        files = sorted(self.folder.glob("f*"))
-        saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
-        if saving or files:
-            path = self.folder / f"f{len(self.log)}" if saving else self.random.choice(files)
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-        self.log.append("file")
-        dialog.accept() if saving or files else dialog.reject()
+        """A file of the wrong kind may be refused by the dialog itself, which is then cancelled."""
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            path = self.folder / f"f{len(self.log)}"
+        else:
+            path = self.random.choice(sorted(self.folder.glob("f*")))
+        self.log.append(f"file {path.name}")
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        if dialog.isVisible():
+            dialog.reject()
 
     def _use(self, root):
         """One of the controls in a window or a menu. Half of the time, a rare class is as likely as a common one."""

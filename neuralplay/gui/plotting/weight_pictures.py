@@ -5,12 +5,12 @@ from math import ceil, sqrt
 import numpy as np
 
 from neuralplay.analysis.linear import folded_matrix
-from neuralplay.core.arrays import Array, Indices, Shape
+from neuralplay.core.arrays import Array, Indices
 from neuralplay.core.network import Network
 from neuralplay.gui.plotting import shading
+from neuralplay.gui.plotting.mosaic import GAP, mosaic_of
 from neuralplay.gui.plotting.shading import Pixels
 
-GAP = -1  # in place of a weight's index, between two channels
 CLEAR = 0  # a pixel that lets the background through
 TINY = 1e-30  # in place of a 0 to divide by
 
@@ -25,7 +25,8 @@ def weight_grid(network: Network, layer: int) -> Indices:
     channels, size, _size = network.layout.weight_shape(layer)
     if is_colour(network, layer):
         channels = 1
-    return _mosaic((channels, size, size))
+    side = ceil(sqrt(channels))
+    return mosaic_of((channels, size, size), across=side, down=side)
 
 
 def weight_pixels(network: Network, layer: int, neurons: slice) -> Pixels:
@@ -48,18 +49,6 @@ def laid_out(pixels: Pixels, grid: Indices) -> Pixels:
     pictures = pixels.take(grid, axis=1)
     pictures[:, grid == GAP] = CLEAR
     return pictures
-
-
-def _mosaic(shape: Shape) -> Indices:
-    """The channels lie in a square, in reading order, with a line of gaps between them."""
-    channels, size, _size = shape
-    across = ceil(sqrt(channels))
-    pitch = size + 1
-    grid = np.full((across * pitch - 1, across * pitch - 1), GAP)
-    for channel, indices in enumerate(np.arange(channels * size * size).reshape(shape)):
-        row, column = divmod(channel, across)
-        grid[row * pitch : row * pitch + size, column * pitch : column * pitch + size] = indices
-    return grid
 
 
 def _colours(shades: Array) -> Pixels:

@@ -8,10 +8,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from neuralplay.experiment.edits.filters import filter_params, set_filter_frozen
 from neuralplay.experiment.edits.layers import remove_neuron
 from neuralplay.experiment.edits.weights import set_cut, set_frozen, set_weight
 from neuralplay.experiment.state import INPUTS, Node
-from neuralplay.experiment.weight import Weight
+from neuralplay.experiment.weight import Weight, is_filter
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.view_state import ViewState
@@ -60,12 +61,8 @@ def offer(
     """Open a menu of what can be done to a neuron, a weight or both."""
     menu = QMenu(canvas)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    is_filter = node is not None and 0 <= node.layer < len(frame.network.convolutions)
-    if node and is_filter:
-        _add_filter_actions(menu, session, frame, node)
-    if node and _can_remove(frame, node):
-        text = _("Remove this filter") if is_filter else _("Remove this neuron")
-        menu.addAction(text, lambda: session.edit(remove_neuron, node.layer, node.neuron))
+    if node and node.layer != INPUTS:
+        _add_neuron_actions(menu, session, frame, node)
     if weight:
         _add_weight_actions(menu, session, frame, frame.network.index(*weight))
     if menu.isEmpty():
@@ -74,14 +71,14 @@ def offer(
         menu.popup(at)
 
 
-def _add_filter_actions(menu: QMenu, session: Session, frame: Frame, node: Node) -> None:
-    if "locks" in frame.hidden_controls:
-        return
-    first = frame.network.index(*node, 0)
-    params = slice(first, first + frame.network.weight_count(node.layer) + 1)
-    is_frozen = bool(frame.now.frozen[params].all())
-    text = _("Let this filter learn") if is_frozen else _("Freeze this filter")
-    menu.addAction(text, lambda: session.edit(set_frozen, params, not is_frozen))
+def _add_neuron_actions(menu: QMenu, session: Session, frame: Frame, node: Node) -> None:
+    if is_filter(frame.network, node) and "locks" not in frame.hidden_controls:
+        is_frozen = bool(frame.now.frozen[filter_params(frame.network, node)].all())
+        text = _("Let this filter learn") if is_frozen else _("Freeze this filter")
+        menu.addAction(text, lambda: session.edit(set_filter_frozen, node, not is_frozen))
+    if _can_remove(frame, node):
+        text = _("Remove this filter") if is_filter(frame.network, node) else _("Remove this neuron")
+        menu.addAction(text, lambda: session.edit(remove_neuron, node.layer, node.neuron))
 
 
 def _add_weight_actions(menu: QMenu, session: Session, frame: Frame, param: int) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
 
 from neuralplay.core.settings import MAX_HIDDEN_LAYERS
 from neuralplay.gui.panels.diagram.canvas import DiagramCanvas
-from neuralplay.gui.panels.diagram.layer_control import Form, LayerControl
+from neuralplay.gui.panels.diagram.layer_control import Arrangement, LayerControl
 from neuralplay.gui.panels.diagram.layer_menu import insertions
 from neuralplay.gui.panels.diagram.parts import ColumnHead
 from neuralplay.gui.panels.diagram.pictures.canvas import PictureCanvas
@@ -123,9 +123,8 @@ class DiagramEditor(Panel):
         for control, heading in zip(controls, headings[1:], strict=True):
             _centre(control, heading.centre, top)
         output = controls[-1]
-        output.move(
-            min(output.x(), max(width, self.canvas.width()) - output.width()), top
-        )  # it may be wider than its margin
+        last_x = max(width, self.canvas.width()) - output.width()  # it may be wider than its margin
+        output.move(min(output.x(), last_x), top)
 
         # The layers' menus can insert one too, so the buttons give way to the titles and the controls.
         neighbours = [*self._titles[:column_count], *controls]
@@ -143,11 +142,11 @@ class DiagramEditor(Panel):
         self._strip.setFixedHeight(top + tallest + 4)
 
     def _fit_controls(self, frame: Frame, controls: list[LayerControl]) -> None:
-        """Give them the fullest form that fits."""
-        room_beside: dict[Form, int] = {"wide": 28, "stacked": 6, "activation": 6, "count": 0}
-        for form, room in room_beside.items():
+        """Give them the fullest arrangement that fits."""
+        room_beside: dict[Arrangement, int] = {"wide": 28, "stacked": 6, "activation": 6, "count": 0}
+        for arrangement, room in room_beside.items():
             for control in controls:
-                control.display(frame, form)
+                control.display(frame, arrangement)
             if self.canvas.has_room_for([control.width() for control in controls], theme.px(room), self.width()):
                 return
 

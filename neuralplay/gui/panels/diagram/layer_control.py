@@ -24,7 +24,7 @@ from neuralplay.text.numbers import read_count
 from neuralplay.text.translation import _
 
 # From the widest to the narrowest: the count beside the activation; above it; the activation alone; the count alone.
-Form = Literal["wide", "stacked", "activation", "count"]
+Arrangement = Literal["wide", "stacked", "activation", "count"]
 
 
 class Counting(NamedTuple):
@@ -78,13 +78,13 @@ class LayerControl(QFrame):
         self._box = row(self._counter, self.activation, spacing=0, margin=1, parent=self)
         self.can_count = False  # whether the number of neurons may be changed
 
-    def display(self, frame: Frame, form: Form) -> None:
+    def display(self, frame: Frame, arrangement: Arrangement) -> None:
         layer = frame.network.layers[self._index]
         hidden = frame.hidden_controls
         is_output = self._index == len(frame.network.layers) - 1
         is_count_hidden = "neurons" in hidden or f"neurons{self._index + 1}" in hidden
         self.can_count = not is_output and not is_count_hidden
-        self._counter.setVisible(self.can_count and form in ("wide", "stacked"))
+        self._counter.setVisible(self.can_count and arrangement in ("wide", "stacked"))
         is_removable = not is_output and "layers" not in hidden
         self.fewer.setEnabled(is_removable or layer.neurons > 1)
         self._name_counter(LAYER_COUNTING[type(layer)]())
@@ -98,14 +98,16 @@ class LayerControl(QFrame):
         self.activation.setEnabled(has_entries)
         self.activation.setVisible(has_entries or "outline" not in hidden)
         texts = {"activation": activation, "count": str(layer.neurons)}
-        self.activation.setText(texts.get(form, words.settings(layer)))
+        self.activation.setText(texts.get(arrangement, words.settings(layer)))
         self.activation.setAccessibleName(name)
         self.activation.setToolTip(
             tip(name, _("This layer's menu. The activation turns each neuron's sum into its output."))
         )
-        self.activation.setFont(theme.font(12 if form == "wide" else 11))
+        self.activation.setFont(theme.font(12 if arrangement == "wide" else 11))
 
-        self._box.setDirection(QBoxLayout.Direction.LeftToRight if form == "wide" else QBoxLayout.Direction.TopToBottom)
+        self._box.setDirection(
+            QBoxLayout.Direction.LeftToRight if arrangement == "wide" else QBoxLayout.Direction.TopToBottom
+        )
         self._box.activate()
         self.resize(self.sizeHint())
 

@@ -10,15 +10,15 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from neuralplay.core.arrays import Array, Indices, Mask, Shape
+from neuralplay.core.arrays import Array, Indices, Mask
 from neuralplay.gui.plotting import shading
+from neuralplay.gui.plotting.mosaic import GAP, mosaic_of
 from neuralplay.gui.plotting.shading import Pixels
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.snowflake import paint_snowflake
 from neuralplay.gui.widgets.text import CENTRE, tip
 from neuralplay.text.numbers import format_fine
 
-GAP = -1  # in a mosaic, between two channels
 MOST_IN_A_ROW = 3  # channels. More are laid out in a square.
 CAPTION_HEIGHT = 17
 CAPTION_FONT = 11
@@ -131,7 +131,9 @@ class NumberGrid(QWidget):
 
     @property
     def _mosaic(self) -> Indices:
-        return _mosaic(self.cells.values.shape)
+        channels = len(self.cells.values)
+        across = channels if channels <= MOST_IN_A_ROW else ceil(sqrt(channels))
+        return mosaic_of(self.cells.values.shape, across)
 
     @property
     def _area(self) -> QRectF:
@@ -235,21 +237,6 @@ class NumberGrid(QWidget):
         shrink = min(1, width / max(1, QFontMetricsF(font).horizontalAdvance(text)))
         font.setPixelSize(max(1, int(font.pixelSize() * shrink)))
         return font
-
-
-@lru_cache(maxsize=16)
-def _mosaic(shape: Shape) -> Indices:
-    """The channels side by side: for each row and column of the whole, the index of the cell there, or GAP."""
-    channels, height, width = shape
-    across = channels if channels <= MOST_IN_A_ROW else ceil(sqrt(channels))
-    down = ceil(channels / across)
-    mosaic = np.full((down * (height + 1) - 1, across * (width + 1) - 1), GAP)
-    for channel, indices in enumerate(np.arange(channels * height * width).reshape(shape)):
-        row, column = divmod(channel, across)
-        top = row * (height + 1)
-        left = column * (width + 1)
-        mosaic[top : top + height, left : left + width] = indices
-    return mosaic
 
 
 @lru_cache(maxsize=512)

@@ -8,17 +8,16 @@ from PySide6.QtGui import QColor, QPainter
 
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.experiment.state import Node
+from neuralplay.gui.panels.diagram.captions import RIGHT_UNCLIPPED
 from neuralplay.gui.panels.diagram.pictures import numbers
 from neuralplay.gui.panels.diagram.pictures.columns import TileColumn
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.style import theme
-from neuralplay.gui.widgets.text import RIGHT
 from neuralplay.text.numbers import format_brief, format_fixed
 
 CORNER = 3  # pixels
 PADDING = 4
 NOTABLE = 0.02  # the number on a shorter bar than this is paler
-RIGHT_UNCLIPPED = int(RIGHT) | int(Qt.TextFlag.TextDontClip)
 
 
 class Bar(NamedTuple):

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from neuralplay.core.network import Network
 from neuralplay.experiment.cell import nearest_cell
 from neuralplay.experiment.state import INPUTS, Node
+from neuralplay.experiment.weight import is_filter
 from neuralplay.gui.panels.diagram import commands
 from neuralplay.gui.panels.diagram.painting import paint_focus_ring
 from neuralplay.gui.panels.diagram.parts import ColumnHead
@@ -247,7 +248,7 @@ class PictureCanvas(QWidget):
 
 
 def _with_next_place(network: Network, move: tuple[int, int], view: ViewState) -> ViewState:
-    if view.selected.layer >= len(network.convolutions):
+    if not is_filter(network, view.selected):
         return view
     cell = nearest_cell(network, view.selected, view.place)
     down, across = move

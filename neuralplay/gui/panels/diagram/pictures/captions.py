@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from neuralplay.gui.panels.diagram.pictures.forms import Role
+from neuralplay.gui.panels.diagram.pictures.forms import TileRole
 from neuralplay.gui.panels.diagram.pictures.numbers import shows_gradients
 from neuralplay.gui.session.frame import Frame
 from neuralplay.text.translation import _, ngettext
@@ -18,7 +18,7 @@ def input_captions(frame: Frame) -> list[str]:
     return [size]
 
 
-def convolution_captions(frame: Frame, layer: int, roles: Collection[Role]) -> list[str]:
+def convolution_captions(frame: Frame, layer: int, roles: Collection[TileRole]) -> list[str]:
     network = frame.network
     convolution = network.convolutions[layer]
     _filters, height, width = convolution.sum_shape(network.layout.shapes[layer])
@@ -48,7 +48,7 @@ def convolution_captions(frame: Frame, layer: int, roles: Collection[Role]) -> l
     return wordings
 
 
-def dense_captions(frame: Frame, layer: int, roles: Collection[Role]) -> list[str]:
+def dense_captions(frame: Frame, layer: int, roles: Collection[TileRole]) -> list[str]:
     if shows_gradients(frame, layer):
         return ["|∂E/∂w|, |δ|", "|δ|"] if "weights" in roles else ["|δ|"]
     if "weights" in roles:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from neuralplay.core.arrays import Array
 from neuralplay.gui.panels.diagram.pictures import numbers
 from neuralplay.gui.panels.diagram.pictures.columns import TileColumn
-from neuralplay.gui.panels.diagram.pictures.forms import Role
+from neuralplay.gui.panels.diagram.pictures.forms import TileRole
 from neuralplay.gui.plotting import shading
 from neuralplay.gui.plotting.shading import Pixels
 from neuralplay.gui.plotting.weight_pictures import TINY, by_largest, is_colour, laid_out, weight_grid, weight_pixels
@@ -17,7 +17,7 @@ MOST_BOOST = 2  # a faint map is drawn up to this many times as strongly as the 
 PALEST_DELTA = 0.2  # the strength of the smallest δ that is not 0
 
 
-def tile_pixels(frame: Frame, column: TileColumn, role: Role) -> Pixels:
+def tile_pixels(frame: Frame, column: TileColumn, role: TileRole) -> Pixels:
     """The pictures of a column's tiles that have this role, (neurons on show, side, side)."""
     layer = column.layer
     shown = slice(column.shown.start, column.shown.stop)
@@ -32,7 +32,7 @@ def tile_pixels(frame: Frame, column: TileColumn, role: Role) -> Pixels:
     return shading.signed(shades)
 
 
-def _shades(values: Array, role: Role) -> Array:
+def _shades(values: Array, role: TileRole) -> Array:
     """From −1 to 1, by the size of the layer's largest value."""
     values = np.nan_to_num(values)
     peaks = np.abs(values).max(axis=(1, 2), keepdims=True)
@@ -42,7 +42,7 @@ def _shades(values: Array, role: Role) -> Array:
     return np.asarray(values / np.maximum(peaks, largest / MOST_BOOST))
 
 
-def _delta_pixels(frame: Frame, layer: int, role: Role) -> Pixels:
+def _delta_pixels(frame: Frame, layer: int, role: TileRole) -> Pixels:
     """Only a pool's winners get a δ. Those whose δ is 0 all the same are marked in grey."""
     sizes = np.abs(_shades(numbers.deltas(frame, layer, role), role))
     pixels = _violet(np.where(sizes > 0, PALEST_DELTA + (1 - PALEST_DELTA) * sizes, 0))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from neuralplay.core.arrays import Indices
 from neuralplay.experiment.cell import Region
 from neuralplay.gui.panels.diagram.pictures.fitting import BAR_ROLES, Fit
-from neuralplay.gui.panels.diagram.pictures.forms import Role
+from neuralplay.gui.panels.diagram.pictures.forms import TileRole
 from neuralplay.gui.plotting.shading import Pixels
 from neuralplay.gui.plotting.weight_pictures import CLEAR
 from neuralplay.gui.style import theme
@@ -108,7 +108,7 @@ class TileColumn:
                 first += tiles.cells**2
         return numbers
 
-    def _place_tiles(self) -> dict[Role, Tiles]:
+    def _place_tiles(self) -> dict[TileRole, Tiles]:
         fit = self.fit
         tiles = {}
         left = 0

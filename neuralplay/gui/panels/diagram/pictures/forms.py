@@ -6,7 +6,7 @@ from neuralplay.core.network import Network
 from neuralplay.gui.plotting.weight_pictures import weight_grid
 from neuralplay.gui.style import theme
 
-Role = Literal["input", "weights", "map", "pooled", "cell", "name", "bar"]
+TileRole = Literal["input", "weights", "map", "pooled", "cell", "name", "bar"]
 
 SMALL_SHARE = 0.55  # of a map's side, that its filter and its pooled map have
 SMALLEST_WEIGHT = 2.4  # of a cell of a later layer's filter
@@ -18,7 +18,7 @@ LARGEST_BAR = 30
 class Part(NamedTuple):
     """One of the tiles that stand side by side for a neuron."""
 
-    role: Role
+    role: TileRole
     cells: int  # along its side
     share: float = 1.0  # its width, as a share of the neuron's height
 

@@ -8,7 +8,7 @@ from neuralplay.core.network import Network
 from neuralplay.experiment.state import INPUTS, Node
 from neuralplay.gui.panels.diagram.pictures.columns import TileColumn
 from neuralplay.gui.panels.diagram.pictures.fitting import Fit, best_within, ladder
-from neuralplay.gui.panels.diagram.pictures.forms import Role, Room, input_forms
+from neuralplay.gui.panels.diagram.pictures.forms import Room, TileRole, input_forms
 from neuralplay.gui.panels.diagram.pictures.kinds import LAYER_DRAWINGS
 from neuralplay.gui.style import theme
 
@@ -26,7 +26,7 @@ class CellHit(NamedTuple):
     """One cell of one tile."""
 
     node: Node
-    role: Role
+    role: TileRole
     row: int
     column: int
 

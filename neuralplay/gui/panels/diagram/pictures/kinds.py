@@ -6,13 +6,13 @@ from typing import NamedTuple
 from neuralplay.core.layers import Conv, Dense, Layer
 from neuralplay.core.network import Network
 from neuralplay.gui.panels.diagram.pictures import captions, forms
-from neuralplay.gui.panels.diagram.pictures.forms import Form, Role, Room
+from neuralplay.gui.panels.diagram.pictures.forms import Form, Room, TileRole
 from neuralplay.gui.session.frame import Frame
 
 
 class LayerDrawing(NamedTuple):
     forms: Callable[[Network, int, Room], list[Form]]  # the plainest comes first
-    captions: Callable[[Frame, int, Collection[Role]], list[str]]  # the longest comes first
+    captions: Callable[[Frame, int, Collection[TileRole]], list[str]]  # the longest comes first
 
 
 LAYER_DRAWINGS: dict[type[Layer], LayerDrawing] = {

@@ -5,7 +5,7 @@ import numpy as np
 from neuralplay.core.activations import activate
 from neuralplay.core.arrays import Array, Mask
 from neuralplay.experiment.stepper import Stage
-from neuralplay.gui.panels.diagram.pictures.forms import Role
+from neuralplay.gui.panels.diagram.pictures.forms import TileRole
 from neuralplay.gui.session.frame import Frame
 
 
@@ -27,7 +27,7 @@ def picture_row(frame: Frame) -> Array:
     return np.asarray(frame.probed.inputs[frame.column] * preparation.scale + preparation.centre)
 
 
-def activations(frame: Frame, layer: int, role: Role) -> Array:
+def activations(frame: Frame, layer: int, role: TileRole) -> Array:
     """(neurons, side, side). A dense neuron is a map of one cell."""
     buffers = frame.probed.layers[layer]
     if buffers.maps is None:
@@ -37,7 +37,7 @@ def activations(frame: Frame, layer: int, role: Role) -> Array:
     return activate(frame.network.layers[layer], buffers.maps.s[..., frame.column])
 
 
-def deltas(frame: Frame, layer: int, role: Role) -> Array:
+def deltas(frame: Frame, layer: int, role: TileRole) -> Array:
     """(neurons, side, side)."""
     buffers = frame.probed.layers[layer]
     if buffers.maps is None:

@@ -67,9 +67,8 @@ def _paint_caption(painter: QPainter, frame: Frame, box: QRectF, column: TileCol
         color = theme.colors.gradient if numbers.shows_gradients(frame, column.layer) else theme.colors.muted
     metrics = painter.fontMetrics()
     painter.setPen(QColor(color))
-    painter.drawText(
-        box, CENTRE, next((text for text in wordings if metrics.horizontalAdvance(text) <= box.width()), "")
-    )
+    fitting = (text for text in wordings if metrics.horizontalAdvance(text) <= box.width())
+    painter.drawText(box, CENTRE, next(fitting, ""))
 
 
 def _paint_arrow(painter: QPainter, frame: Frame, before: TileColumn, column: TileColumn, length: float) -> None:

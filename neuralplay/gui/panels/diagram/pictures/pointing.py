@@ -6,11 +6,13 @@ import numpy as np
 
 from neuralplay.experiment.cell import Cell, nearest_cell
 from neuralplay.experiment.state import INPUTS, Node
-from neuralplay.experiment.weight import Weight
+from neuralplay.experiment.weight import Weight, is_filter
 from neuralplay.gui.panels.diagram.descriptions import describe_neuron, describe_weight
 from neuralplay.gui.panels.diagram.pictures import numbers
+from neuralplay.gui.panels.diagram.pictures.forms import TileRole
 from neuralplay.gui.panels.diagram.pictures.geometry import CellHit
-from neuralplay.gui.plotting.weight_pictures import GAP, is_colour, weight_grid
+from neuralplay.gui.plotting.mosaic import GAP
+from neuralplay.gui.plotting.weight_pictures import is_colour, weight_grid
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.view_state import ViewState
 from neuralplay.text.numbers import format_brief
@@ -27,7 +29,7 @@ def cell_of(frame: Frame, hit: CellHit) -> Cell | None:
         four = numbers.pool_winners(frame, hit.node.layer)[hit.node.neuron, top : top + 2, left : left + 2]
         down, across = divmod(int(four.argmax()), 2)
         return Cell(hit.node, top + down, left + across)
-    if hit.node.layer < len(frame.network.convolutions):
+    if is_filter(frame.network, hit.node):
         return None
     return Cell(hit.node, 0, 0)
 
@@ -52,7 +54,7 @@ def selecting(frame: Frame, hit: CellHit, view: ViewState) -> ViewState:
     if hit.node.layer == INPUTS:
         return _selecting_pixel(frame, hit, view)
     view = replace(view, selected=hit.node, source=None)
-    if hit.node.layer >= len(frame.network.convolutions):
+    if not is_filter(frame.network, hit.node):
         return view
     if cell := cell_of(frame, hit):
         return replace(view, place=(cell.row, cell.column))
@@ -81,8 +83,7 @@ def describe(frame: Frame, hit: CellHit) -> list[str]:
         return [text.format(row=hit.row + 1, column=hit.column + 1, value=value)]
     if hit.role in ("map", "pooled"):
         return [frame.now.title(hit.node), _describe_map_cell(frame, hit)]
-    is_filter = hit.node.layer < len(frame.network.convolutions)
-    lines = [frame.now.title(hit.node) if is_filter else describe_neuron(frame, hit.node)]
+    lines = [frame.now.title(hit.node) if is_filter(frame.network, hit.node) else describe_neuron(frame, hit.node)]
     if weight := weight_of(frame, hit):
         lines.append(describe_weight(frame, weight))
         if numbers.shows_gradients(frame, weight.layer):
@@ -95,8 +96,8 @@ def describe_selection(frame: Frame) -> list[str]:
     """For a screen reader."""
     view = frame.view
     cell = nearest_cell(frame.network, view.selected, view.place)
-    is_filter = cell.node.layer < len(frame.network.convolutions)
-    lines = describe(frame, CellHit(cell.node, "map" if is_filter else "cell", cell.row, cell.column))
+    role: TileRole = "map" if is_filter(frame.network, cell.node) else "cell"
+    lines = describe(frame, CellHit(cell.node, role, cell.row, cell.column))
     if view.source is not None:
         lines.append(describe_weight(frame, view.weight))
     return lines
