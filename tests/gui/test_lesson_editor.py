@@ -1,8 +1,11 @@
 """The lesson editor, and presenting what it writes."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMessageBox
+from shiboken6 import isValid
 
 import neuralplay as npl
 from neuralplay.course.lessons import lesson_from
@@ -164,6 +167,25 @@ def test_an_unsaved_lesson_outlasts_the_window_and_a_change_of_theme(launch):
     again.click(again.window.teaching.editor.new)
     assert "not saved" in question(again).text()
     assert outline(again) == ["1. Not saved"]
+
+
+def test_a_save_that_is_under_way_outlasts_a_change_of_theme(launch, tmp_path):
+    (own := tmp_path / "own.toml").write_text(LESSON)
+    ui = launch("xor")
+    ui.command("edit_lesson")
+    old_editor = ui.window.teaching.editor
+    drop(ui, old_editor, own)
+    add_step(ui, "Saved")
+    disk_is_free = threading.Event()
+    old_editor._draft.worker.start(lambda: disk_is_free.wait(30), lambda _result: None)
+    old_editor.save.click()
+    ui.window.choose(theme="light")
+    ui.until(lambda: ui.window.teaching.editor is not old_editor)
+    ui.qtbot.wait(20)
+    disk_is_free.set()
+    ui.settle()
+    assert "Saved" in own.read_text()
+    ui.until(lambda: not isValid(old_editor))
 
 
 def test_saving_loses_neither_comments_nor_answers_unasked(launch, tmp_path):

@@ -53,6 +53,10 @@ class Worker(QObject):
         self._patience.start()
         self._started.emit(work)
 
+    def after_jobs(self, then: Callable[[], object]) -> None:
+        """Call `then` once the results of all the jobs so far have been delivered."""
+        self.start(lambda: None, lambda _none: then())
+
     def discard(self) -> None:
         """Let the jobs run out, and ignore their results."""
         self._pending = deque(None for _job in self._pending)

@@ -64,8 +64,8 @@ class Teaching(QObject):
     def renew(self, playground: Playground) -> None:
         """After a change of language, theme or text size."""
         self._playground = playground
-        was_editing = _drop(self.editor)
-        was_marking = _drop(self.marking)
+        was_editing = self._draft and _drop(self.editor, self._draft.worker)
+        was_marking = self._marker and _drop(self.marking, self._marker.worker)
         self.editor = None
         self.marking = None
         if was_editing:
@@ -89,11 +89,11 @@ def _bring_up(dialog: QDialog) -> None:
     dialog.activateWindow()
 
 
-def _drop(dialog: QDialog | None) -> bool:
-    """Returns whether it was on show."""
+def _drop(dialog: QDialog | None, worker: Worker) -> bool:
+    """Returns whether it was on show. It lives on out of sight until the jobs that it began have answered."""
     if dialog is None:
         return False
     was_visible = dialog.isVisible()
     dialog.hide()
-    dialog.deleteLater()
+    worker.after_jobs(dialog.deleteLater)
     return was_visible
