@@ -172,6 +172,7 @@ def test_panels_only_ask_the_session_for_things_and_never_read_it():
         "open_example",
         "pin",
         "hold",
+        "edit_then",
         "rewind",
         "set_pacing",
         "set_view",
