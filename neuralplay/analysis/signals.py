@@ -19,7 +19,6 @@ from neuralplay.experiment.state import ExperimentState
 
 SAMPLE_SECONDS = 5e-4  # that the sample pass may take
 FEWEST_PASS_ROWS = 64
-MOST_PASS_NUMBERS = 2**24  # which allows fewer rows than that only if the convolutions are huge
 FLAT_SLOPE = 0.1  # as a share of the slope at z = 0
 TWIN_TOLERANCE = {"float64": 1e-6, "float32": 1e-3}  # by which rounding may part equal weights
 SAMPLED_ROWS = 300  # by which the data is judged
@@ -36,8 +35,7 @@ def sample_pass(state: ExperimentState) -> Trace:
     task = state.task
     network = state.network
     affordable_rows = max(FEWEST_PASS_ROWS, int(SAMPLE_SECONDS / network.cost))
-    rows_that_fit = max(2, MOST_PASS_NUMBERS // network.layout.numbers)
-    stride = ceil(len(task.X) / min(affordable_rows, rows_that_fit))
+    stride = ceil(len(task.X) / min(affordable_rows, network.rows_that_fit))
     X = task.X[::stride]
     layers = tuple(layer.but(dropout=0.0) if layer.dropout else layer for layer in network.layers)
     trace = Trace(layout_of(network.input_shape, layers), network.params, len(X), is_training=state.batch_size > 1)

@@ -31,7 +31,7 @@ from neuralplay.formats.projects import nplay
 from neuralplay.formats.tables.options import TableOptions
 from neuralplay.sources import is_project, is_table
 from neuralplay.text.numbers import format_brief, format_percent
-from neuralplay.text.translation import _, terminal_language, use_language
+from neuralplay.text.translation import _, ngettext, terminal_language, use_language
 
 SOURCE = "A data set or example (xor, circle, spiral, iris, mnist…), a .nplay project, a lesson, a table, a folder of pictures or of IDX files, or a Playground link."
 VARIED_NAMES = ", ".join(name for name in OPTIONS if name != "seed")  # the runs vary the seed
@@ -252,7 +252,11 @@ def _summary(project: Project) -> dict[str, object]:
 def _in_words(project: Project) -> str:
     now = project.now
     scores = project.scores
-    title = _("{title}: a {shape} network for “{target}”, after {epochs:,} epochs").format(
+    title = ngettext(
+        "{title}: a {shape} network for “{target}”, after {epochs:,} epoch",
+        "{title}: a {shape} network for “{target}”, after {epochs:,} epochs",
+        now.position.epoch,
+    ).format(
         title=now.data.title,
         shape="-".join(now.network.outline),
         target=", ".join(now.data.table.target_names),

@@ -57,26 +57,27 @@ class Filters:
         self.grad_W = buffers.grad_W
         self.x, self.grad_x, self.s, self.grad_s = maps.strips
         self.strip_grad_W = np.empty((*self.x.shape[:-1], self.W.shape[-2]), self.W.dtype)  # transposed
-        self.find_grad_W = when_convenient(self._find_grad_W, site, multiplications=self.x.size * self.W.shape[-2])
+        self.find_grad_W = when_convenient(_find_grad_W, site, multiplications=self.x.size * self.W.shape[-2])
 
     def forward(self) -> None:
         in_pieces(self._find_sums, STRIPS, self.x, self.s)
 
     def backward(self) -> None:
-        self.find_grad_W()
+        self.find_grad_W(self.x, self.grad_s, self.strip_grad_W, self.grad_W)
         if self.grad_x is not None:
             in_pieces(self._find_grad_x, STRIPS, self.grad_x, self.grad_s)
 
     def _find_sums(self, x: Array, s: Array) -> None:
         np.matmul(self.W, x, s)  # s = W x
 
-    def _find_grad_W(self) -> None:
-        """∂E/∂W = ∂E/∂s xᵀ, summed over all the places. Its transpose is quicker to find."""
-        in_pieces(np.matmul, STRIPS, self.x, self.grad_s.mT, self.strip_grad_W)
-        self.grad_W.mT[...] = self.strip_grad_W.sum(axis=STRIPS)
-
     def _find_grad_x(self, grad_x: Array, grad_s: Array) -> None:
         np.matmul(self.W.mT, grad_s, grad_x)  # ∂E/∂x = Wᵀ ∂E/∂s
+
+
+def _find_grad_W(x: Array, grad_s: Array, strip_grad_W: Array, grad_W: Array) -> None:
+    """∂E/∂W = ∂E/∂s xᵀ, summed over all the places. Its transpose is quicker to find."""
+    in_pieces(np.matmul, STRIPS, x, grad_s.mT, strip_grad_W)
+    grad_W.mT[...] = strip_grad_W.sum(axis=STRIPS)
 
 
 class Pool:

@@ -25,7 +25,8 @@ from neuralplay.validation import T, check_type, whole_number
 CHUNK_ELEMENTS = 2**18  # how many numbers to work on at a time: few enough for the processor's cache
 PASS_NUMBERS = 5 * CHUNK_ELEMENTS  # in a pass for evaluation, which leaves most of its arrays untouched
 FEWEST_ROWS = 64  # in such a pass
-MAX_PASS_NUMBERS = 2**28  # 2 GB
+AMPLE_PASS_NUMBERS = 2**24  # which allows fewer rows than that only if the convolutions are huge
+MAX_PASS_NUMBERS = 2**28  # 2 GB, for a batch of training
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -158,6 +159,12 @@ class Network:
         """How many rows one pass can take."""
         return MAX_PASS_NUMBERS // self.layout.numbers
 
+    @property
+    def rows_that_fit(self) -> int:
+        """The most for a pass that need not take a whole batch. It is two at least, so that they have a variance."""
+        runs = self.params.size // self.layout.size
+        return max(2, AMPLE_PASS_NUMBERS // (self.layout.numbers * runs))
+
     def split(self, flat: np.ndarray[Any, Any]) -> list[np.ndarray[Any, Any]]:
         """Anything with a value for each parameter, viewed as (neurons, inputs + 1) for each layer."""
         return self.layout.matrices(flat)
@@ -191,7 +198,7 @@ class Network:
         rows = X.shape[-2]
         z, a = np.empty((2, *runs, self.output.neurons, rows))
         at_a_time = max(FEWEST_ROWS, PASS_NUMBERS // (self.layout.numbers * prod(runs)))
-        at_a_time = max(1, min(at_a_time, rows))
+        at_a_time = max(1, min(at_a_time, rows, self.rows_that_fit))
         trace = Trace(self.layout, self.params, at_a_time)
         for first in range(0, rows, at_a_time):
             some = slice(first, first + at_a_time)

@@ -2,12 +2,15 @@
 
 import threading
 import time
+import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
 
 import neuralplay as npl
 from neuralplay.core import buffers, pieces
+from neuralplay.core.backprop import Trace
 from neuralplay.core.batches import Position
 from neuralplay.core.blas import BLAS_THREADS
 from neuralplay.core.settings import Learning
@@ -42,6 +45,27 @@ def test_the_update_waits_for_gradients_that_are_found_on_the_sideline(monkeypat
     monkeypatch.setattr(pieces, "_hand_over", hand_over_late)
     assert np.array_equal(trained("float64"), whole)
     assert handed_over
+
+
+def test_a_pass_is_freed_without_the_garbage_collector(monkeypatch):
+    """The window collects only every few seconds, and a pass may hold gigabytes."""
+    monkeypatch.setattr(buffers, "SIDELINE_PRODUCT", 0)
+    layers = [npl.Conv(2, 3, pool=2), npl.Conv(2, 2), npl.Dense(3, dropout=0.5, batch_norm=True), npl.Dense(1)]
+    network = npl.Network.of((1, 8, 8), layers)
+    trace = Trace(network.layout, network.params, 4, is_training=True, shift=1)
+    parts = [weakref.ref(part) for part in (*trace.operations, *trace.layers)]
+    del trace
+    assert [part() for part in parts] == [None] * len(parts)
+
+
+def test_huge_convolutions_are_evaluated_a_few_rows_at_a_time(monkeypatch):
+    network = npl.Network.of((1, 8, 8), [npl.Conv(16, 7, padding="same")] * 2 + [npl.Dense(1)])
+    monkeypatch.setattr("neuralplay.core.network.AMPLE_PASS_NUMBERS", 2 * network.layout.numbers)
+    tracemalloc.start()
+    network.predict(np.zeros((64, 64)))
+    _now, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 4 * network.layout.numbers * network.params.itemsize
 
 
 def test_products_in_strips_and_halves_differ_only_by_rounding(monkeypatch):

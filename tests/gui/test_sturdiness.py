@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QApplication,
     QComboBox,
+    QLabel,
     QLineEdit,
     QMessageBox,
     QScrollBar,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import delete
 
 from neuralplay.formats.projects import nplay
 from neuralplay.gui.crash_handler import reporting_errors
@@ -187,3 +189,13 @@ def test_no_english_is_left_in_the_korean_window(launch, source):
     finally:
         ui.window.choose(language="en")
         ui.qtbot.wait(20)
+
+
+def test_the_answer_for_a_widget_that_has_gone_is_dropped(launch):
+    ui = launch("and")
+    gone, present = QLabel(), QLabel()
+    for asker in gone, present:
+        ui.session.query(asker, lambda: "answer", asker.setText)
+    delete(gone)
+    ui.settle()
+    assert present.text() == "answer"

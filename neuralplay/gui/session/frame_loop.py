@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
+from shiboken6 import isValid
 
 from neuralplay.gui.session.worker import Worker
 
@@ -69,7 +70,12 @@ class FrameLoop(QObject):
 
     def query(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         """Queue a query, which is work that changes nothing, in place of the asker's last one."""
-        self._queries[asker] = work, done
+
+        def deliver(result: object) -> None:
+            if isValid(asker):  # a widget may have been deleted while it waited
+                done(result)
+
+        self._queries[asker] = work, deliver
         self.schedule()
 
     def start_query(self, is_training: bool) -> bool:

@@ -26,8 +26,10 @@ class Turn(NamedTuple, Generic[T]):
 class LongQuery(Generic[T]):
     """Keeps an answer about the present state up to date. In training, it finishes one before it begins the next."""
 
-    def __init__(self, session: Session, show: Callable[[T], None]) -> None:
+    def __init__(self, session: Session, asker: object, show: Callable[[T], None]) -> None:
+        """The `asker` is the widget that shows the answer. It has no other query."""
         self._session = session
+        self._asker = asker
         self._show = show
         self._subject: object = None
         self._state: ExperimentState | None = None
@@ -55,7 +57,7 @@ class LongQuery(Generic[T]):
         return self._steps is not None or perf_counter() - self._began < TRAINING_GAP
 
     def _ask(self, steps: Iterator[T | None], latest: T | None) -> None:
-        self._session.query(self, partial(_take_turn, steps, latest), partial(self._turn_ended, steps))
+        self._session.query(self._asker, partial(_take_turn, steps, latest), partial(self._turn_ended, steps))
 
     def _turn_ended(self, steps: Iterator[T | None], turn: Turn[T]) -> None:
         if steps is not self._steps:  # a later question has taken its place

@@ -65,7 +65,7 @@ class ErrorsPanel(Panel):
         foot.setStretch(0, 1)
         column(views, foot, spacing=2, parent=self).setStretch(0, 1)
 
-        self._query = LongQuery(self.session, self._arrived)
+        self._query = LongQuery(self.session, self, self._arrived)
         self._asked_about: tuple[Dataset, SplitName] | None = None
         self._results_of: tuple[Dataset, SplitName] | None = None
         self.results = NO_RESULTS

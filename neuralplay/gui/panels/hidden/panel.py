@@ -51,7 +51,7 @@ class HiddenPanel(Panel):
         self.cloud = ClassCloud(lambda pixels: self.session.set_view(probe=pixels))
         self.cloud.hide()
         column(row(self.plot, self.cloud), self.caption, spacing=2, parent=self).setStretch(0, 1)
-        self._query = LongQuery(self.session, self._show_projection)
+        self._query = LongQuery(self.session, self, self._show_projection)
         self._asked_about = self.frame.data
         self._index = 0  # of the layer on show
         self.places: Array = np.empty((0, 2))  # of the rows on show

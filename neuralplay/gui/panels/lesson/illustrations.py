@@ -241,7 +241,7 @@ class AccuracyByShift(Illustration):
     def __init__(self, session: Session) -> None:
         super().__init__(_("Accuracy, by the shift in pixels"), BAR_SPACING * (len(SHIFTS) + 1))
         self.accuracies: list[float] = []
-        self._query = LongQuery(session, self._take)
+        self._query = LongQuery(session, self, self._take)
 
     def display(self, frame: Frame) -> None:
         if not frame.playing:  # it would slow training down
