@@ -22,6 +22,7 @@ from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.experiment.stepper import Stepped, Unit
 from neuralplay.experiment.timing import seconds_for
 from neuralplay.text.names import listed
+from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _
 from neuralplay.validation import Settings
 
@@ -31,6 +32,8 @@ MAX_MOVE_SECONDS = 120  # of training
 LEAST_ZOOM = 1e-9  # the narrowest range that can be drawn
 MAX_MOVE_STEPS = 200  # of one unit
 DEFAULT_NUDGE = 0.01  # the window's, where no move sets another
+SMALLEST_NUDGE = 1e-9  # below this, rounding would be all that is measured
+LARGEST_NUDGE = 100
 
 Counted = Annotated[int, Meta(ge=1)]  # from 1
 Place = tuple[Counted, Counted]  # a layer and a neuron
@@ -55,7 +58,7 @@ class Move(Settings, frozen=True):
     code: str | None = None  # how the paragraph begins that the Code view is to light
     select: Place | None = None
     source: Counted | None = None  # of that neuron's weight to select. After the last is the bias.
-    nudge: Annotated[float, Meta(gt=0, le=1)] | None = None
+    nudge: Number | None = None
     threshold: bool | None = None
     overlays: tuple[ActivationName, ...] | None = None
     decimals: Annotated[int, Meta(ge=1, le=8)] | None = None
@@ -65,6 +68,10 @@ class Move(Settings, frozen=True):
     cell: tuple[Counted, Counted] | None = None  # the row and the column of the selected filter's map
     unit: Unit | None = None
     speed: Literal[0, 1, 3, 10, 30, 100, 300, 1000] | None = None  # 0 is flat out
+
+    def __post_init__(self) -> None:
+        if self.nudge is not None:
+            check_nudge(self.nudge)
 
     @property
     def tabs(self) -> tuple[str, ...]:
@@ -161,3 +168,9 @@ def node_at(state: ExperimentState, place: Place) -> Node:
     if layer >= len(sizes) or neuron > sizes[layer]:
         raise InputError(_("The network has no neuron {neuron} in layer {layer}.").format(neuron=neuron, layer=layer))
     return Node(layer - 1, neuron - 1)
+
+
+def check_nudge(nudge: float) -> None:
+    if not SMALLEST_NUDGE <= abs(nudge) <= LARGEST_NUDGE:
+        message = _("A nudge's size must be from {low} to {high}.")
+        raise InputError(message.format(low=format_brief(SMALLEST_NUDGE), high=LARGEST_NUDGE))

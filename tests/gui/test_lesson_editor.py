@@ -169,6 +169,13 @@ def test_an_unsaved_lesson_outlasts_the_window_and_a_change_of_theme(launch):
     assert outline(again) == ["1. Not saved"]
 
 
+def test_a_step_keeps_any_nudge_that_the_window_allows(launch):
+    ui = launch("xor")
+    ui.session.set_view(nudge=-50)
+    add_step(ui, "Backwards")
+    assert ui.window.teaching.editor._draft.lesson.steps[0].start.nudge == -50
+
+
 def test_a_save_that_is_under_way_outlasts_a_change_of_theme(launch, tmp_path):
     (own := tmp_path / "own.toml").write_text(LESSON)
     ui = launch("xor")

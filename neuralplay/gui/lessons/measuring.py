@@ -11,13 +11,13 @@ from neuralplay.course.student_projects import has_same_rows
 from neuralplay.experiment.coursework import Evidence, Fact
 from neuralplay.experiment.scoring import is_slow_to_score
 from neuralplay.gui.lessons.slow_goals import is_about_scores
-from neuralplay.gui.lessons.views import whole_view
+from neuralplay.gui.lessons.views import present_view
 from neuralplay.gui.session.frame import Frame
 from neuralplay.text.translation import _
 
 
 def evidence_in(frame: Frame) -> Evidence:
-    return evidence_in_view(frame.project, frame.view.cursor, whole_view(frame))
+    return evidence_in_view(frame.project, frame.view.cursor, present_view(frame))
 
 
 def shortfall(scene: Scene, name: str, frame: Frame) -> str:

@@ -61,7 +61,7 @@ def arrange(session: Session, move: Move) -> None:
         session.reveal(tab)
 
 
-def whole_view(frame: Frame) -> Move:
+def present_view(frame: Frame) -> Move:
     """All that a goal may ask of the window."""
     view = frame.view
     return Move(probe=view.probe, threshold=view.threshold, overlays=view.overlays, nudge=view.nudge)

@@ -258,9 +258,13 @@ class LessonEditor(QDialog):
         self.status.clear()
         self._session.finish()
         frame = self._session.frame()
-        view = views.changed_view(frame, self._playground.open_tabs())
+        open_tabs = self._playground.open_tabs()
         step = structs.replace(step, panels=views.lone_panels(frame) or step.panels)
-        self._work_then(partial(with_experiment, step, frame.project, frame.view.cursor, view), taken)
+
+        def take() -> Step:
+            return with_experiment(step, frame.project, frame.view.cursor, views.changed_view(frame, open_tabs))
+
+        self._work_then(take, taken)
 
     def _retake(self) -> None:
         draft = self._draft
@@ -275,7 +279,7 @@ class LessonEditor(QDialog):
         frame = self._session.frame()
         scene = self._scene()
         name = self._goal_name(scene)
-        solve = partial(solution_for, scene, name, frame.project, frame.view.cursor, views.whole_view(frame))
+        solve = partial(solution_for, scene, name, frame.project, frame.view.cursor, views.present_view(frame))
 
         draft = self._draft
         spot = draft.spot

@@ -1,6 +1,7 @@
 """What Slope and Chain both offer: the choice of a weight and of a nudge, and a word on what is measured."""
 
 from neuralplay.analysis.samples import ProbedRow, one_sample
+from neuralplay.course.moves import check_nudge
 from neuralplay.errors import InputError
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.weight import Weight, listed_weights, weight_name
@@ -12,8 +13,6 @@ from neuralplay.text.numbers import format_brief, read_number
 from neuralplay.text.translation import _
 
 NUDGES = (1, 0.1, 0.01, 0.001, 0.0001, -0.01)
-SMALLEST_NUDGE = 1e-9  # below this, rounding would be all that is measured
-LARGEST_NUDGE = 100
 MOST_LISTED = 200  # parameters. In a larger network, the list holds only the selected neuron's.
 NAME_WIDTH = 96
 FILTER_NAME_WIDTH = 124
@@ -91,7 +90,5 @@ def pass_words(state: ExperimentState) -> str:
 
 def _read_nudge(text: str) -> float:
     nudge = read_number(text)
-    if not SMALLEST_NUDGE <= abs(nudge) <= LARGEST_NUDGE:
-        message = _("A nudge's size must be from {low} to {high}.")
-        raise InputError(message.format(low=format_brief(SMALLEST_NUDGE), high=LARGEST_NUDGE))
+    check_nudge(nudge)
     return nudge

@@ -217,8 +217,8 @@ class LessonPanel(Panel):
         self._return_to = self.all_terms
         if self.glossary.is_browsing:
             self.glossary.put_away()
-        else:
-            self.glossary.browse(self._lesson_id)
+        elif work := self.frame.project.work:
+            self.glossary.browse(work.lesson)
 
     def _make_room_for_glossary(self) -> None:
         """One entry lies under the step. The list of all terms takes the step's place."""
