@@ -344,7 +344,7 @@ def test_a_filter_on_photos_is_drawn_in_its_colours(show):
     weights = np.zeros((3, 3, 3))
     weights[:, 0, 2] = -1, -0.5, 1
     ui = show(set_weights(project, np.arange(27), weights.ravel()))
-    assert fills(ui, 0, "weights")[0, 1:3].tolist() == [[127, 127, 127], [0, 63, 255]]
+    assert fills(ui, 0, "weights")[0, 1:3].tolist() == [[128, 128, 128], [0, 64, 255]]
 
 
 def test_it_exports_as_a_figure(themed, tmp_path):
