@@ -16,7 +16,7 @@ from neuralplay.experiment.coursework import Coursework
 from neuralplay.experiment.history import History
 from neuralplay.experiment.metrics import EPOCH, SCORE_COLUMNS, Scores, best_epoch
 from neuralplay.experiment.saved_view import SavedView
-from neuralplay.experiment.scoring import is_slow_to_score
+from neuralplay.experiment.scoring import epochs_done, is_slow_to_score
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.experiment.stop import Stop
 from neuralplay.validation import Settings
@@ -126,6 +126,6 @@ class Project:
         return replace(self.edited(state), run=object())
 
     def continues(self, earlier: "Project") -> bool:
-        """Whether it still holds the work that an earlier project held, but for part of an epoch."""
+        """Whether it still holds the work that an earlier project held, but for part of an epoch, or a tenth of a long one."""
         same_run = self.identity is earlier.identity and self.run is earlier.run
-        return same_run and self.history.end.epoch >= earlier.history.end.epoch
+        return same_run and epochs_done(self.history.checkpoints[-1]) >= epochs_done(earlier.history.checkpoints[-1])

@@ -98,3 +98,15 @@ def _sample(state: ExperimentState, rows: Rows, most: int) -> Rows:
     count = len(rows.X)
     chosen = np.random.default_rng(state.position).choice(count, min(count, most), replace=False)
     return rows.at(chosen)
+
+
+def epochs_done(state: ExperimentState) -> tuple[int, int]:
+    """The epochs that are done and, of a long one, its whole tenths too."""
+    epoch, row = state.position
+    tenths = 10 * row // state.data.train_count if has_long_epochs(state) else 0
+    return epoch, tenths
+
+
+def format_epoch(state: ExperimentState) -> str:
+    epoch, tenths = epochs_done(state)
+    return f"{epoch:,}.{tenths}" if has_long_epochs(state) else f"{epoch:,}"

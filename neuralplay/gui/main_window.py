@@ -49,6 +49,7 @@ class MainWindow(QMainWindow):
             prefer(welcomed=True)
             if not self.files.restored:
                 self.controller.start("lesson-1")
+                self.session.forget_undo()
 
     def choose(self, **changes: object) -> None:
         """Change the language, the theme or the text size. The work is not touched."""

@@ -6,12 +6,17 @@ import pytest
 
 import neuralplay as npl
 from neuralplay.analysis.comparison import runner
+from neuralplay.analysis.comparison.runner import Comparison
+from neuralplay.analysis.comparison.success import Success
 from neuralplay.analysis.comparison.summaries import quartiles, questions
 from neuralplay.cli import main
 from neuralplay.core.batches import Position
 from neuralplay.core.chunks import Training
+from neuralplay.data.table import Table
 from neuralplay.experiment import trainer
 from neuralplay.experiment.edits.settings import set_stop
+from neuralplay.experiment.picture_project import picture_project
+from tests.formats.picture_files import bars
 
 
 @pytest.mark.parametrize(
@@ -92,3 +97,16 @@ def test_the_median_of_an_even_number_of_runs_lies_between_two_and_ignores_those
     losses = np.array([[8, 1, np.nan, 4, 2], [5, 1, 9, 4, 2]])  # (epochs, runs)
     _lower, median, _upper = quartiles(losses.T)
     assert median.tolist() == [3, 4]
+
+
+def test_a_runs_figures_are_all_of_one_epoch_whenever_they_are_read():
+    pictures, labels = bars(200)
+    project = picture_project(Table.of_pictures(pictures[:, None], labels, ("lying", "standing"), "bars"))
+    comparison = Comparison(project, {}, 1, epochs=8, success=Success("test", "accuracy", 0.9))
+    while not comparison.finished:
+        comparison.advance(1e-4)
+        figures = {name: values.item() for name, values in comparison.results().figures.items()}
+        assert not figures["epochs_to_succeed"] > figures["epochs"]
+        if figures["epochs_to_succeed"] == figures["epochs"]:
+            assert figures["test_accuracy"] >= 0.9
+    assert figures["epochs_to_succeed"] > 0

@@ -2,11 +2,13 @@
 
 import math
 import re
+import warnings
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 
+import neuralplay as npl
 from neuralplay.analysis.working import markdown
 from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.losses import LOSSES
@@ -16,6 +18,7 @@ from neuralplay.data.settings import DataSettings
 from neuralplay.data.table import Heading
 from neuralplay.experiment import stepper
 from neuralplay.experiment.presets import Setup
+from neuralplay.experiment.stepper import BatchSteps, StepCursor
 from tests.by_hand import FUNCTIONS, LEAK, SCALE, HandNetwork, row_losses, slope
 
 DECIMALS = 9
@@ -403,3 +406,11 @@ def test_a_frozen_weight_is_shown_as_held():
     rows = sections_of(cursor)[-1][-3:]
     assert [row.endswith("| held |") for row in rows] == [False, True, False]
     assert numbers_in(rows[1])[-1] == 0  # its change
+
+
+def test_a_label_of_a_text_column_is_bracketed_in_a_sum(tmp_path):
+    rows = "".join(f"{number % 7},{'yes' if number % 3 else 'no'},{'ab'[number % 2]}\n" for number in range(40))
+    (path := tmp_path / "exam.csv").write_text("hours,coffee,grade\n" + rows)
+    with warnings.catch_warnings(action="ignore"):
+        state = npl.load(path, hidden=0).now
+    assert "[coffee = yes]" in markdown(StepCursor(BatchSteps(state), 0), 3, False).replace("\\", "")

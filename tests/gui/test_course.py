@@ -26,10 +26,21 @@ def test_the_first_launch_opens_lesson_1_with_free_play_a_click_away(launch):
     prefer(welcomed=False)
     ui = launch()
     assert (ticks(ui), ui.toolbar.play.isVisible()) == ("○", False)
+    assert not ui.window.commands["undo"].isEnabled()
     ui.click_in(ui.output.plot, 1, 1)
     assert ticks(ui) == "✓"
     ui.click(ui.lesson.free_play)
     assert (ui.toolbar.play.isVisible(), ui.lesson.isVisible()) == (True, False)
+
+
+def test_free_play_after_a_restart_says_where_the_earlier_work_is(launch):
+    ui = launch("xor")
+    ui.click(ui.toolbar.step)
+    start(ui, 1)
+    ui.window.close()
+    again = launch()
+    again.click(again.lesson.free_play)
+    assert "Recover unsaved work" in again.message
 
 
 def test_a_number_is_hidden_until_it_is_answered(launch):

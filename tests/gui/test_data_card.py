@@ -1,8 +1,10 @@
 """The Data card's tabs and menu, and the batches that suit the data."""
 
+import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from neuralplay.experiment.edits.settings import set_learning, set_look
+from neuralplay.experiment.edits.weights import set_weight
 
 
 def texts(choice):
@@ -96,3 +98,15 @@ def test_no_batch_is_larger_than_the_data(launch):
     assert batch.currentText() == "All rows"
     ui.click(ui.data.choices["moons"])
     assert (batch.currentText(), len(texts(batch))) == ("10 samples", 8)
+
+
+@pytest.mark.parametrize("name", ["xor", "circle", "iris", "drawn", "drawings"])
+def test_a_click_on_the_data_in_use_changes_nothing(launch, name):
+    ui = launch("and")
+    ui.click(ui.data.choices[name])
+    ui.session.edit(set_weight, 0, 7)
+    ui.settle()
+    project = ui.session.project
+    ui.click(ui.data.choices[name])
+    assert ui.session.project.now is project.now
+    assert ui.data.choices[name].isChecked()

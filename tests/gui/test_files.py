@@ -1,10 +1,13 @@
 import os
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+import neuralplay as npl
+from neuralplay.core.batches import Position
 from neuralplay.formats.projects import nplay
 from neuralplay.gui.storage import autosave, preferences
 from tests.course.test_lessons import LESSON
@@ -68,6 +71,23 @@ def test_replaced_work_can_be_recovered_after_a_quit(launch):
     recover()
     again.settle()
     assert again.params[0] == 7
+
+
+def test_part_of_a_long_epoch_that_was_undone_can_be_recovered(launch):
+    ui = launch(npl.load("mnist", hidden=0, train_rows=10_000, batch=100))
+    ui.session.train_to(Position(0, 4000))
+    ui.settle()
+    ui.undo()
+    ui.window.close()
+    assert [entry.partition("  (")[0] for entry in launch().entries("recover")] == ["MNIST: 784–10, epoch 0.4"]
+
+
+def test_a_file_dialog_opens_where_the_last_one_was(launch, tmp_path):
+    ui = launch("xor")
+    ui.entry("export", "NumPy script…")
+    ui.answer_file(tmp_path / "network.py")
+    ui.command("save_as")
+    assert Path(ui.window.findChildren(QFileDialog)[-1].directory().path()) == tmp_path
 
 
 def test_autosaves_without_a_quit(launch, monkeypatch):

@@ -1,6 +1,7 @@
 """Lessons 6 and 10: Slope and Chain show only what has been taught, and the hints work with the real controls."""
 
 import pytest
+from PySide6.QtWidgets import QToolButton
 
 from neuralplay.course.scenes import scenes
 from tests.gui.pixels import Picture, on_plot, words
@@ -99,3 +100,11 @@ def test_chain_names_both_targets_and_the_hidden_input_of_a_later_sum(launch):
 def test_the_diagram_keeps_back_what_is_to_be_worked_out(launch, goal, count):
     ui = open_at(launch, "lesson-10", goal)
     assert sum(text.endswith("?") for text in said_by(ui.diagram.canvas)) == count
+
+
+def test_the_step_through_cannot_be_left_where_there_is_no_step_back_into_it(launch):
+    ui = launch()
+    ui.window.controller.rehearse("lesson-10", 3)
+    ui.settle()
+    assert ui.stages.copy.isVisible()
+    assert [button.text() for button in ui.stages.findChildren(QToolButton) if button.isVisible()] == ["Copy working"]

@@ -139,6 +139,20 @@ def test_colour_pictures_show_in_colour_and_take_dark_ink(launch):
     assert (given(ui)[:, 6, 6] < 200).all()
 
 
+def test_undo_takes_back_a_stroke_before_it_takes_back_training(launch):
+    ui = launch(handwriting.pad_enlarged(npl.load("digits")))
+    ui.command("step")
+    ui.stroke(ui.pad.pad, [(0.5, 0.1), (0.5, 0.9)])
+    one_stroke = given(ui)
+    ui.stroke(ui.pad.pad, [(0.1, 0.5), (0.9, 0.5)])
+    ui.undo()
+    assert np.array_equal(given(ui), one_stroke)
+    ui.undo()
+    assert (given(ui).any(), ui.now.epoch) == (False, 1)
+    ui.undo()
+    assert ui.now.epoch == 0
+
+
 def test_a_large_photo_is_as_bright_under_a_filter_as_it_is(launch):
     pictures = np.full((10, 3, 12, 12), 255, np.uint8)
     pictures[:, :, :, ::2] = 100

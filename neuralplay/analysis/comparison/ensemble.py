@@ -66,7 +66,8 @@ class Ensemble:
         """There is a state for each run, at epoch 0."""
         self._variant = variant
         self._logbook = logbook
-        self._figures = logbook.figures
+        # The logbook gets these only once they are all of one epoch, since it may be read at any `yield`.
+        self._figures = {name: values.copy() for name, values in logbook.figures.items()}
         self.seeds = [state.learning.seed for state in states]
         self.numbers = len(states) * variant.numbers_per_run
         self._first = states[0]  # it stands for all in what they share: the shape, the settings, the number of rows
@@ -246,6 +247,8 @@ class Ensemble:
         for run, seed in enumerate(self.seeds):
             if seed < self._logbook.shown_runs and not has_diverged[run]:
                 self._variant.shown[seed] = params[run].copy()
+        for name, values in figures.items():
+            self._logbook.figures[name][:] = values
 
     def _rows_to_measure(self, split: SplitName) -> Rows:
         """All of them, but for large pictures before the run's end."""

@@ -139,10 +139,10 @@ def _outcome(sample: Sample, node: Node) -> list[str]:
         return []
     if winner is None:
         text = _("Pooling leaves out an odd last row or column.")
-    elif winner == place:
-        text = _("This cell wins its pool.")
     elif len({maps.a[rival] for rival in maps.rivals(place)}) == 1:
         text = _("The four cells of its pool are equal.")
+    elif winner == place:
+        text = _("This cell wins its pool.")
     else:
         text = _("Row {row}, column {column} wins the pool.").format(row=winner[0] + 1, column=winner[1] + 1)
     return [sample.notation.style.aside(text)]

@@ -176,4 +176,6 @@ def _input_count(sample: Sample, node: Node) -> int:
 
 def _input_name(sample: Sample, node: Node, source: int) -> str:
     symbol = sample.state.symbol(Node(node.layer - 1, source))
+    if "=" in symbol:  # as in "colour = red", whose sign must not be taken for the equation's
+        symbol = f"[{symbol}]"
     return sample.notation.style.text(symbol)

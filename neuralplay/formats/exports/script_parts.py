@@ -68,6 +68,7 @@ def script(template: str, state: ExperimentState, precision: Precision = "float6
         {"shared": shared},
         shape="-".join(state.network.outline),
         imports=_imports(state),
+        full_level=f"{state.data.preparation.spread[0]:g}",
         training_rows="as_pictures(rows)" if takes_pictures else "prepare(rows)",
         answer=answer_code(state),
         rate=learning.rate,

@@ -89,9 +89,10 @@ class CompareForm(QWidget):
         for action in self._own_network, *self._ready.values():
             action.setChecked(action is chosen)
 
-    def show_status(self, text: str) -> None:
+    def show_status(self, text: str, is_refusal: bool = False) -> None:
         """The tooltip has all of a text that is too long for the line."""
         self.status.setText(text)
+        self.status.set_color(theme.colors.bad if is_refusal else theme.colors.muted)
         self.status.setToolTip(tip(text))
 
     def copy_from(self, other: "CompareForm") -> None:

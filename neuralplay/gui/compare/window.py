@@ -259,7 +259,7 @@ class CompareWindow(QDialog):
 
     def _show_error(self, error: InputError) -> None:
         self._set_running(False)
-        self.form.show_status(str(error))
+        self.form.show_status(str(error), is_refusal=True)
 
     def _open_run(self, run: RunIndex) -> None:
         """It is trained again in the playground, alone, which gives it its whole history."""

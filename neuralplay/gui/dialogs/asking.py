@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+_last_folder: Path | None = None
+
 
 def choose_file(
     parent: QWidget,
@@ -16,9 +18,7 @@ def choose_file(
     saving: bool = False,
 ) -> None:
     """Each kind reads like "Pictures (*.png)". A name typed without an ending gets its kind's."""
-    folder = str(near.parent) if near and near.parent != Path() else ""  # with none, Qt goes where it was last
-    dialog = QFileDialog(parent, title, folder)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = _file_dialog(parent, title, chosen, near)
     dialog.setNameFilters(kinds)
     if saving:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -27,16 +27,28 @@ def choose_file(
         dialog.selectFile(near.name if near else "")
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     dialog.open()
 
 
 def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object], near: Path | None = None) -> None:
-    dialog = QFileDialog(parent, title, str(near.parent) if near else "")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = _file_dialog(parent, title, chosen, near)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, chosen: Callable[[Path], object], near: Path | None) -> QFileDialog:
+    """It opens in the folder of `near` if that has one, and otherwise where something was last chosen."""
+
+    def selected(name: str) -> None:
+        global _last_folder
+        _last_folder = Path(name).parent
+        chosen(Path(name))
+
+    folder = near.parent if near and near.parent != Path() else _last_folder
+    dialog = QFileDialog(parent, title, str(folder or ""))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(selected)
+    return dialog
 
 
 def _ending(kind: str) -> str:

@@ -203,6 +203,8 @@ class LessonController(QObject):
         note = ""
         if work and work.lesson not in course() and work.answer_count and self._progress.has(work):
             note = _("Your work on the lesson is kept. Course ▸ Earlier work goes back to it.")
+        elif self._free_play is None and any(self._files.recoverable()):  # the window opened in a lesson
+            note = _("Your earlier work is under File ▸ Recover unsaved work.")
         self._session.open(project, note, then=partial(self._session.restore_view, view))
 
     def answer(self, name: str, text: str) -> None:

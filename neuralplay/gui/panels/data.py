@@ -189,22 +189,33 @@ class DataPanel(ControlPanel):
     def _example_button(self, name: str) -> QToolButton:
         """Real data comes with a network of a size to suit it."""
         example = examples()[name]
-        return tool(_(SHIPPED[name].label), _(example.note), partial(self.session.open_example, example))
+        return tool(_(SHIPPED[name].label), _(example.note), partial(self._open_example, name))
 
     def _recheck_buttons(self) -> None:
         """A click checks its button, but the choice may be cancelled or refused. So the next frame sets them all."""
         self.forget("chosen")
         self.session.redraw()
 
+    def _is_chosen(self, name: str) -> bool:
+        """A click on the data that is in use must not begin it again."""
+        return name == _choice_of(self.frame.data)
+
     def _choose(self, name: str) -> None:
-        self.session.restart(partial(choose_data, name=name))
+        if not self._is_chosen(name):
+            self.session.restart(partial(choose_data, name=name))
+
+    def _open_example(self, name: str) -> None:
+        if not self._is_chosen(name):
+            self.session.open_example(examples()[name])
 
     def _draw(self) -> None:
-        self.session.restart(start_drawing)
+        if not self._is_chosen("drawn"):
+            self.session.restart(start_drawing)
         self.session.reveal("output")
 
     def _draw_examples(self) -> None:
-        self.session.restart(drawings.start_drawings)
+        if not self._is_chosen(drawings.NAME):
+            self.session.restart(drawings.start_drawings)
         self.session.reveal("pad")
 
     def _type_rows(self) -> None:

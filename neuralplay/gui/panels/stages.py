@@ -37,6 +37,7 @@ class StagesPanel(Panel):
         )
         stages = row(self._before, self.stage, self._after, spacing=0)
         row(self.sample, None, stages, None, self.copy, self._leave, spacing=SPACING, parent=self)
+        self.controls = {"step": [self._leave]}  # without Step, there would be no way back
 
     def wanted(self, frame: Frame) -> bool:
         return frame.view.cursor is not None

@@ -15,6 +15,7 @@ from neuralplay.gui.style import theme
 from neuralplay.text.numbers import format_brief
 
 FINE_STEPS = (1, 1.5, 2, 3, 4, 6, 8, 10)
+ROOM_BEFORE_ZERO = 0.02  # of an axis of epochs, so that a dot at epoch 0 is whole
 SHORTEST_EPOCH_AXIS = 10
 SHORTEST_AXIS_OF_LONG_EPOCHS = 0.4
 SUFFIXES = {"G": 1e9, "M": 1e6, "k": 1e3}
@@ -56,7 +57,8 @@ def round_span(low: float, high: float, room: float = 0.1) -> Span:
 
 def epoch_span(last: float, least: float = SHORTEST_EPOCH_AXIS) -> Span:
     """From epoch 0 to a round number a little past the last one, and at least to `least`."""
-    return 0, round_up(max(least, 1.02 * last), FINE_STEPS)
+    end = round_up(max(least, 1.02 * last), FINE_STEPS)
+    return -ROOM_BEFORE_ZERO * end, end
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]

@@ -161,7 +161,8 @@ class Session(QObject):
         self._submit(Command("redo"))
 
     def forget_undo(self) -> None:
-        self._queue.undo_stack.past.clear()
+        """Once the commands that wait have been applied."""
+        self._submit(Command("note", then=self._queue.undo_stack.past.clear))
 
     def hold(self, param: int | None) -> None:
         """Training leaves alone the weight that is under the mouse. None lets go of it."""

@@ -16,6 +16,7 @@ from neuralplay.course.lessons import lesson_from, translated
 from neuralplay.course.outline import lesson_title
 from neuralplay.errors import InputError
 from neuralplay.experiment.project import Project
+from neuralplay.experiment.scoring import format_epoch
 from neuralplay.formats.files import file_name, stamp_of
 from neuralplay.formats.projects import nplay
 from neuralplay.gui.dialogs.asking import choose_file, confirm
@@ -86,8 +87,7 @@ class ProjectFiles(QObject):
 
     def save_as(self) -> None:
         project = self._session.project
-        name = file_name(lesson_title(project.work.lesson)) if project.work else project.now.data.settings.name
-        suggestion = self.record.path or Path(name + nplay.SUFFIX)
+        suggestion = self.record.path or Path(file_name(_suggested_name(project)) + nplay.SUFFIX)
         choose_file(
             self._window, _("Save as"), [_("neuralplay projects (*.nplay)")], self.save_to, suggestion, saving=True
         )
@@ -192,6 +192,15 @@ class ProjectFiles(QObject):
             self._window.setWindowTitle(title)
 
 
+def _suggested_name(project: Project) -> str:
+    data = project.now.data
+    if project.work:
+        return lesson_title(project.work.lesson)
+    if data.is_built_in:
+        return data.settings.name
+    return Path(data.table.heading.source).stem or data.settings.name
+
+
 def _title(project: Project, path: Path | None) -> str:
     """What tells a project from the others that can be recovered."""
     name = project.now.data.title
@@ -201,4 +210,5 @@ def _title(project: Project, path: Path | None) -> str:
         title = translated(lesson_from(work.lesson).title, work.lesson)
         name = _("{lesson}, step {step}").format(lesson=title, step=work.step + 1)
     shape = "–".join(project.network.outline)
-    return _("{name}: {shape}, epoch {epoch:,}").format(name=name, shape=shape, epoch=project.history.end.epoch)
+    epoch = format_epoch(project.history.checkpoints[-1])
+    return _("{name}: {shape}, epoch {epoch}").format(name=name, shape=shape, epoch=epoch)

@@ -92,6 +92,10 @@ class Readout(QWidget):
             if self._fitted:
                 self.updateGeometry()
 
+    def set_color(self, color: str) -> None:
+        self._color = color
+        self.update()
+
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
         width = metrics.horizontalAdvance(self._text) + 2 if self._fitted else 0

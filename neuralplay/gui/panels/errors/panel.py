@@ -169,7 +169,7 @@ class ErrorsPanel(Panel):
         self.gallery.show_results(data, found, places)
 
     def _clicked(self, x: float, y: float) -> None:
-        if self._results_of != self._asked_about:
+        if self._results_of != self._asked_about or len(self.results.rows) == 0:
             return  # the picture is about to change
         if not self.results.classes:
             self._probe_nearest(x, y)

@@ -1,5 +1,6 @@
 """For pictures, the output is a pad to draw on, with the network's answer."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -237,14 +238,21 @@ class PadPanel(Panel):
             event.acceptProposedAction()
 
     def event(self, event: QEvent) -> bool:
-        """While the clipboard holds a picture, Paste is the pad's, and no shortcut of the window's."""
-        is_paste = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
-        if not is_paste or incoming.copied_picture() is None:
+        action = self._own_action(event) if isinstance(event, QKeyEvent) else None
+        if action is None:
             return super().event(event)
         if event.type() == QEvent.Type.KeyPress:
-            self._paste()
-        event.accept()
+            action()
+        event.accept()  # so that it is no shortcut of the window's
         return True
+
+    def _own_action(self, event: QKeyEvent) -> Callable[[], None] | None:
+        """Paste is the pad's while the clipboard holds a picture, and Undo is while the pad has strokes."""
+        if event.matches(QKeySequence.StandardKey.Paste) and incoming.copied_picture() is not None:
+            return self._paste
+        if event.matches(QKeySequence.StandardKey.Undo) and self._sheet.strokes:
+            return lambda: self._put(self._sheet.without_last_stroke())
+        return None
 
     def _paste(self) -> None:
         source = incoming.copied_picture()

@@ -42,6 +42,14 @@ class InkSheet:
             strokes = (*self.strokes, (point,))
         else:
             strokes = (*self.strokes[:-1], (*self.strokes[-1], point))
+        return self._drawn(strokes)
+
+    def without_last_stroke(self) -> Self:
+        return self._drawn(self.strokes[:-1])
+
+    def _drawn(self, strokes: tuple[Stroke, ...]) -> Self:
+        if not strokes:
+            return type(self)(self.style, self.style.blank)
         flipped = [np.multiply(stroke, (1, -1)) for stroke in strokes]  # a picture's y runs downward
         return type(self)(self.style, ink.rasterised(flipped, self.style), strokes)
 

@@ -24,6 +24,7 @@ COLUMN_GAP = 7  # the least that is added to a column, so that its numbers stand
 USUAL_WIDTH = 300
 USUAL_HEIGHT = 150
 FEW_ROWS = 4  # as many as a gate has
+MOST_TRUTH_ROWS = 8  # in sight at once
 LARGEST_ZOOM = 2
 FONT_SIZE = 12
 
@@ -143,8 +144,12 @@ class TruthTable(TablePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table.setAccessibleName(_("Truth table"))
+
+    def display(self, frame: Frame) -> None:
+        rows = min(max(len(frame.data.values), FEW_ROWS), MOST_TRUTH_ROWS)
         header_height = self.table.horizontalHeader().fontMetrics().height() + 8
-        self.table.setFixedHeight(header_height + FEW_ROWS * theme.px(ROW_HEIGHT))
+        self.table.setFixedHeight(header_height + rows * theme.px(ROW_HEIGHT))
+        super().display(frame)
 
     def wanted(self, frame: Frame) -> bool:
         data = frame.data

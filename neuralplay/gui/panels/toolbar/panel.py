@@ -3,9 +3,10 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from neuralplay.experiment.scoring import format_epoch
 from neuralplay.experiment.stepper import Unit
 from neuralplay.gui.menus.actions import Actions
-from neuralplay.gui.panels.toolbar.timeline import Timeline, format_epoch
+from neuralplay.gui.panels.toolbar.timeline import Timeline
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme

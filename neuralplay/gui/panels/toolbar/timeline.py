@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip
 from neuralplay.analysis.differences import difference
 from neuralplay.experiment.history import History
 from neuralplay.experiment.replay import gaps
-from neuralplay.experiment.scoring import has_long_epochs
+from neuralplay.experiment.scoring import format_epoch, has_long_epochs
 from neuralplay.experiment.state import ExperimentState
 from neuralplay.gui.plotting.score_plot import marked_best_epoch
 from neuralplay.gui.session.frame import Frame
@@ -126,12 +126,3 @@ class Timeline(Slider):
             painter.fillRect(QRectF(left, y - 2, right - left, 4), QColor(theme.colors.card))
             painter.setPen(QPen(QColor(theme.colors.muted), 2, Qt.PenStyle.DotLine))
             painter.drawLine(QPointF(left, y), QPointF(right, y))
-
-
-def format_epoch(state: ExperimentState) -> str:
-    """The epochs that are done, and of a long one its whole tenths too."""
-    epoch, row = state.position
-    if not has_long_epochs(state):
-        return f"{epoch:,}"
-    tenths = 10 * row // state.data.train_count
-    return f"{epoch:,}.{tenths}"
