@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -50,17 +50,22 @@ class Sideline:
     """Work whose result is not needed yet. The second thread does it, while the first goes on."""
 
     def __init__(self) -> None:
-        self._begun: list[Future[object]] = []
+        self._begun: list[tuple[Future[object], Work]] = []
 
     def begin(self, work: Work, *arrays: Array) -> None:
+        job = partial(work, *arrays)
         if BLAS_THREADS.is_single:
-            self._begun.append(_hand_over(work, *arrays))
+            self._begun.append((_hand_over(job), job))
         else:
-            work(*arrays)
+            job()
 
     def finish(self) -> None:
         while self._begun:
-            self._begun.pop().result()
+            helping, job = self._begun.pop()
+            if helping.cancel():  # the second thread has not come to it, as may happen on a busy machine
+                job()
+            else:
+                helping.result()
 
 
 def _cut(arrays: Sequence[Array], axis: int, count: int) -> list[list[Array]]:
@@ -94,8 +99,8 @@ def _work_off(work: Work, pieces: list[list[Array]]) -> None:
             helping.result()
 
 
-def _hand_over(work: Work, *arrays: Array) -> Future[object]:
-    return _helper(os.getpid()).submit(copy_context().run, work, *arrays)  # the context has NumPy's error settings
+def _hand_over(work: Work) -> Future[object]:
+    return _helper(os.getpid()).submit(copy_context().run, work)  # the context has NumPy's error settings
 
 
 @cache

@@ -37,9 +37,9 @@ def test_the_update_waits_for_gradients_that_are_found_on_the_sideline(monkeypat
     hand_over = pieces._hand_over
     handed_over = []
 
-    def hand_over_late(work, *arrays):
-        handed_over.append(hand_over(time.sleep, 0.002))
-        return hand_over(work, *arrays)
+    def hand_over_late(work):
+        handed_over.append(work)
+        return hand_over(lambda: (time.sleep(0.002), work()))
 
     monkeypatch.setattr(buffers, "SIDELINE_PRODUCT", 0)
     monkeypatch.setattr(pieces, "_hand_over", hand_over_late)
