@@ -334,7 +334,7 @@ class Workspace(QWidget):
         height = self._learning.content_height + theme.px(CARD_TRIM)
         if height != self._learning_height:
             self._learning_height = height
-            lesson_height = max(self._left.height() - height, height)
+            lesson_height = max(self._left.height() - self._left.handleWidth() - height, height)
             self._left.setSizes([lesson_height, height])
 
     def _point_at(self, control: str) -> None:
