@@ -96,6 +96,8 @@ def remarks_on(scene: Scene, name: str) -> list[str]:
     goal = scene.goals[name]
     if isinstance(goal, Calculate) and not goal.is_about_start:
         return [_("A hand-out cannot hide a number that you state. See that no panel shows it.")]
+    if isinstance(goal, Calculate) and scene.lesson.data_from_name and _has_no_input_of_its_own(scene):
+        return [_("Each student gets another input, which their card names. Do not name one in your words.")]
     epochs = scene.step.start.train + sum(each.solution.train for each in scene.step.goals if each.solution)
     if isinstance(goal, Question) or seconds_for(scene.blank.now, epochs) > QUICK_SECONDS:
         return []
@@ -116,6 +118,12 @@ def remarks_on(scene: Scene, name: str) -> list[str]:
             _("Step {step} begins with a network that meets it, and students can read its weights.").format(step=later)
         )
     return remarks
+
+
+def _has_no_input_of_its_own(scene: Scene) -> bool:
+    """Its input then comes from the data, which differs between students if it is split."""
+    start = scene.step.start
+    return scene.blank.now.data.is_split and start.probe is None and not start.draw
 
 
 def _before_solution(scene: Scene, name: str) -> Stepped:

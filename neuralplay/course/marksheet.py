@@ -62,7 +62,9 @@ class Marksheet:
         text = ngettext("{count} file is marked.", "{count} files are marked.", self.marked_count)
         sentences = [text.format(count=self.marked_count)]
         if failed := len(self.submissions) - self.marked_count:
-            text = ngettext("{count} could not be: see its note.", "{count} could not be: see their notes.", failed)
+            text = ngettext(
+                "{count} could not be: its row says why.", "{count} could not be: their rows say why.", failed
+            )
             sentences.append(text.format(count=failed))
         if alike := sum(map(bool, self.twins)):
             sentences.append(_("{count} hold the same work as another.").format(count=alike))

@@ -234,6 +234,8 @@ def _values_to_give(goal: Gives) -> str:
 def _number_to_type(goal: Calculate, scene: Scene) -> str:
     if goal.within is None:
         sentence = _("The number must be right to two digits, or to within 1.2%.")
+    elif goal.within == 0:
+        sentence = _("The number must be exact.")
     else:
         sentence = _("The number must be right to within {within}.").format(within=format_brief(goal.within))
     if goal.of is None:

@@ -59,6 +59,8 @@ class Move(Settings, frozen=True):
     select: Place | None = None
     source: Counted | None = None  # of that neuron's weight to select. After the last is the bias.
     nudge: Number | None = None
+    one_sample: bool | None = None  # for Slope to measure
+    viewed_layer: Annotated[int, Meta(ge=0)] | None = None  # for Hidden to look through. The pictures themselves are 0.
     threshold: bool | None = None
     overlays: tuple[ActivationName, ...] | None = None
     decimals: Annotated[int, Meta(ge=1, le=8)] | None = None

@@ -70,7 +70,7 @@ class Opening(NamedTuple):
     path: Path | None = None  # of the project's file
     notices: Sequence[Notice] = ()
     data: Path | None = None  # a table or a picture set, to read once the window shows
-    lesson: str | None = None  # to start
+    lesson: tuple[Path, str] | None = None  # to start, after its file
     error: InputError | None = None  # why what was asked for could not be opened
 
 
@@ -169,7 +169,7 @@ def _run_window(app: QApplication, opening: Opening) -> Project:
         if opening.data:
             window.opener.open(opening.data)
         if opening.lesson:
-            window.controller.start(opening.lesson)
+            window.controller.start_file(*opening.lesson)
         with reporting_errors(window), _opening_files(app, window):
             app.exec()
         window.close()
@@ -196,7 +196,7 @@ def _opening(source: Project | str | None) -> Opening:
     if is_table(source) or is_picture_set(source):
         return Opening(Setup().project(), data=Path(source))
     if is_lesson(source):
-        return Opening(Setup().project(), lesson=read_lesson(source))
+        return Opening(Setup().project(), lesson=(Path(source), read_lesson(source)))
     project, notices = open_source(source)
     if source in examples():
         notices = [Notice(_(examples()[source].note))]

@@ -85,6 +85,7 @@ def test_every_cell_forward_and_backward(hidden):
             forward = lines_at(batch, Stage("forward", index), cell)
             assert result_of(forward, "z =") == pytest.approx(z[place], abs=1e-8)
             assert result_of(forward, "Σ w·x") == pytest.approx(z[place] - BIAS, abs=1e-8)
+            winners += ("The four cells of its pool are equal." in forward) / 4
             if "This cell wins its pool." in forward:
                 winners += 1
                 assert result_of(forward, "pooled") == pytest.approx(max(0, z[place]), abs=1e-8)

@@ -169,6 +169,12 @@ def test_a_faulty_goal_is_remarked_on(source, goal, remark):
     assert remark in found
 
 
+@pytest.mark.parametrize(("source", "differs"), [("moons", True), ("xor", False)])
+def test_the_teacher_is_told_when_each_student_gets_another_input(source, differs):
+    lesson = lesson_of(npl.load(source), Calculate(text="", of="z")).but(data_from_name=True)
+    assert any("another input" in remark for remark in remarks_on(Scene(lesson, 0), "1.1")) == differs
+
+
 def test_a_goal_about_the_nudge_is_reviewed_with_the_windows_own():
     lesson = lesson_of(npl.load("xor"), Reach(text="", at_most={"nudge": 0.001}))
     assert remarks_on(Scene(lesson, 0), "1.1") == []

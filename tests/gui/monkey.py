@@ -32,6 +32,7 @@ from PySide6.QtWidgets import (
     QSplitterHandle,
     QTabBar,
     QTextEdit,
+    QToolButton,
     QWidget,
     QWidgetAction,
 )  # fmt: skip
@@ -272,6 +273,8 @@ class Monkey:
             widget.selectAll()
             QTest.keyClicks(widget, self.random.choice(TEXTS))
             QTest.keyClick(widget, Key.Key_Return)
+        elif isinstance(widget, QToolButton) and widget.menu():  # Qt's own, whose click would wait for an answer
+            widget.menu().popup(QPoint(50, 50))
         elif isinstance(widget, QAbstractButton):
             widget.click()
         elif way < 0.04:

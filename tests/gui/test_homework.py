@@ -5,13 +5,17 @@ import shutil
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 import neuralplay as npl
+from neuralplay.core.batches import Position
 from neuralplay.course.homework import handout_of
 from neuralplay.course.lessons import lesson_from
 from neuralplay.course.scenes import scene_of
 from neuralplay.course.writing import lesson_text
+from neuralplay.experiment.coursework import left_key
 from neuralplay.experiment.presets import examples
+from neuralplay.gui.dialogs.student_name import NameDialog
 from tests.course import made_up_class
 from tests.gui import classroom
 from tests.gui.classroom import add_goal, add_step, begin, click_cell, drop, give_name, hand_in, table, write
@@ -199,6 +203,28 @@ def test_undo_takes_no_answer_back_and_an_answer_can_be_erased(student, tmp_path
     assert (evidence["1.2"].answer, evidence["1.2"].attempts, ticks(student)) == ("4", 2, "○●○")
     student.click(student.lesson.next)
     assert classroom.name_dialog(student).words.text().startswith("Still open, by step and goal: 1.1, 1.3.")
+
+
+def test_the_key_for_next_enters_a_typed_answer(student):
+    write(student, student.lesson.rows[1].box, "41")
+    student.key(Qt.Key.Key_G, modifier=Qt.KeyboardModifier.ControlModifier)
+    student.until(lambda: student.window.findChildren(NameDialog))
+    assert classroom.name_dialog(student).words.text().startswith("Still open, by step and goal: 1.1, 1.3.")
+
+
+def test_a_network_that_comes_back_from_the_record_keeps_its_epoch(launch, tmp_path):
+    (handout := tmp_path / "handout.toml").write_text(lesson_text(handout_of(lesson_from(made_up_class.HOMEWORK))))
+    ui = launch()
+    begin(ui, handout, "Ana")
+    ui.session.train_to(Position(3))
+    ui.settle()
+    ui.click(ui.lesson.next)
+    ui.window.close()
+    again = launch()
+    again.click(again.lesson.previous)
+    assert again.now.epoch == 0
+    again.click(again.lesson.next)
+    assert again.session.project.work.evidence[left_key(0)].facts["epoch"] == 3
 
 
 def test_words_come_back_after_quitting(student, launch):

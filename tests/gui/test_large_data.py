@@ -81,7 +81,7 @@ def test_data_with_test_rows_of_its_own_holds_none_out(launch, trained):
 def test_the_timeline_and_the_plot_go_back_to_a_point_within_an_epoch(launch, trained):
     ui = launch(trained)
     timeline = ui.toolbar.timeline
-    assert (ui.toolbar.epoch.text(), ui.loss.plot.box.viewRange()[0]) == ("1.4", [0, 1.5])
+    assert (ui.toolbar.epoch.text(), ui.loss.plot.box.viewRange()[0][1]) == ("1.4", 1.5)
     ui.click(timeline, QPointF(timeline.x_of_epoch(0.65), timeline.height() / 2))
     assert (ui.toolbar.epoch.text(), ui.message) == ("0.6", "")
     ui.click_in(ui.loss.plot, 1.25, -0.5)

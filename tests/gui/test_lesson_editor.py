@@ -9,6 +9,7 @@ from shiboken6 import isValid
 
 import neuralplay as npl
 from neuralplay.course.lessons import lesson_from
+from neuralplay.course.writing import lesson_text
 from neuralplay.experiment.state import Node
 from neuralplay.gui.appearance import apply_preferences
 from neuralplay.gui.storage.preferences import preferences
@@ -167,6 +168,37 @@ def test_an_unsaved_lesson_outlasts_the_window_and_a_change_of_theme(launch):
     again.click(again.window.teaching.editor.new)
     assert "not saved" in question(again).text()
     assert outline(again) == ["1. Not saved"]
+
+
+def test_a_slide_shows_slope_and_hidden_as_they_were(launch):
+    ui = launch("circle")
+    ui.choose(ui.tab("Slope").rows, "One sample")
+    ui.choose(ui.tab("Hidden").layer, "Layer 1")
+    slide = lesson_text(add_step(ui, "Both")._draft.lesson)
+    audience = launch("and")
+    audience.window.controller.start(slide)
+    audience.settle()
+    assert audience.tab("Slope").rows.currentText() == "One sample"
+    assert audience.tab("Hidden").layer.currentText() == "Layer 1"
+
+
+def test_a_lesson_that_was_opened_is_saved_to_its_own_file(launch, tmp_path):
+    (own := tmp_path / "own.toml").write_text(LESSON)
+    ui = launch("xor")
+    ui.window.opener.open(own)
+    ui.settle()
+    ui.click(add_step(ui, "One more").save)
+    assert "One more" in own.read_text()
+
+
+def test_after_a_restart_the_next_step_comes_last(launch):
+    ui = launch("xor")
+    for title in "A", "B":
+        add_step(ui, title)
+    ui.window.close()
+    again = launch("and")
+    add_step(again, "C")
+    assert outline(again) == ["1. A", "2. B", "3. C"]
 
 
 def test_a_step_keeps_any_nudge_that_the_window_allows(launch):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple, cast
 
 from msgspec import structs
@@ -29,6 +30,7 @@ from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.view_state import ViewState
 from neuralplay.gui.storage.progress import Progress
 from neuralplay.gui.storage.project_files import ProjectFiles
+from neuralplay.gui.widgets.fields import enter_what_is_typed
 from neuralplay.gui.widgets.text import date_and_time
 from neuralplay.text.numbers import format_brief
 from neuralplay.text.translation import _, ngettext
@@ -54,6 +56,7 @@ class LessonController(QObject):
         self._files = files
         self._progress = Progress(files.worker)
         self._judge = Judge(session, files.worker)
+        self.lesson_files: dict[str, Path] = {}  # where each teacher's lesson was read from
         self._free_play: Project | None = None
         self._free_view: SavedView | None = None
         self._as_left: dict[StepKey, Project] = {}  # each step as the learner left it, the latest last
@@ -89,6 +92,11 @@ class LessonController(QObject):
             )
             may_be_anothers = has_answers and not is_from_this_window
             self._enter(work, work.step, note=note if may_be_anothers else "")
+
+    def start_file(self, path: Path, lesson: str) -> None:
+        """Start the lesson that has been read from this file."""
+        self.lesson_files[lesson] = path.absolute()
+        self.start(lesson)
 
     def rehearse(self, lesson: str, step: int, student: str = "", note: str = "") -> None:
         """Open a step of a lesson that is being written. No progress is stored of it."""
@@ -158,6 +166,7 @@ class LessonController(QObject):
 
     def turn(self, by: int) -> None:
         """To another step, or past the last to the next lesson."""
+        enter_what_is_typed()
         work = self._session.project.work
         if work is None:
             return
@@ -175,6 +184,7 @@ class LessonController(QObject):
 
     def page(self, by: int) -> None:
         """To another step, as a clicker asks. At either end nothing happens."""
+        enter_what_is_typed()
         work = self._session.project.work
         if work is None:
             return

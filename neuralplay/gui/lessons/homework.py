@@ -13,7 +13,7 @@ from neuralplay.course.lessons import course, lesson_from
 from neuralplay.course.outline import is_on_record
 from neuralplay.course.scenes import Scene, scene_in, scenes
 from neuralplay.course.student_projects import evidence_left, restored_project
-from neuralplay.experiment.coursework import Coursework, left_key
+from neuralplay.experiment.coursework import Coursework, Evidence, left_key
 from neuralplay.experiment.project import Project
 from neuralplay.formats.files import file_name
 from neuralplay.formats.projects import nplay
@@ -72,6 +72,10 @@ def with_network_left(project: Project) -> Coursework | None:
     if not scene.goals or project.now is scene.start.project.now:
         return work
     left = evidence_left(scene, project)
+    recorded = _latest_network(scene, work)
+    if recorded and recorded.params == left.params and project.now.epoch == 0:
+        # It came back from the record without its history, and has not been trained since.
+        left = structs.replace(left, facts=left.facts | {"epoch": recorded.facts.get("epoch", 0)})
     return work.with_evidence({left_key(scene.index): left})
 
 
@@ -83,10 +87,16 @@ def network_on_record(scene: Scene, work: Coursework) -> Project | None:
     counts_epochs = any("epoch" in goal.measures for goal in scene.step.goals)
     if work.lesson in course() or counts_epochs:
         return None
+    evidence = _latest_network(scene, work)
+    return restored_project(scene, evidence) if evidence else None
+
+
+def _latest_network(scene: Scene, work: Coursework) -> Evidence | None:
+    """The latest evidence that holds a network of this step."""
     for key in left_key(scene.index), *reversed(scene.goals):
         evidence = work.evidence.get(key)
         if evidence and evidence.layers:
-            return restored_project(scene, evidence)
+            return evidence
     return None
 
 

@@ -23,11 +23,13 @@ class ViewSettings(NamedTuple):
     overlays: tuple[ActivationName, ...] = ViewState.overlays
     decimals: int = ViewState.decimals
     nudge: float = ViewState.nudge
+    one_sample: bool = ViewState.one_sample
+    viewed_layer: int | None = ViewState.viewed_layer
     paragraph: str = ViewState.paragraph
 
 
 def settings_in(view: ViewState) -> ViewSettings:
-    return ViewSettings(view.threshold, view.overlays, view.decimals, view.nudge, view.paragraph)
+    return ViewSettings(*(getattr(view, name) for name in ViewSettings._fields))
 
 
 def arrange(session: Session, move: Move) -> None:
@@ -37,6 +39,8 @@ def arrange(session: Session, move: Move) -> None:
         "overlays": move.overlays,
         "decimals": move.decimals,
         "nudge": move.nudge,
+        "one_sample": move.one_sample,
+        "viewed_layer": None if move.viewed_layer is None else move.viewed_layer - 1,
         "paragraph": move.code,
         "viewport": move.zoom,
     }
@@ -76,6 +80,8 @@ def changed_view(frame: Frame, open_tabs: tuple[str, ...]) -> Move:
         "overlays": (view.overlays, usual.overlays),
         "decimals": (view.decimals, usual.decimals),
         "nudge": (view.nudge, usual.nudge),
+        "one_sample": (view.one_sample, usual.one_sample),
+        "viewed_layer": (None if view.viewed_layer is None else view.viewed_layer + 1, None),
         "zoom": (view.viewport, usual.viewport),
         "select": (_from_one(view.selected), _from_one(usual.selected)),
         "axes": (_from_one(view.axes), _from_one(usual.axes)),

@@ -73,7 +73,7 @@ class Opener:
             read = partial(open_picture_set, path)
             ProgressDialog(self._window, self._files.worker, path.name, read, self._use_pictures).open()
         elif is_lesson(path.name):
-            self._files.worker.start(partial(read_lesson, str(path)), self._controller.start)
+            self._files.worker.start(partial(read_lesson, str(path)), partial(self._controller.start_file, path))
         else:
             self._show_table_dialog(path.name, partial(_read, path))
 

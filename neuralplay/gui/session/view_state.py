@@ -45,6 +45,8 @@ class ViewState:
     decimals: int = 3
     threshold: bool = False  # show T = −b in place of the bias
     nudge: float = DEFAULT_NUDGE  # by which Slope and Chain move the weight
+    one_sample: bool = False  # whether Slope measures the loss of one row, and not of all
+    viewed_layer: int | None = None  # through which Hidden looks. None is the last hidden layer.
     paragraph: str = ""  # how the lines begin that a lesson has lit in the Code view
     shows_chain: bool = False  # whether Chain is on show, so that the diagram lights its edges
 

@@ -143,6 +143,7 @@ class Draft(QObject):
                 backup = _read_backup(path)
                 if backup.lesson:
                     self.lesson = backup.lesson
+                    self.spot = Spot(max(0, len(self.lesson.steps) - 1))  # so that the next step comes last
                     self.path = Path(backup.path) if backup.path else None
                     self._stamp = backup.stamp
                     self.file_text = backup.file_text

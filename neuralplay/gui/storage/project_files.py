@@ -25,6 +25,7 @@ from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage.autosave import Autosaver
 from neuralplay.gui.storage.preferences import prefer, preferences
 from neuralplay.gui.storage.slots import Slot, WindowState, remove_old_slots, remove_part_files, unused_slots
+from neuralplay.gui.widgets.fields import enter_what_is_typed
 from neuralplay.gui.widgets.text import date_and_time
 from neuralplay.sources import load_project
 from neuralplay.text.translation import _
@@ -75,6 +76,7 @@ class ProjectFiles(QObject):
         self.worker.start(partial(load_project, path), partial(self._opened, path.resolve()))
 
     def save(self) -> None:
+        enter_what_is_typed()
         self.worker.finish()  # an earlier save of ours is no stranger's change
         path = self.record.path
         if path is None:

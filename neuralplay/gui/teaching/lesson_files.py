@@ -54,7 +54,8 @@ class LessonFiles:
         lesson = self._draft.lesson
         check_complete(lesson)
         suggestion = self._draft.path or Path(file_name(lesson.title) + ".toml")
-        self._choose(_("Save your copy, with its answers"), suggestion, partial(self._write, then=then))
+        title = _("Save as") if lesson.is_talk else _("Save your copy, with its answers")
+        self._choose(title, suggestion, partial(self._write, then=then))
 
     def hand_out(self) -> None:
         """The teacher's copy is saved first, since only that can mark the hand-out."""

@@ -150,7 +150,7 @@ class MarkingWindow(QDialog):
         else:
             mark = submission.marks[index.column() - FIRST_GOAL]
             scene = scene_of(self.model.sheet.lesson_id, goal.scene.index, submission.student)
-            on_one_line = " ".join(goal_text(goal.goal, scene).split())
+            on_one_line = " ".join(goal_text(goal.goal, scene).replace("\n\n", " · ").split())
             lines = [f"{goal.place}  {on_one_line}", mark.answer]
             if goal.is_marked and effort(mark):
                 lines.append(f"{_who(submission)}: {effort(mark)}")
@@ -163,9 +163,10 @@ class MarkingWindow(QDialog):
         sheet = self.model.sheet
         submission = sheet.submissions[index.row()]
         goal = self.model.goal_at(index.column())
+        self.look.hide()
+        self.status.show_message(_progress(sheet, len(self._marker.paths)))
         if goal and not submission.error:
             find = partial(as_it_stood, sheet.lesson_id, submission.path, goal.scene.index, goal.name)
-            self.look.hide()
             self._worker.start(find, partial(self._show_network, submission, goal))
 
     def _show_network(self, submission: Submission, goal: SheetGoal, found: StudentNetwork) -> None:

@@ -40,11 +40,17 @@ class Teaching(QObject):
             self._draft = Draft(Worker(self), self)
         work = self._session.project.work
         if work and self._draft.is_blank and work.lesson not in course() and not lesson_from(work.lesson).handout:
-            self._draft.take(None, work.lesson)
+            self._take_up(self._draft, work.lesson)
         if self.editor is None:
             self.editor = LessonEditor(self._window, self._session, self._controller, self._playground, self._draft)
         _bring_up(self.editor)
         return self.editor
+
+    def _take_up(self, draft: Draft, lesson: str) -> None:
+        if path := self._controller.lesson_files.get(lesson):
+            draft.open(path)
+        else:
+            draft.take(None, lesson)
 
     def add_step(self) -> None:
         self.edit().add_step()

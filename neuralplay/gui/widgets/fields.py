@@ -6,8 +6,10 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QComboBox,
     QLineEdit,
+    QPlainTextEdit,
     QSizePolicy,
     QSpinBox,
     QStyle,
@@ -188,3 +190,11 @@ class Tabs(QTabBar):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def enter_what_is_typed() -> None:
+    """Before something that a key may ask for. A click does this by taking the focus from the box, and a key does not."""
+    box = QApplication.focusWidget()
+    if isinstance(box, QLineEdit | QPlainTextEdit):
+        box.clearFocus()
+        box.setFocus()

@@ -59,6 +59,9 @@ class HiddenPanel(Panel):
     def display(self, frame: Frame) -> None:
         hidden_layers = len(frame.network.layers) - 1
         has_pictures = bool(frame.data.table.heading.picture)
+        offered = range(INPUTS, hidden_layers + 1) if has_pictures else range(hidden_layers)
+        chosen = frame.view.viewed_layer
+        self._index = chosen if chosen is not None and chosen in offered else hidden_layers - 1
         self._show_choice(hidden_layers, has_pictures)
         if has_pictures:
             self._display_cloud(frame)
@@ -91,7 +94,6 @@ class HiddenPanel(Panel):
 
     def _show_choice(self, hidden_layers: int, has_pictures: bool) -> None:
         if self.changed("layers", hidden_layers, has_pictures):
-            self._index = hidden_layers - 1
             names = {index: _("Layer {number}").format(number=index + 1) for index in range(hidden_layers)}
             if has_pictures:
                 names = {INPUTS: _("Input"), **names, hidden_layers: _("Output")}
@@ -152,8 +154,7 @@ class HiddenPanel(Panel):
         self._boundary.hide()
 
     def _choose(self, index: int) -> None:
-        self._index = index
-        self.session.redraw()
+        self.session.set_view(viewed_layer=index)
 
 
 def _spans_around(places: Array) -> tuple[Span, Span]:

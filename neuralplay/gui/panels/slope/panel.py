@@ -48,7 +48,6 @@ class SlopePanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Slope"))
         self.curve: LossCurve | None = None
-        self._is_of_sample = False
 
     def wanted(self, frame: Frame) -> bool:
         return has_loss(frame.now)
@@ -75,7 +74,7 @@ class SlopePanel(Panel):
             self.working.setFont(theme.font(12 * zoom))
         self.weight.display(frame)
         self.nudge.display(frame)
-        self.rows.show_value(self._is_of_sample)
+        self.rows.show_value(frame.view.one_sample)
         rate = frame.now.learning.rate
         self.rate.show_value(rate, format_brief(rate))
         subject = self._subject(frame)
@@ -133,7 +132,7 @@ class SlopePanel(Panel):
 
     def _subject(self, frame: Frame) -> Subject:
         view = frame.view
-        if self._is_of_sample and "slope_choices" not in frame.hidden_controls:
+        if view.one_sample:
             return Subject(view.weight, row_on_show(frame.data, view.probe, view.cursor).row, SECONDS_AT_REST)
         is_filter_dragged = frame.held is not None and bool(frame.network.convolutions)  # each move waits for a curve
         is_hurried = frame.playing or is_filter_dragged
@@ -154,9 +153,8 @@ class SlopePanel(Panel):
         self.rate.setEnabled(not awaits_prediction)  # the ring would show where another rate lands
         self.working.write(working_lines(frame, curve), refit=not frame.playing)
 
-    def _measure_on(self, is_of_sample: bool) -> None:
-        self._is_of_sample = is_of_sample
-        self.session.redraw()
+    def _measure_on(self, one_sample: bool) -> None:
+        self.session.set_view(one_sample=one_sample)
 
     def _drag(self, w: float, _loss: float) -> None:
         if self.curve:
