@@ -2,6 +2,7 @@
 
 python3 run.py [ARGUMENTS]   the app, with the arguments of the `neuralplay` command
 python3 run.py test          lint, types, import contracts and tests
+python3 run.py test-long     the test that trains for a minute
 python3 run.py test-torch    the tests that need PyTorch, which this installs
 python3 run.py bundle        build dist/neuralplay-VERSION-SYSTEM, which needs no Python
 python3 run.py test-bundle   the tests of that bundle
@@ -52,7 +53,7 @@ TOOLS = {
     "wine": "tools.wine",
 }
 EXTRAS = {
-    **dict.fromkeys([*TOOLS, "test", "test-bundle"], "[dev]"),
+    **dict.fromkeys([*TOOLS, "test", "test-long", "test-bundle"], "[dev]"),
     "test-torch": "[dev,torch]",
     "bench": "[dev,torch]",
     "bundle": "[bundle]",
@@ -139,6 +140,8 @@ def main(arguments: "list[str]") -> None:
         call(*RUN_MODULE, "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:])
     elif task == "test-torch":
         call(*RUN_MODULE, "pytest", "-m", "torch", *arguments[1:])
+    elif task == "test-long":
+        call(*RUN_MODULE, "pytest", "-m", "long", *arguments[1:])
     elif task == "test-bundle":
         call(*RUN_MODULE, "pytest", "-m", "bundle", "tests/bundle", *arguments[1:])
     elif task in TOOLS:

@@ -37,7 +37,7 @@ class Tally:
     @classmethod
     def of(cls, state: ExperimentState, train: Rows, test: Rows, validation: Rows) -> Self:
         passes = max(1, int(SLICE_SECONDS / (FEWEST_ROWS * state.network.cost)))
-        size = passes * FEWEST_ROWS
+        size = min(passes * FEWEST_ROWS, state.network.rows_that_fit)
         splits = train, test, validation
         slices = []
         for split, rows in enumerate(splits):

@@ -9,7 +9,6 @@ import neuralplay as npl
 from neuralplay.experiment.edits.weights import set_frozen, set_neurons
 from neuralplay.experiment.state import INPUTS, Node
 from neuralplay.gui.panels.table import TruthTable
-from neuralplay.gui.session.frame import LessonStatus
 from tests.gui.pixels import Picture, on_plot, words
 
 ROWS = [((0, 0), 0), ((0, 1), 0), ((1, 0), 0), ((1, 1), 1)]  # AND
@@ -83,9 +82,9 @@ def test_one_sample_is_the_probed_one(ui):
     assert "For one sample, the nearest: x = (1, 0), t = 0" in slope.working.toPlainText()
     assert slope.curve.slope.loss == pytest.approx(sigmoid(-2.5) ** 2 / 2)
 
-    ui.session.show_lesson(LessonStatus(withheld=frozenset({"slope_choices"})))
+    ui.window.controller.rehearse("lesson-6", 2)
     ui.settle()
-    assert slope.curve.slope.loss == pytest.approx(loss_at(-1.5))  # without the choice, it is of all the data
+    assert slope.rows.currentText() == "All data"
 
 
 def test_steps_move_one_weight_and_leave_a_trail_that_undo_shortens_and_a_drag_ends(ui):

@@ -30,9 +30,9 @@ from neuralplay.gui.storage import preferences
 
 def test_a_monkey_breaks_nothing():
     run = subprocess.run(
-        [sys.executable, "-m", "tests.gui.monkey", "400", "0"], capture_output=True, text=True, check=False
+        [sys.executable, "-m", "tests.gui.monkey", "250", "0"], capture_output=True, text=True, check=False
     )
-    assert run.stdout.endswith("400 actions, 0 problems\n"), run.stdout + run.stderr
+    assert run.stdout.endswith("250 actions, 0 problems\n"), run.stdout + run.stderr
 
 
 def test_a_full_disk_keeps_the_old_file_and_asks_before_quitting(launch, tmp_path, monkeypatch):

@@ -12,13 +12,14 @@ from tests.course.homework import grade
 # For each lesson, what to type for each `number` goal. It is worked out apart from the app, so that a scene cannot
 # drift away from its text.
 ANSWERS = Path(__file__).parents[1] / "course" / "answers"
+MARKS = {"lesson-21": pytest.mark.long}  # it trains six epochs of convolutions on MNIST
 
 
 def met(ui):
     return [row.goal.name in ui.session.frame().lesson.met for row in ui.lesson.rows]
 
 
-@pytest.mark.parametrize("name", course())
+@pytest.mark.parametrize("name", [pytest.param(name, marks=MARKS.get(name, ())) for name in course()])
 def test_every_goal_starts_unmet_and_is_met_by_its_solution(launch, name):
     answers = tomllib.loads((ANSWERS / f"{name}.toml").read_text("utf-8"))
     ui = launch()
