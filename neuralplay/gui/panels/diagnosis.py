@@ -36,7 +36,8 @@ class DiagnosisPanel(Panel):
         last_edit = frame.project.history.last_edit(frame.now)
         if self.changed("run", last_edit, frame.network.layers, frame.data, frame.now.learning):
             self._show(None)  # the advice was about the experiment as it was before
-        if self.changed("now", frame.now):
+        is_dragging = frame.held is not None  # each answer would cost a frame, which the next move would wait for
+        if not is_dragging and self.changed("now", frame.now):
             self.session.query(self, partial(diagnose, frame.project, frame.scores), self._show)
 
     def _show(self, advice: Diagnosis | None) -> None:
