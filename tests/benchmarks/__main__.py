@@ -9,16 +9,17 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.actions import actions, soak
 from tests.benchmarks.against_torch import mnist, untuned
 from tests.benchmarks.defaults import defaults
+from tests.benchmarks.interfaces import interfaces
 from tests.benchmarks.pictures import pictures
 from tests.benchmarks.targets import TARGETS
 from tests.benchmarks.teaching import marking
 
 USUAL = TARGETS | {"mnist": mnist, "pictures": pictures, "marking": marking}
-GROUPS = USUAL | {"untuned": untuned, "defaults": defaults, "actions": actions, "soak": soak}
+GROUPS = USUAL | {"untuned": untuned, "interfaces": interfaces, "defaults": defaults, "actions": actions, "soak": soak}
 
 parser = argparse.ArgumentParser(prog="python3 run.py bench", description="Measure neuralplay's speed.")
 parser.add_argument(
-    "groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}; by default all but the last four"
+    "groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}; by default all but the last five"
 )
 parser.add_argument("--json", action="store_true", help="print one JSON list, at the end")
 options = parser.parse_args()
