@@ -9,7 +9,15 @@ from neuralplay.experiment import trainer
 from neuralplay.experiment.edits.layers import insert_layer, remove_layer, remove_neuron, set_layer
 from neuralplay.experiment.edits.points import clear_points, erase_points, move_point, paint_point, start_drawing
 from neuralplay.experiment.edits.settings import choose_data, set_data, set_learning, type_rows
-from neuralplay.experiment.edits.weights import new_weights, reset, set_cut, set_frozen, set_weight, set_weights
+from neuralplay.experiment.edits.weights import (
+    add_to_weight,
+    new_weights,
+    reset,
+    set_cut,
+    set_frozen,
+    set_weight,
+    set_weights,
+)
 from neuralplay.experiment.presets import Setup, examples
 
 
@@ -119,6 +127,11 @@ def test_removing_a_neuron_that_is_gone_takes_no_other(circle):
     narrower = remove_neuron(circle, 0, last)
     with pytest.raises(InputError, match="is gone"):
         remove_neuron(narrower, 0, last)
+
+
+def test_adding_to_a_weight_that_is_gone_is_refused(circle):
+    with pytest.raises(InputError, match="is gone"):
+        add_to_weight(circle, circle.network.params.size, 0.1)
 
 
 def test_setting_weights_to_what_they_are_is_no_edit(circle):

@@ -224,6 +224,7 @@ def test_a_save_that_is_under_way_outlasts_a_change_of_theme(launch, tmp_path):
     disk_is_free.set()
     ui.settle()
     assert "Saved" in own.read_text()
+    assert ui.window.teaching.editor.status.text() == "“own.toml” is written."
     ui.until(lambda: not isValid(old_editor))
 
 

@@ -4,8 +4,9 @@ import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
+import neuralplay as npl
 from neuralplay.course.lessons import PANELS, lesson_from
 from neuralplay.errors import InputError
 from neuralplay.experiment.state import Node
@@ -13,6 +14,7 @@ from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.fields import Tabs
 from neuralplay.gui.widgets.layout import row
 from neuralplay.gui.widgets.panel import Card
+from neuralplay.gui.widgets.title_bar import TitleBar
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -209,3 +211,12 @@ def test_tabs_that_were_added_out_of_sight_get_their_room(qtbot, themed):
     tabs.set_titles(["Loss", "Accuracy", "Table"])
     page.show()
     qtbot.waitUntil(lambda: tabs.width() >= tabs.sizeHint().width())
+
+
+def test_the_menu_of_more_tabs_closes_when_the_tabs_change(launch):
+    ui = launch("digits")
+    ui.click(next(bar.more for bar in ui.window.findChildren(TitleBar) if bar.more.isVisible()))
+    assert QApplication.activePopupWidget()
+    ui.session.open(npl.load("and"))
+    ui.settle()
+    assert QApplication.activePopupWidget() is None

@@ -26,6 +26,12 @@ def set_weight(project: Project, index: int, value: float) -> Project:
     return set_weights(project, np.array([index]), value)
 
 
+def add_to_weight(project: Project, index: int, amount: float) -> Project:
+    """It is rounded, so that three times 0.1 is 0.3."""
+    _check_place(project, index)
+    return set_weight(project, index, round(float(project.network.params[index]) + amount, 9))
+
+
 def set_weights(project: Project, indices: Indices, values: Array | float) -> Project:
     """Several at once, such as all of a filter's. One number is given to them all."""
     _check_size(float(np.abs(values).max(initial=0)))

@@ -36,6 +36,7 @@ class Draft(QObject):
     """It begins as the newest that was left unsaved, if there is one. `spot` is the step or goal being worked on."""
 
     changed = Signal()
+    written = Signal(str)  # the news of a file, for whichever editor is open by then
 
     def __init__(self, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)

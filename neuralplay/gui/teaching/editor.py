@@ -54,7 +54,7 @@ class LessonEditor(QDialog):
         self._draft = draft
         self._worker = draft.worker
         self.status = StatusLine()
-        self.files = LessonFiles(self, draft, self.status.show_message)
+        self.files = LessonFiles(self, draft)
         self.form: StepForm | GoalForm | None = None
         self._form_spot: Spot | None = None
 
@@ -68,6 +68,7 @@ class LessonEditor(QDialog):
         layout.setStretch(1, 1)
         self.resize(QSize(theme.px(900), theme.px(560)).boundedTo(self.screen().availableSize() * 0.94))
         draft.changed.connect(self._display)
+        draft.written.connect(self.status.show_message)
         draft.worker.refused.connect(self.status.show_error)
         draft.worker.idle.connect(self._wake)
         self._display()

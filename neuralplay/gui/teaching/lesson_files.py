@@ -17,12 +17,9 @@ from neuralplay.text.translation import _
 
 
 class LessonFiles:
-    """`tell` is given the news of each file that is written."""
-
-    def __init__(self, window: QWidget, draft: Draft, tell: Callable[[str], object]) -> None:
+    def __init__(self, window: QWidget, draft: Draft) -> None:
         self._window = window
         self._draft = draft
-        self._tell = tell
 
     def new(self) -> None:
         self._after_asking(self._draft.clear)
@@ -78,11 +75,13 @@ class LessonFiles:
             write_lesson(lesson, path)
 
         news = _("Give “{handout}” to your students. Keep “{own}” to mark with.")
-        self._draft.worker.start(write, lambda _none: self._tell(news.format(handout=path.name, own=own.name)))
+        self._draft.worker.start(
+            write, lambda _none: self._draft.written.emit(news.format(handout=path.name, own=own.name))
+        )
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
         def saved() -> None:
-            self._tell(_("“{name}” is written.").format(name=path.name))
+            self._draft.written.emit(_("“{name}” is written.").format(name=path.name))
             then()
 
         self._draft.save(path, saved)

@@ -50,6 +50,9 @@ class TitleBar(QWidget):
         self.setFixedHeight(theme.px(HEIGHT))
 
     def show_titles(self, titles: Sequence[str], current: int) -> None:
+        if len(titles) != len(self._titles):  # an open menu would be of other tabs
+            for menu in self.findChildren(QMenu):
+                menu.close()
         self._titles = list(titles)
         self._current = current
         self._widths = [self.tabs.width_of(title) for title in titles]

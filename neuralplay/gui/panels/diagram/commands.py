@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from neuralplay.experiment.edits.filters import filter_params, set_filter_frozen
 from neuralplay.experiment.edits.layers import remove_neuron
-from neuralplay.experiment.edits.weights import set_cut, set_frozen, set_weight
+from neuralplay.experiment.edits.weights import add_to_weight, set_cut, set_frozen
 from neuralplay.experiment.state import INPUTS, Node
 from neuralplay.experiment.weight import Weight, is_filter
 from neuralplay.gui.session.frame import Frame
@@ -97,7 +97,7 @@ def _nudge_selected(session: Session, frame: Frame, amount: float) -> None:
     if source is None:
         source = frame.network.weight_count(layer)  # the bias comes after the last weight
     param = frame.network.index(layer, neuron, source)
-    session.edit(lambda project: set_weight(project, param, round(project.network.params[param] + amount, 9)))
+    session.edit(add_to_weight, param, amount)
 
 
 def _delete_selected(session: Session, frame: Frame) -> None:
