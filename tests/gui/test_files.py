@@ -90,6 +90,16 @@ def test_a_file_dialog_opens_where_the_last_one_was(launch, tmp_path):
     assert Path(ui.window.findChildren(QFileDialog)[-1].directory().path()) == tmp_path
 
 
+@pytest.mark.parametrize(("entry", "message"), [("Network…", "is written"), ("Output…", "no longer on show")])
+def test_a_picture_is_of_the_project_as_it_is_when_its_file_is_chosen(launch, tmp_path, entry, message):
+    ui = launch("xor")
+    ui.entry("save_picture", entry)
+    ui.session.open(npl.load("digits", hidden="4-4-4"))
+    ui.settle()
+    ui.answer_file(tmp_path / "picture.png")
+    assert message in ui.message
+
+
 def test_autosaves_without_a_quit(launch, monkeypatch):
     monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0.01)
     ui = launch()

@@ -284,7 +284,7 @@ class CompareWindow(QDialog):
 
     def _export_figure(self) -> None:
         figure = Figure(self.subject.text(), [FigurePart.of(self.surfaces), FigurePart.of(self.curves)])
-        save_picture(self, self._session, figure, "comparison")
+        save_picture(self, self._session, lambda: figure, "comparison")
 
 
 def _networks_run(comparison: Comparison) -> str:

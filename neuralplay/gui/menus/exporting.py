@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from neuralplay.analysis.preflight import Advice
 from neuralplay.errors import InputError
@@ -44,30 +45,44 @@ def file_exports(window: QWidget, session: Session, worker: Worker) -> Entries:
 def picture_exports(window: QWidget, session: Session, copying: bool) -> Entries:
     """One for each figure that is on show."""
     for panel in window.findChildren(Panel):
-        figure = panel.figure(session.frame()) if panel.isVisible() else None
-        if figure is None:
+        if _figure_of(panel) is None:
             continue
         if copying:
-            yield panel.title, partial(copy_picture, session, figure)
+            yield panel.title, partial(_with_figure, session, partial(_figure_of, panel), partial(_copy, session))
         else:
-            yield f"{panel.title}…", partial(save_picture, window, session, figure, panel.name)
+            yield f"{panel.title}…", partial(save_picture, window, session, partial(_figure_of, panel), panel.name)
 
 
-def copy_picture(session: Session, figure: Figure) -> None:
-    QGuiApplication.clipboard().setImage(figure.image())
-    session.show_message(Advice(_("The picture is on the clipboard.")))
+def save_picture(window: QWidget, session: Session, find_figure: Callable[[], Figure | None], name: str) -> None:
+    def write(path: Path, figure: Figure) -> None:
+        figure.save(path)
+        _announce(session, path)
 
-
-def save_picture(window: QWidget, session: Session, figure: Figure, name: str) -> None:
-    def write(path: Path) -> None:
-        try:
-            figure.save(path)
-            _announce(session, path)
-        except InputError as error:
-            session.show_error(error)
+    def chosen(path: Path) -> None:
+        _with_figure(session, find_figure, partial(write, path))
 
     kinds = [_("PNG pictures (*.png)"), _("SVG drawings (*.svg)"), _("PDF documents (*.pdf)")]
-    choose_file(window, _("Save a picture"), kinds, write, Path(name), saving=True)
+    choose_file(window, _("Save a picture"), kinds, chosen, Path(name), saving=True)
+
+
+def _figure_of(panel: Panel) -> Figure | None:
+    return panel.figure(panel.frame) if isValid(panel) and panel.isVisible() else None
+
+
+def _with_figure(session: Session, find_figure: Callable[[], Figure | None], use: Callable[[Figure], None]) -> None:
+    """It is found only now, since the project may have changed while a menu or a dialog was open."""
+    try:
+        figure = find_figure()
+        if figure is None:
+            raise InputError(_("That picture is no longer on show."))
+        use(figure)
+    except InputError as error:
+        session.show_error(error)
+
+
+def _copy(session: Session, figure: Figure) -> None:
+    QGuiApplication.clipboard().setImage(figure.image())
+    session.show_message(Advice(_("The picture is on the clipboard.")))
 
 
 def _announce(session: Session, path: Path) -> None:
