@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -28,7 +28,6 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QPlainTextEdit,
-    QScrollBar,
     QSplitterHandle,
     QTabBar,
     QTextEdit,
@@ -306,8 +305,17 @@ class Monkey:
                     False,
                 ),
             )
-        elif not isinstance(widget, QScrollBar):  # whose menu, Qt's own, would wait for an answer
+        else:
+            # Some of Qt's own menus wait for an answer. The timer can fire only while one does.
+            impatience = QTimer(interval=50, timeout=close_popup)
+            impatience.start()
             QApplication.sendEvent(surface, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, start, start))
+            impatience.stop()
+
+
+def close_popup():
+    if popup := QApplication.activePopupWidget():
+        popup.close()
 
 
 def main(actions, seed):
