@@ -24,7 +24,7 @@ def contain_overrides() -> None:
 
     PySide 6.12 crashes the process if one escapes while other Python code is waiting on Qt, as in show().
     """
-    for our_class in _descendants(QObject):
+    for our_class in descendants(QObject):
         if not our_class.__module__.startswith("neuralplay."):
             continue
         qt_class = next(base for base in our_class.__mro__ if base.__module__.startswith("PySide6."))
@@ -34,11 +34,11 @@ def contain_overrides() -> None:
                 setattr(our_class, name, _contained(method))
 
 
-def _descendants(base: type) -> Iterator[type]:
+def descendants(base: type) -> Iterator[type]:
     subclasses: list[type] = base.__subclasses__()
     for subclass in subclasses:
         yield subclass
-        yield from _descendants(subclass)
+        yield from descendants(subclass)
 
 
 def _contained(method: Callable[..., object]) -> Callable[..., object]:

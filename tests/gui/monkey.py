@@ -38,6 +38,7 @@ from PySide6.QtWidgets import (
 
 from neuralplay.course.lessons import PANELS
 from neuralplay.gui.app import application, event_loop_settings
+from neuralplay.gui.crash_handler import descendants
 from neuralplay.gui.main_window import MainWindow
 from neuralplay.gui.plotting.plot import Plot
 from neuralplay.gui.widgets.text import Readout
@@ -108,12 +109,6 @@ def is_control(kind):
     """One of Qt's, or any widget of ours that answers the mouse or the keyboard."""
     ours = [each for each in kind.__mro__ if each.__module__.startswith("neuralplay.")]
     return issubclass(kind, QT_CONTROLS) or any(HANDLERS & vars(each).keys() for each in ours)
-
-
-def descendants(kind):
-    for each in kind.__subclasses__():
-        yield each
-        yield from descendants(each)
 
 
 class Monkey:

@@ -166,31 +166,29 @@ class LessonController(QObject):
 
     def turn(self, by: int) -> None:
         """To another step, or past the last to the next lesson."""
-        enter_what_is_typed()
         work = self._session.project.work
-        if work is None:
+        if work is None or self.page(by):
             return
-        scene = scene_in(work)
-        if 0 <= scene.index + by < len(scene.lesson.steps):
-            self._enter(work, scene.index + by)
-        elif following := next_lesson(work.lesson):
+        if following := next_lesson(work.lesson):
             self.start(following)
         elif work.lesson in course():
             self._finish_course()
-        elif scene.lesson.is_talk:
+        elif lesson_from(work.lesson).is_talk:
             self.leave()
         else:
             self.hand_in()
 
-    def page(self, by: int) -> None:
-        """To another step, as a clicker asks. At either end nothing happens."""
+    def page(self, by: int) -> bool:
+        """To another step, as a clicker asks. Returns whether there is one: at either end, nothing happens."""
         enter_what_is_typed()
         work = self._session.project.work
         if work is None:
-            return
+            return False
         scene = scene_in(work)
-        if 0 <= scene.index + by < len(scene.lesson.steps):
-            self.turn(by)
+        has_step = 0 <= scene.index + by < len(scene.lesson.steps)
+        if has_step:
+            self._enter(work, scene.index + by)
+        return has_step
 
     def hand_in(self) -> None:
         hand_in(self._window, self._session, self._files)

@@ -156,6 +156,6 @@ def _as_light(values: Array, largest: float) -> Pixels:
 def _gradient_colors(values: Array) -> Pixels:
     """Violet above 0, and orange below. The square root lets the small ones be seen."""
     amounts = np.sqrt(np.abs(_shares(values)))
-    return np.where(
-        values > 0, shading.toward(theme.colors.gradient, amounts), shading.toward(theme.colors.negative, amounts)
-    )
+    violet = shading.toward(theme.colors.gradient, amounts)
+    orange = shading.toward(theme.colors.negative, amounts)
+    return np.where(values > 0, violet, orange)
