@@ -64,12 +64,14 @@ def epoch_span(last: float, least: float = SHORTEST_EPOCH_AXIS) -> Span:
 class Axis(pg.AxisItem):  # type: ignore[misc]
     """The "left" or "bottom" axis, with a few round numbers. In log mode, the place 2 reads as 100."""
 
-    def __init__(self, side: str) -> None:
+    def __init__(self, side: str, box: pg.ViewBox) -> None:
         invisible = theme.pen(theme.tint(theme.colors.line, 0))
         super().__init__(side, pen=invisible, textPen=theme.colors.muted)
         self.setStyle(tickFont=theme.font(FONT_SIZE), tickLength=0, maxTextLevel=0, hideOverlappingLabels=False)
         self.setStyle(tickTextOffset=4)
+        self.setZValue(1)  # over the box
         self.enableAutoSIPrefix(False)
+        self.linkToView(box)
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.label.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._labels: Sequence[str] = ()

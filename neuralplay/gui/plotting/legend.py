@@ -37,7 +37,7 @@ class Legend(pg.LegendItem):  # type: ignore[misc]
         self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # each dash comes after its name
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations, False)  # it grows with a figure
         self.setEnabled(False)  # a click hides no curve
-        self.setParentItem(plot.getPlotItem() if beside else plot.box)
+        self.setParentItem(plot.sheet if beside else plot.box)
         plot.bring_to_front(self)
 
     def show_entries(self, entries: list[LegendEntry], room: float = UNLIMITED) -> None:

@@ -1,4 +1,4 @@
-"""A plot: pyqtgraph's widget in the look of this app, which the keyboard can work as well as the mouse."""
+"""A plot: pyqtgraph's view box and axes in the look of this app, which the keyboard can work as well as the mouse."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
+from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem, QSizePolicy
 
 from neuralplay.core.arrays import Span
 from neuralplay.gui.plotting.axis import SHORTEST_AXIS_OF_LONG_EPOCHS, SHORTEST_EPOCH_AXIS, Axis, epoch_span
@@ -71,18 +71,21 @@ class Drawing(pg.GraphicsObject):  # type: ignore[misc]
         self.update()
 
 
-class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """Its `left` and `bottom` axes frame its `box`, the area in which things are drawn."""
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """Its `left` and `bottom` axes frame its `box`, the area in which things are drawn. All three lie on its `sheet`.
+
+    pyqtgraph's own `PlotWidget` takes three times as long to make, since it comes with a menu full of controls.
+    """
 
     _is_square = False  # here, since pyqtgraph resizes a plot while it is still being made
 
     def __init__(self, name: str, explanation: str = "", axes: bool = True) -> None:
-        left = Axis("left")
-        bottom = Axis("bottom")
-        super().__init__(background=theme.colors.card, axisItems={"left": left, "bottom": bottom}, enableMenu=False)
-        self.left = left
-        self.bottom = bottom
-        self.box = self.getViewBox()
+        super().__init__(background=theme.colors.card)
+        self.box = pg.ViewBox(enableMenu=False)
+        self.left = Axis("left", self.box)
+        self.bottom = Axis("bottom", self.box)
+        self.sheet = _sheet_of(self.box, self.left, self.bottom)
+        self.setCentralItem(self.sheet)
         self.gesture: object = None  # the same object all through one drag, so that it is undone as one edit
         self._spans: tuple[Span, Span] | None = None
         self._dragged: Handler | None = None
@@ -96,13 +99,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setMinimumSize(theme.px(120), theme.px(70))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)  # a dropped file is for the window
-        self.hideButtons()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
-        self._set_margins(AXES_MARGINS if axes else QMarginsF())
+        self.set_margins(AXES_MARGINS if axes else QMarginsF())
         if not axes:
-            self.hideAxis("left")
-            self.hideAxis("bottom")
+            self.left.hide()
+            self.bottom.hide()
 
     # What it shows
 
@@ -146,16 +148,16 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def keep_square(self, is_square: bool) -> None:
         """A square box stands in the middle of the room. On it, equal ranges have equal scales."""
         self._is_square = is_square
-        self._set_margins(self._square_margins() if is_square else AXES_MARGINS)
+        self.set_margins(self._square_margins() if is_square else AXES_MARGINS)
 
     def reserve_right(self, width: float) -> None:
         """Leave so many pixels free to the right of the box."""
-        self._set_margins(AXES_MARGINS + QMarginsF(0, 0, width, 0))
+        self.set_margins(AXES_MARGINS + QMarginsF(0, 0, width, 0))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._is_square:
-            self._set_margins(self._square_margins())
+            self.set_margins(self._square_margins())
 
     def _square_margins(self) -> QMarginsF:
         room = QRectF(self.rect()).marginsRemoved(AXES_MARGINS)
@@ -166,8 +168,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         down = (height - side) / 2
         return AXES_MARGINS + QMarginsF(across, down, across, down)
 
-    def _set_margins(self, margins: QMarginsF) -> None:
-        self.getPlotItem().layout.setContentsMargins(margins.left(), margins.top(), margins.right(), margins.bottom())
+    def set_margins(self, margins: QMarginsF) -> None:
+        self.sheet.layout().setContentsMargins(margins.left(), margins.top(), margins.right(), margins.bottom())
 
     # The mouse
 
@@ -282,6 +284,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         box: QRectF = self.box.sceneBoundingRect()
         across, down = self._cursor.tolist()
         return box.topLeft() + QPointF(across * box.width(), down * box.height())
+
+
+def _sheet_of(box: pg.ViewBox, left: Axis, bottom: Axis) -> pg.GraphicsWidget:
+    """The box takes all the room that its axes leave."""
+    grid = QGraphicsGridLayout()
+    grid.setSpacing(0)
+    grid.addItem(left, 0, 0)
+    grid.addItem(box, 0, 1)
+    grid.addItem(bottom, 1, 1)
+    sheet = pg.GraphicsWidget()
+    sheet.setLayout(grid)
+    return sheet
 
 
 def _widened(span: Span, length: float) -> Span:

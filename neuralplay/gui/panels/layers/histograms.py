@@ -39,7 +39,7 @@ class HistogramPlot(CaptionedPlot):
 
     def __init__(self, caption: str, explanation: str, color: str) -> None:
         super().__init__(caption, explanation, color)
-        self.hideAxis("bottom")  # it would leave out some of a deep network's layers
+        self.bottom.hide()  # it would leave out some of a deep network's layers
         self._drawing = Drawing(self, cached=True)
         self._shown_ticks: list[float] = []
 
