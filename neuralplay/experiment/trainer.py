@@ -27,9 +27,17 @@ SPARE_SHARE = 0.1  # of the time allowed. With less than this left, no chunk is 
 CHUNK_GROWTH = 8  # a chunk adds at most one epoch for every so many before it, and one more
 MOST_OWED = 4  # rows of the curve. With so many still to be scored, training waits.
 
+
+class Unfinished(NamedTuple):
+    """Training that can go on, and how long each of its last batches took."""
+
+    training: Training
+    batch_seconds: float
+
+
 # A frame may train only a few batches, and making the buffers for them can take as long as one.
 # So the last call's Training is kept, for the next to go on with if it starts from the same state.
-_unfinished: WeakKeyDictionary[ExperimentState, Training] = WeakKeyDictionary()
+_unfinished: WeakKeyDictionary[ExperimentState, Unfinished] = WeakKeyDictionary()
 
 
 class Outcome(NamedTuple):
@@ -77,8 +85,7 @@ def _train(project: Project, until: Position, seconds: float, may_owe: bool) -> 
         history = history.scored_for(_scoring_share(history) * seconds)
 
     clock = perf_counter()
-    training = _unfinished.pop(now, None) or Training(now.task, now.train_state)
-    batch_seconds = seconds_for_batch(now)  # until the first chunk has measured it
+    training, batch_seconds = _unfinished.pop(now) if now in _unfinished else _begun(now)
     tallied = is_tallied(now)
     stopped = False
     while now.position < until and not stopped and not training.diverged:
@@ -106,15 +113,28 @@ def _train(project: Project, until: Position, seconds: float, may_owe: bool) -> 
             history = _fully_scored(history)
             stopped = _ends_at_stop(project.stop, history)
         clock = perf_counter()
-        if seconds < inf and deadline - clock < max(batch_seconds, SPARE_SHARE * seconds):
+        if seconds < inf and deadline - clock < _least_for_chunk(now, seconds, batch_seconds):
             break
     project = replace(project, now=now, history=history)
     if training.diverged:
         return Outcome(project, "diverged")
     if may_owe:
         _unfinished.clear()
-        _unfinished[now] = training
+        _unfinished[now] = Unfinished(training, batch_seconds)
     return Outcome(project, "stopped" if stopped else None)
+
+
+def _begun(now: ExperimentState) -> Unfinished:
+    """Its speed is a guess, until the first chunk has measured it."""
+    return Unfinished(Training(now.task, now.train_state), seconds_for_batch(now))
+
+
+def _least_for_chunk(now: ExperimentState, seconds_allowed: float, batch_seconds: float) -> float:
+    """The seconds that must be left for another chunk to begin. Cutting a short epoch costs more than it gains."""
+    epoch_seconds = batch_seconds * now.data.train_count / now.batch_size
+    is_short = epoch_seconds < seconds_allowed / 2
+    least_work = epoch_seconds if is_short else batch_seconds
+    return max(least_work, SPARE_SHARE * seconds_allowed)
 
 
 def _with_first_row(history: History, now: ExperimentState) -> History:
