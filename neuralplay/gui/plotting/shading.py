@@ -19,8 +19,9 @@ SURFACE = 0.55  # the strength of colours behind the points
 
 def signed(shades: Array, strength: float = 1.0) -> Pixels:
     """Orange at −1, through the background at 0, to blue at 1."""
-    classes = (shades > 0).astype(np.intp)  # class 0 is orange, and class 1 is blue
-    return by_class(classes, np.abs(shades), strength)
+    levels = np.fmax(shades, -1)  # unlike np.clip, this leaves no NaN
+    levels = np.fmin(levels, 1) * (strength * (LEVELS - 1))
+    return _signed_ramp(theme.colors).take(levels.astype(np.intp))
 
 
 def by_class(classes: Indices, amounts: Array, strength: float = 1.0) -> Pixels:
@@ -83,6 +84,14 @@ def _ramps(colors: theme.Colors) -> Pixels:
     """For one class after another, its LEVELS colours, from the background to its own."""
     classes = range(2 + len(colors.others))
     return np.concatenate([_ramp(colors.well, colors.of_class(index)) for index in classes])
+
+
+@cache
+def _signed_ramp(colors: theme.Colors) -> Pixels:
+    """A negative level counts from the end, so the oranges come after the blues, from full to pale."""
+    blues = _ramp(colors.well, colors.positive)
+    oranges = _ramp(colors.well, colors.negative)
+    return np.concatenate([blues, oranges[:0:-1]])
 
 
 @cache

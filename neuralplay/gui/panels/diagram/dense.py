@@ -1,5 +1,7 @@
 """A dense layer in the diagram: a column with a tile for each neuron, and an edge for each weight."""
 
+from collections import defaultdict
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
@@ -74,9 +76,10 @@ def paint_edges(painter: QPainter, frame: Frame, group: EdgeGroup, hovered: Edge
     # A level is the number of steps that |weight| has passed, with the weight's sign.
     levels = (np.searchsorted(PEN_STEPS, np.abs(weights)) * np.sign(weights)).astype(int)
 
-    lines_by_pen: dict[tuple[bool, int], list[QLineF]] = {}
+    selected = view.selected
+    lines_by_pen: defaultdict[tuple[bool, int], list[QLineF]] = defaultdict(list)
     for edge, level, is_cut in zip(group.edges, levels.tolist(), are_cut.tolist(), strict=True):
-        is_into_selected = edge.node == view.selected
+        is_into_selected = edge.node == selected
         if edge is hovered or (is_into_selected and edge.source == view.source):
             painter.setPen(theme.pen(theme.tint(colors.ink, 0.16), 12))  # a halo
             painter.drawLine(edge.line)
@@ -84,7 +87,7 @@ def paint_edges(painter: QPainter, frame: Frame, group: EdgeGroup, hovered: Edge
             painter.setPen(theme.pen(colors.faint, 1, Qt.PenStyle.DashLine))
             painter.drawLine(edge.line)
         else:
-            lines_by_pen.setdefault((is_into_selected, level), []).append(edge.line)
+            lines_by_pen[is_into_selected, level].append(edge.line)
 
     is_crowded = len(group.edges) > MANY_EDGES
     for (is_into_selected, level), lines in sorted(lines_by_pen.items()):  # the selected neuron's come last, on top
@@ -116,10 +119,12 @@ def _paint_heat_maps(painter: QPainter, frame: Frame, column: LayerColumn) -> No
     stride = max(1, int(len(grid.xs) / column.tiles[0].width()))  # a small tile needs only some of the grid
     shades = grid.shades(column.layer, shown, stride)  # (neurons, height, width), with the first row at the bottom
     strength = 0.5 if grid.is_curve else 0.85
-    pictures = shading.signed(shades[:, ::-1], strength)
+    _neurons, height, width = shades.shape
+    pixels = shading.signed(shades, strength)[:, ::-1]
+    pictures = shading.image(pixels.reshape(-1, width))  # one under another
     painter.setPen(theme.pen(theme.colors.ink))
     for index, tile in enumerate(column.tiles):
-        painter.drawImage(tile, shading.image(pictures[index]))
+        painter.drawImage(tile, pictures, QRectF(0, index * height, width, height))
         if grid.is_curve:
             _paint_curve(painter, tile, shades[index, 0])
 
