@@ -4,7 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QMenuBar
+from PySide6.QtWidgets import QMainWindow
+from shiboken6 import delete
 
 from neuralplay.experiment.presets import Setup
 from neuralplay.experiment.project import Project
@@ -14,6 +15,7 @@ from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.menus.actions import Actions
 from neuralplay.gui.menus.commands import MenuTargets, is_in_talk
 from neuralplay.gui.menus.opening import Opener
+from neuralplay.gui.session.frame_loop import Task
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.storage.preferences import prefer, preferences
 from neuralplay.gui.storage.project_files import ProjectFiles
@@ -41,7 +43,13 @@ class MainWindow(QMainWindow):
         self.is_presenting = False
         self.comparing: CompareWindow | None = None
         self._preferences = preferences()
-        self._build(self._preferences.layout)
+        self.commands = self._make_commands()
+        self.workspace = Workspace(self.session, self.commands)
+        list(self.workspace.building(self.controller))  # all at once, since the window does not show yet
+        self.workspace.set_sizes(self._preferences.layout)
+        self._adopt_workspace()
+        self._show_workspace()
+        self.teaching.renew(self._playground())
         self._set_size(self._preferences.size)
         QTimer.singleShot(START_UP_MILLISECONDS, self, prepare_typesetting)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
@@ -55,11 +63,11 @@ class MainWindow(QMainWindow):
         """Change the language, the theme or the text size. The work is not touched."""
         self._preferences = self._preferences.but(**changes)
         prefer(**changes)
-        QTimer.singleShot(0, self, self._rebuild)  # once the menu that asked has closed
+        self._renew()
 
     def compare(self) -> None:
         if self.comparing is None:
-            self.comparing = CompareWindow(self, self.session)
+            self.comparing = CompareWindow(self, self.session, self.files.worker)
         self.comparing.open_for_project()
 
     def reset_layout(self) -> None:
@@ -79,13 +87,9 @@ class MainWindow(QMainWindow):
     def toggle_presenting(self) -> None:
         """Full screen, without the menus, and with text and lines that a class can see."""
         self.is_presenting = not self.is_presenting
-        QTimer.singleShot(0, self, self._follow_presenting)  # once the button that asked is done
+        self.session.frame_loop.take_turns(self._following_presenting())
 
-    def _build(self, sizes: list[list[int]]) -> None:
-        """Make the menus and the panels. `sizes` are those of the workspace's splitters."""
-        self.setMenuBar(QMenuBar())
-        if self.is_presenting:
-            self.menuBar().setFixedHeight(0)  # a hidden one would lose its shortcuts
+    def _make_commands(self) -> Actions:
         targets = MenuTargets(
             self,
             self.session,
@@ -104,38 +108,85 @@ class MainWindow(QMainWindow):
             self.teaching.edit,
             self.teaching.mark,
         )
-        self.commands = Actions(targets)
-        self.workspace = Workspace(self.session, self.commands, self.controller)
+        commands = Actions(targets)
+        if self.is_presenting:
+            commands.bar.setFixedHeight(0)  # a hidden one would lose its shortcuts
+        return commands
+
+    def _adopt_workspace(self) -> None:
+        """Style it and arrange its cards, out of sight."""
         self.setStyleSheet(theme.style_sheet())
-        self.setCentralWidget(self.workspace)
+        self.setMenuBar(self.commands.bar)
+        self.workspace.setParent(self)
+        self.workspace.display(self.session.frame())
+        self.session.drawn.connect(self.workspace.display)
         for worker in self.session.worker, self.files.worker:
             worker.slow.connect(self.workspace.show_work)
-        self.workspace.set_sizes(sizes)
-        self.teaching.renew(Playground(self.workspace.open_tabs, self.workspace.panel_titles(), self._present))
+
+    def _show_workspace(self) -> None:
+        self.setCentralWidget(self.workspace)
         QTimer.singleShot(0, self.workspace, self.workspace.setFocus)
+
+    def _playground(self) -> Playground:
+        return Playground(self._open_tabs, self.workspace.panel_titles(), self._present)
+
+    def _open_tabs(self) -> tuple[str, ...]:
+        return self.workspace.open_tabs()
 
     def _present(self) -> None:
         if not self.is_presenting:
             self.toggle_presenting()
 
-    def _follow_presenting(self) -> None:
+    def _following_presenting(self) -> Task:
         # With no least size of its own, a window grows out of full screen when its panels ask for more room.
         self.setMinimumSize(QSize(1, 1) if self.is_presenting else QSize(0, 0))
-        self._rebuild()
+        yield from self._renewing()
         state = self.windowState()
         self.setWindowState(state | FULL_SCREEN if self.is_presenting else state & ~FULL_SCREEN)
 
     def _follow_system_theme(self) -> None:
         if self._preferences.theme == "system":
-            self._rebuild()
+            self._renew()
 
-    def _rebuild(self) -> None:
-        self.session.drawn.disconnect(self.workspace.display)
+    def _renew(self) -> None:
+        self.session.frame_loop.take_turns(self._renewing())
+
+    def _renewing(self) -> Task:
+        """Make every window's widgets anew, in the look that is now wanted."""
+        self.setUpdatesEnabled(False)  # the old panels keep their old look to the last
+        try:
+            apply_preferences(self._preferences, self.screen().size() if self.is_presenting else None)
+            yield from self._renewing_workspace()
+        finally:
+            self.setUpdatesEnabled(True)
+        yield
+        self._renew_comparison()
+        yield
+        self.teaching.renew(self._playground())
+
+    def _renewing_workspace(self) -> Task:
+        commands = self._make_commands()
+        yield
+        workspace = Workspace(self.session, commands)
+        yield from workspace.building(self.controller)
+        yield
+        sizes = self.workspace.sizes
         self.session.frame_loop.forget_queries()
-        apply_preferences(self._preferences, self.screen().size() if self.is_presenting else None)
-        self._build(self.workspace.sizes)
+        delete(self.workspace)  # at once, or the new style sheet would be spent on it too
+        self.commands = commands
+        self.workspace = workspace
+        workspace.set_sizes(sizes)
+        yield
+        self._adopt_workspace()
+        yield
+        self._show_workspace()
+        yield
+        workspace.display(self.session.frame())
+        yield
+
+    def _renew_comparison(self) -> None:
         if self.comparing:
-            renewed = CompareWindow(self, self.session)
+            renewed = CompareWindow(self, self.session, self.files.worker)
             renewed.take_over(self.comparing)
             self._drop_comparison()
             self.comparing = renewed

@@ -1,5 +1,6 @@
 """Where each panel goes."""
 
+from time import perf_counter
 from typing import cast
 
 from PySide6.QtCore import Qt
@@ -39,6 +40,7 @@ from neuralplay.gui.panels.table import TablePanel, TruthTable
 from neuralplay.gui.panels.toolbar.panel import Toolbar
 from neuralplay.gui.panels.weights import WeightsPanel
 from neuralplay.gui.session.frame import Frame
+from neuralplay.gui.session.frame_loop import Task
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.layout import column, row
@@ -55,6 +57,7 @@ SPOTLIGHT_LESSON_WIDTH = 378  # and beside the panels that a step names, if a th
 LEAST_PLOTS_WIDTH = 295  # of the right column
 NARROW_SCREEN = 1170
 WIDE_WINDOW = 1600  # past this, the left column grows with the window
+SETTING_UP_SECONDS = 0.02  # that one frame may spend on laying out, and on panels that are displayed for the first time
 CARD_TRIM = 44  # the height of a card's heading and margins
 
 
@@ -65,23 +68,35 @@ class Workspace(QWidget):
     spotlight, which takes the place of the middle and right columns.
     """
 
-    def __init__(self, session: Session, actions: Actions, controller: LessonController) -> None:
+    def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("workspace")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # somewhere for the focus to rest that is no control
         self._session = session
         self._actions = actions
         self._default_sizes: dict[QSplitter, list[int]] = {}  # in the order of making, so the columns' come last
+        self._lit: list[Panel] = []  # the pages in the spotlight
+        self._enlarged: Card | None = None
+        self._placed_for: object = None
+        self._laid_out_for: object = None
+        self._learning_height = 0
+        self._slow_workers: set[object] = set()
 
+    def building(self, controller: LessonController) -> Task:
+        """Make the cards and their panels. It is slow, so it yields after each column."""
+        session = self._session
         self._learning = PanelStack(session, _("Learning"), LearningPanel(session), name="learning")
-        self._stages = StagesPanel(session, actions)
+        self._stages = StagesPanel(session, self._actions)
         self._banner = Banner(session)
+        self._toolbar = Toolbar(session, self._actions)
+        yield
         self._left = self._left_column(controller)
+        yield
         middle = self._middle_column()
+        yield
         right = self._right_column()
         self._columns = self._split(ACROSS, (self._left, 236), (middle, 786), (right, 312))
         self._spotlight = Spotlight()
-        self._toolbar = Toolbar(session, actions)
         self._beside = row(self._columns, self._spotlight, spacing=8, margin=8)
         layout = column(self._toolbar, self._beside, spacing=0, parent=self)
         layout.setStretch(1, 1)
@@ -92,17 +107,10 @@ class Workspace(QWidget):
         self._pages = {page.name: page for card in self._homes for page in card.pages}
         self._cards = list(self._homes)  # and those of the spotlight, once there are any
         self._shown = list(self._cards)
-        self._lit: list[Panel] = []  # the pages in the spotlight
-        self._enlarged: Card | None = None
-        self._placed_for: object = None
-        self.highlight = Highlight(self)
         self.sizes = list(self._default_sizes.values())  # of each splitter's parts, in free play
-        self._laid_out_for: object = None
-        self._learning_height = 0
-        self._slow_workers: set[object] = set()
+        self.highlight = Highlight(self)
         self._busy_bar = QProgressBar(self, maximum=0, textVisible=False)
         self._busy_bar.hide()
-        session.drawn.connect(self.display)
 
     def set_sizes(self, sizes: list[list[int]]) -> None:
         """Sizes that do not fit the splitters give the defaults."""
@@ -114,6 +122,7 @@ class Workspace(QWidget):
         self._session.redraw()
 
     def display(self, frame: Frame) -> None:
+        began = perf_counter()
         self._actions.refresh(frame)
         lit = self._named_pages(frame)
         enlarged = self._enlarged_page(frame)
@@ -137,8 +146,7 @@ class Workspace(QWidget):
             self._laid_out_for = situation
             self._lay_out(in_lesson)
 
-        for panel in self.panels:
-            panel.present(frame)
+        self._present(frame, seconds_left=SETTING_UP_SECONDS - (perf_counter() - began))
         if in_lesson:
             self._fit_learning_card()
         self._point_at(frame.lesson.pointed_at)
@@ -173,6 +181,18 @@ class Workspace(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._session.redraw()
+
+    def _present(self, frame: Frame, seconds_left: float) -> None:
+        """A panel's first display is slow. So those for which no time is left stay blank until the next frame."""
+        for panel in self.panels:
+            if not panel.is_blank:
+                panel.present(frame)
+            elif seconds_left > 0:
+                began = perf_counter()
+                panel.present(frame)
+                seconds_left -= perf_counter() - began
+            else:
+                panel.put_off(frame)
 
     def _left_column(self, controller: LessonController) -> QSplitter:
         session = self._session

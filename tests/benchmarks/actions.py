@@ -80,6 +80,10 @@ def steps(watched, folder):
         session.set_pacing(unit=unit)
         move()
 
+    def save_picture(kind):
+        figure = window.findChild(DiagramEditor).figure(session.frame())
+        window.files.worker.start(figure.paint_for(folder / "out", kind), lambda _none: None)
+
     yield "set a weight", partial(session.edit, set_weight, 0, 0.3)
     yield "remove a layer", partial(session.edit, remove_layer, 0)
     yield "add a layer", partial(session.edit, insert_layer, 0)
@@ -104,10 +108,7 @@ def steps(watched, folder):
             ),
         )
     for kind in "png", "svg", "pdf":
-        yield (
-            f"export {kind}",
-            lambda kind=kind: window.findChild(DiagramEditor).figure(session.frame()).save(folder / "out", kind),
-        )
+        yield f"export {kind}", partial(save_picture, kind)
     yield "open Compare", window.compare
     window.comparing.close()
     yield "capture a step", window.teaching.add_step

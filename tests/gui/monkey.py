@@ -41,6 +41,7 @@ from neuralplay.gui.app import application, event_loop_settings
 from neuralplay.gui.crash_handler import descendants
 from neuralplay.gui.main_window import MainWindow
 from neuralplay.gui.plotting.plot import Plot
+from neuralplay.gui.widgets.buttons import TickMenu
 from neuralplay.gui.widgets.text import Readout
 from tests.formats.picture_files import bars, write_folder
 from tests.gui.monkey_situations import SITUATIONS
@@ -203,7 +204,9 @@ class Monkey:
             choice.activated.emit(index)
 
     def _use_popup(self, popup):
-        if isinstance(popup, QMenu):
+        if isinstance(popup, TickMenu) and self.random.random() < 0.7:
+            self._tick(popup)
+        elif isinstance(popup, QMenu):
             avoided = [
                 self.window.commands["quit"],
                 *(menu.menuAction() for menu in self.window.commands.menus.values()),
@@ -227,6 +230,17 @@ class Monkey:
             for key in [self.random.choice([Key.Key_Up, Key.Key_Down])] * self.random.randrange(4) + [Key.Key_Return]:
                 QTest.keyClick(popup.focusWidget() or popup, key)
             popup.close()
+
+    def _tick(self, menu):
+        """With the mouse or the keyboard. The menu stays open."""
+        action = self.random.choice(menu.actions())
+        self.log.append(f"tick {action.text()}")
+        self.used[TickMenu.__name__] += 1
+        if self.random.random() < 0.5:
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        else:
+            menu.setActiveAction(action)
+            QTest.keyClick(menu, Key.Key_Space)
 
     def _answer_file(self, dialog):
         """A file of the wrong kind may be refused by the dialog itself, which is then cancelled."""

@@ -160,7 +160,7 @@ def test_an_unsaved_lesson_outlasts_the_window_and_a_change_of_theme(launch):
     ui = launch("xor")
     add_step(ui, "Not saved")
     ui.window.choose(theme="light")
-    ui.qtbot.wait(20)
+    ui.settle()
     assert outline(ui) == ["1. Not saved"]
     ui.window.close()
     again = launch("and")

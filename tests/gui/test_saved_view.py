@@ -53,7 +53,6 @@ def test_the_view_outlasts_a_theme_a_lesson_and_a_quit(launch):
     ui = launch("xor")
     arrange(ui)
     ui.window.choose(theme="light")
-    ui.qtbot.wait(20)
     ui.settle()
     assert list(boxes(ui)) == ["weights"]
     start(ui, "lesson-1")

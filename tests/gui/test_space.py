@@ -197,7 +197,7 @@ def test_keys_that_train_and_enlarge_text(launch):
         ui.until(lambda: theme.scale > 1, seconds=3)
     finally:
         ui.window.choose(text_size=100)
-        ui.qtbot.wait(20)
+        ui.settle()
 
 
 def test_tabs_that_were_added_out_of_sight_get_their_room(qtbot, themed):

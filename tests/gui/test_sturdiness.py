@@ -142,7 +142,7 @@ def test_language_theme_and_text_size_change_without_losing_work(launch):
         assert "닫기" in [button.text() for button in ui.window.findChildren(QAbstractButton)]  # one of Qt's own
     finally:
         ui.window.choose(language="en", theme="light", text_size=100)
-        ui.qtbot.wait(20)
+        ui.settle()
 
 
 def test_the_layout_is_remembered_and_can_be_reset(launch):
@@ -167,7 +167,7 @@ def test_no_english_is_left_in_the_korean_window(launch, source):
     ui = launch(source)
     ui.window.choose(language="ko")
     try:
-        ui.qtbot.wait(20)
+        ui.settle()
         for name in "matrices", "gallery", "hidden", "errors", "table", "weights", "landscape", "gradients":
             ui.session.reveal(name)
             ui.settle()
@@ -188,7 +188,7 @@ def test_no_english_is_left_in_the_korean_window(launch, source):
         ] == []
     finally:
         ui.window.choose(language="en")
-        ui.qtbot.wait(20)
+        ui.settle()
 
 
 def test_the_answer_for_a_widget_that_has_gone_is_dropped(launch):

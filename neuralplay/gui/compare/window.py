@@ -52,10 +52,11 @@ FIRST_PICTURE_SECONDS = 60
 class CompareWindow(QDialog):
     """Trains many runs of some variants of a network, and shows their pictures, curves and figures."""
 
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, file_worker: Worker) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Compare"))
         self._session = session
+        self._file_worker = file_worker
         self.worker = Worker(self)
         self.worker.refused.connect(self._show_error)
         self._reporter: Reporter | None = None
@@ -284,7 +285,7 @@ class CompareWindow(QDialog):
 
     def _export_figure(self) -> None:
         figure = Figure(self.subject.text(), [FigurePart.of(self.surfaces), FigurePart.of(self.curves)])
-        save_picture(self, self._session, lambda: figure, "comparison")
+        save_picture(self, self._session, self._file_worker, lambda: figure, "comparison")
 
 
 def _networks_run(comparison: Comparison) -> str:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from neuralplay.gui.menus.commands import Keys, Listing, MenuCommand, MenuTargets, commands
 from neuralplay.gui.session.frame import Frame
@@ -12,14 +12,15 @@ from neuralplay.text.translation import _
 
 
 class Actions:
-    """Fills the menu bar. `actions[name]` is the QAction of a command, and `menus[name]` a menu or a submenu."""
+    """Makes the menu `bar`. `actions[name]` is the QAction of a command, and `menus[name]` a menu or a submenu."""
 
     def __init__(self, targets: MenuTargets) -> None:
+        self.bar = QMenuBar()
         self.menus: dict[str, QMenu] = {}
         self._actions: dict[str, QAction] = {}
         self._commands: dict[str, MenuCommand] = {}
         for menu_name, (title, entries) in commands(targets).items():
-            menu = targets.window.menuBar().addMenu(title)
+            menu = self.bar.addMenu(title)
             self.menus[menu_name] = menu
             for name, entry in entries.items():
                 if entry is None:

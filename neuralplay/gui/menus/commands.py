@@ -102,7 +102,9 @@ def _file(targets: MenuTargets) -> Menu:
         "save_as": MenuCommand(_("Save &as…"), files.save_as, "Ctrl+Shift+S"),
         "hand_in": MenuCommand(_("&Hand in…"), targets.controller.hand_in, enabled=_is_in_lesson),
         "export": Listing(_("&Export"), partial(file_exports, window, session, files.worker)),
-        "save_picture": Listing(_("Save a &picture of"), partial(picture_exports, window, session, copying=False)),
+        "save_picture": Listing(
+            _("Save a &picture of"), partial(picture_exports, window, session, files.worker, copying=False)
+        ),
         "-2": None,
         "add_step": MenuCommand(
             _("A&dd this as a step"),
@@ -123,7 +125,7 @@ def _edit(targets: MenuTargets) -> Menu:
     def paste() -> None:
         targets.opener.take(QGuiApplication.clipboard().mimeData())
 
-    pictures = partial(picture_exports, targets.window, session, copying=True)
+    pictures = partial(picture_exports, targets.window, session, targets.files.worker, copying=True)
     return {
         "undo": MenuCommand(
             _("&Undo"),

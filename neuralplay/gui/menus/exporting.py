@@ -42,7 +42,7 @@ def file_exports(window: QWidget, session: Session, worker: Worker) -> Entries:
         yield text, partial(choose_file, window, _("Export"), [file_filter], chosen, Path(suggested_name), saving=True)
 
 
-def picture_exports(window: QWidget, session: Session, copying: bool) -> Entries:
+def picture_exports(window: QWidget, session: Session, worker: Worker, copying: bool) -> Entries:
     """One for each figure that is on show."""
     for panel in window.findChildren(Panel):
         if _figure_of(panel) is None:
@@ -50,13 +50,17 @@ def picture_exports(window: QWidget, session: Session, copying: bool) -> Entries
         if copying:
             yield panel.title, partial(_with_figure, session, partial(_figure_of, panel), partial(_copy, session))
         else:
-            yield f"{panel.title}…", partial(save_picture, window, session, partial(_figure_of, panel), panel.name)
+            yield (
+                f"{panel.title}…",
+                partial(save_picture, window, session, worker, partial(_figure_of, panel), panel.name),
+            )
 
 
-def save_picture(window: QWidget, session: Session, find_figure: Callable[[], Figure | None], name: str) -> None:
+def save_picture(
+    window: QWidget, session: Session, worker: Worker, find_figure: Callable[[], Figure | None], name: str
+) -> None:
     def write(path: Path, figure: Figure) -> None:
-        figure.save(path)
-        _announce(session, path)
+        worker.start(figure.paint_for(path), lambda _none: _announce(session, path))
 
     def chosen(path: Path) -> None:
         _with_figure(session, find_figure, partial(write, path))
@@ -66,7 +70,8 @@ def save_picture(window: QWidget, session: Session, find_figure: Callable[[], Fi
 
 
 def _figure_of(panel: Panel) -> Figure | None:
-    return panel.figure(panel.frame) if isValid(panel) and panel.isVisible() else None
+    is_on_show = isValid(panel) and panel.isVisible() and not panel.is_blank
+    return panel.figure(panel.frame) if is_on_show else None
 
 
 def _with_figure(session: Session, find_figure: Callable[[], Figure | None], use: Callable[[Figure], None]) -> None:

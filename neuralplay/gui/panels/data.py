@@ -1,6 +1,6 @@
 """Choosing the data."""
 
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from neuralplay.data.dataset import Dataset
 from neuralplay.data.gates import GATES
-from neuralplay.data.shapes import SHAPES, Shape
+from neuralplay.data.shapes import SHAPES
 from neuralplay.data.shipped import SHIPPED
 from neuralplay.data.table import Table
 from neuralplay.experiment.edits import drawings
@@ -157,7 +157,7 @@ class DataPanel(ControlPanel):
             title = _(shape.label)
             explanation = _("{shape}: classes to tell apart") if shape.classes else _("{shape}: numbers to fit")
             button = tool(title, explanation.format(shape=title), partial(self._choose, name), style="thumbnail")
-            button.setIcon(_thumbnail(shape))
+            button.setIcon(_thumbnail(name, theme.colors))
             buttons[name] = button
         return buttons
 
@@ -241,8 +241,10 @@ def _grid(group: DataTab) -> QWidget:
     return holding(grid)
 
 
-def _thumbnail(shape: Shape) -> QIcon:
+@cache
+def _thumbnail(name: str, palette: theme.Colors) -> QIcon:
     """A small scatter plot of a shape."""
+    shape = SHAPES[name]
     points = 140 if shape.classes else 260
     table = shape.table(points, 0, 0)
     targets = table.targets[:, 0]
@@ -250,9 +252,9 @@ def _thumbnail(shape: Shape) -> QIcon:
     xs = table.values[:, 0]
     ys = 3.5 * targets if is_curve else table.values[:, 1]
     if is_curve:
-        colors = [QColor(theme.colors.positive)] * len(targets)
+        colors = [QColor(palette.positive)] * len(targets)
     elif shape.classes:
-        colors = [QColor(theme.colors.of_class(int(target))) for target in targets]
+        colors = [QColor(palette.of_class(int(target))) for target in targets]
     else:
         colors = [QColor(shade) for shade in shading.signed(2 * targets).tolist()]
 

@@ -4,7 +4,8 @@ They share Python's lock, so running both at once would slow both. Each frame th
 and then hands the worker one job, sized to fill the rest of the frame.
 """
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator
 from time import perf_counter
 from typing import Any
 
@@ -19,6 +20,8 @@ PATIENCE = 0.04  # seconds for which drawing waits for a job
 DRAG_JOB = 0.0015  # seconds of training between two frames of a drag, which must answer at once
 QUERY_GAP = 0.15  # seconds of training between two queries
 
+Task = Generator[None, None, None]  # work for the window's own thread, which yields between its short steps
+
 
 class FrameLoop(QObject):
     draw = Signal()
@@ -29,6 +32,7 @@ class FrameLoop(QObject):
         self.worker = Worker(self)
         self._is_dragging = is_dragging
         self._queries: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
+        self._tasks: deque[Task] = deque()
         self._dirty = False  # whether there is something new to draw
         self._closed = False
         self._is_querying = False
@@ -41,7 +45,7 @@ class FrameLoop(QObject):
     @property
     def settled(self) -> bool:
         """Whether there is nothing to draw, and no work to come."""
-        return not (self._dirty or self.worker.busy or self._timer.isActive())
+        return not (self._dirty or self._tasks or self.worker.busy or self._timer.isActive())
 
     def seconds_left(self, is_in_a_hurry: bool) -> float:
         """For this frame's job. Even a frame that took long to draw leaves some. In a hurry, frames are longer."""
@@ -59,14 +63,27 @@ class FrameLoop(QObject):
         """Ask for another turn."""
         if self._closed:
             return
-        if self.worker.busy:
+        if self._tasks:
+            gap = 0.0
+        elif self.worker.busy:
             gap = PATIENCE
         elif self._dirty and self._is_dragging():
             gap = 0
         else:
             gap = FRAME
         wait = self._frame_began + gap - perf_counter()
-        self._timer.start(max(0, round(1000 * wait)))
+        milliseconds = max(0, round(1000 * wait))
+        is_due_already = milliseconds == 0 and self._timer.remainingTime() == 0
+        if not is_due_already:  # starting it again would put it behind the other events, perhaps for ever
+            self._timer.start(milliseconds)
+
+    def take_turns(self, task: Task) -> None:
+        """Do a long task with widgets, which no worker may touch. At each `yield` the window answers the user.
+
+        Drawing and training wait until it is done.
+        """
+        self._tasks.append(task)
+        self.schedule()
 
     def query(self, asker: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         """Queue a query, which is work that changes nothing, in place of the asker's last one."""
@@ -117,20 +134,38 @@ class FrameLoop(QObject):
     def close(self) -> None:
         self._closed = True
         self._timer.stop()
+        while self._tasks:
+            self._tasks.pop().close()
         self.worker.close()
 
     def _tick(self) -> None:
+        if self._tasks:
+            self._go_on_with_task()
+            return
         if self.worker.busy and not self._dirty:
             return  # the frame goes on until its job ends, which asks for the next turn
         self._frame_began = perf_counter()
         if self._dirty:
             self._dirty = False
             self.draw.emit()
-            # Paint now, while the worker rests. Plots ask for their repaint through a queued call.
-            for kind in QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest:
-                QCoreApplication.sendPostedEvents(None, kind)
+            _paint_now()  # while the worker rests
         self._offer_work()
+
+    def _go_on_with_task(self) -> None:
+        try:
+            next(self._tasks[0])
+            _paint_now()
+        except StopIteration:
+            self._tasks.popleft()
+        finally:
+            self.redraw()
 
     def _offer_work(self) -> None:
         if not self.worker.busy and not self._closed:
             self.work.emit()
+
+
+def _paint_now() -> None:
+    """Plots ask for their repaint through a queued call, so those come first."""
+    for kind in QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest:
+        QCoreApplication.sendPostedEvents(None, kind)

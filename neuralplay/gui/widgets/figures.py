@@ -1,6 +1,7 @@
 """A plot or the diagram as a picture for a slide: SVG, PNG or PDF."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,23 +61,22 @@ class Figure(NamedTuple):
 
     def save(self, path: Path, kind: str = "") -> None:
         """`kind` is "png", "svg" or "pdf". Without it, the path's ending decides."""
+        write = self.paint_for(path, kind)
+        write()
+
+    def paint_for(self, path: Path, kind: str = "") -> Callable[[], None]:
+        """Do the part of saving that needs the window's thread. It returns the rest, which a worker can do."""
         kind = kind or path.suffix.lower().removeprefix(".")
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         if kind == "png":
-            self._write_png(buffer)
-        elif kind == "svg":
+            return partial(_write_png, path, self.image())
+        buffer = _open_buffer()
+        if kind == "svg":
             self._write_svg(buffer)
         elif kind == "pdf":
             self._write_pdf(buffer)
         else:
             raise InputError(_("A picture's name ends in .svg, .png or .pdf."))
-        write_file(path, bytes(buffer.data().data()))
-
-    def _write_png(self, buffer: QBuffer) -> None:
-        image = self.image()
-        image.setText("Software", SIGNATURE)
-        image.save(buffer, "PNG", PNG_QUALITY)  # type: ignore[call-overload]
+        return partial(write_file, path, _contents(buffer))
 
     def _write_svg(self, buffer: QBuffer) -> None:
         svg = QSvgGenerator()
@@ -112,6 +112,23 @@ class Figure(NamedTuple):
                 part.paint(painter)
                 painter.restore()
                 painter.translate(0, part.size.height())
+
+
+def _write_png(path: Path, image: QImage) -> None:
+    image.setText("Software", SIGNATURE)
+    buffer = _open_buffer()
+    image.save(buffer, "PNG", PNG_QUALITY)  # type: ignore[call-overload]
+    write_file(path, _contents(buffer))
+
+
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _contents(buffer: QBuffer) -> bytes:
+    return bytes(buffer.data().data())
 
 
 def _title_font() -> QFont:

@@ -1,8 +1,11 @@
 """A bar for each class. The diagram has them too, so the pad shows them only when it has room to spare."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QTransform
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QTransform
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neuralplay.gui.plotting.canvas import FONT_SIZE, Canvas
 from neuralplay.gui.session.frame import Frame
@@ -10,21 +13,39 @@ from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.figures import FigurePart
 from neuralplay.gui.widgets.text import RIGHT
 from neuralplay.text.numbers import format_percent
+from neuralplay.text.translation import _
 
 MOST_BARS = 10
 FIGURE_PITCH = 20  # pixels from one bar to the next, in an exported figure
 WIDEST_NAME = 80  # pixels
 
 
+class ClassBars(QWidget):
+    def __init__(self, frame: Frame) -> None:
+        super().__init__()
+        self._frame = frame
+        self.setAccessibleName(_("Probabilities"))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(theme.px(120), theme.px(70))
+
+    def display(self, frame: Frame) -> None:
+        self._frame = frame
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            _paint_bars(self._frame, self.size(), painter)
+
+
 def bars_figure(frame: Frame, width: int) -> FigurePart:
     count = min(frame.network.output.neurons, MOST_BARS)
     size = QSize(width, count * theme.px(FIGURE_PITCH))
-    bounds = QRectF(QPointF(), size)
-    return FigurePart(size, lambda painter: paint_bars(frame, Canvas(painter, QTransform(), bounds, is_cached=True)))
+    return FigurePart(size, partial(_paint_bars, frame, size))
 
 
-def paint_bars(frame: Frame, canvas: Canvas) -> None:
+def _paint_bars(frame: Frame, size: QSize, painter: QPainter) -> None:
     """A bar for each class, in their own order. With many classes, only the likeliest have one."""
+    canvas = Canvas(painter, QTransform(), QRectF(QPointF(), size), is_cached=True)
     outputs = frame.probed.output.a[:, frame.column]
     classes = frame.data.table.classes[-len(outputs) :]  # a single output stands for the second of two classes
     likeliest = np.argsort(-outputs)[:MOST_BARS]

@@ -17,13 +17,12 @@ from neuralplay.experiment.edits.drawings import add_drawing, is_drawn_set, star
 from neuralplay.experiment.state import Node
 from neuralplay.gui.dialogs.asking import choose_file
 from neuralplay.gui.panels.pad import incoming, words
-from neuralplay.gui.panels.pad.bars import bars_figure, paint_bars
+from neuralplay.gui.panels.pad.bars import ClassBars, bars_figure
 from neuralplay.gui.panels.pad.classes import ClassButtons
 from neuralplay.gui.panels.pad.sheet import NO_SHEET, InkSheet, row_after, sheet_of
 from neuralplay.gui.panels.pad.surface import PadPicture, Surface, as_shades
 from neuralplay.gui.plotting import ink
 from neuralplay.gui.plotting.pictures import picture_image
-from neuralplay.gui.plotting.plot import Drawing, Plot
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
@@ -70,8 +69,7 @@ class PadPanel(Panel):
         self.more.options.addAction(_("Read a picture file…"), self._choose_file)
         self.more.options.addAction(_("Paste a picture"), self._paste)
         self.more.options.addAction(_("Draw examples for classes of your own"), self._start_set)
-        self.bars = Plot(_("Probabilities"), axes=False)
-        self._bars = Drawing(self.bars)
+        self.bars = ClassBars(self.frame)
         self.controls = {"saliency": [self.matter], "pad_menu": [self.more], "arrows": [*self.arrows.values()]}
 
         controls = column(
@@ -122,8 +120,7 @@ class PadPanel(Panel):
             self._show_weights(frame, hovered)
         else:
             self._show_picture(frame)
-        if self.bars.isVisible():
-            self._bars.draw(partial(paint_bars, frame))
+        self.bars.display(frame)
 
     def figure(self, frame: Frame) -> Figure:
         square = self.surface.beside if self.surface.has_two_squares else self.pad

@@ -1,0 +1,78 @@
+"""Slow work with widgets is spread over several turns, and whatever happens between them must not be lost."""
+
+import pytest
+from PySide6.QtCore import QTimer
+
+import neuralplay as npl
+from neuralplay.experiment.edits.weights import set_weight
+from neuralplay.gui import workspace
+from neuralplay.gui.panels.matrices.layer_sum import LayerSum
+from neuralplay.gui.widgets.panel import Panel
+
+
+def at_every_turn(window, act):
+    timer = QTimer(window, interval=0)
+    timer.timeout.connect(act)
+    timer.start()
+    return timer
+
+
+def test_edits_between_the_turns_of_a_new_look_are_shown(launch):
+    ui = launch("xor")
+    old = ui.window.workspace
+    weights = []
+
+    def edit_while_old_panels_stand():
+        if ui.window.workspace is old:
+            weights.append(len(weights) + 1)
+            ui.session.edit(set_weight, ui.now.network.index(1, 0, 0), weights[-1])
+
+    ui.window.choose(text_size=100)
+    timer = at_every_turn(ui.window, edit_while_old_panels_stand)
+    ui.settle()
+    timer.stop()
+    assert len(weights) > 3
+    assert ui.neuron.rows[0].box.text() == f"{weights[-1]}.000"
+    assert ui.window.updatesEnabled()
+
+
+def test_presenting_twice_at_once_leaves_the_usual_window(launch):
+    ui = launch()
+    ui.window.toggle_presenting()
+    ui.window.toggle_presenting()
+    ui.settle()
+    assert not ui.window.isFullScreen()
+    assert ui.window.menuBar().height() > 0
+    assert ui.toolbar.play.isVisible()
+
+
+@pytest.mark.parametrize("turns", [2, 7, 8])
+def test_a_window_can_close_halfway_through(launch, turns):
+    ui = launch()
+    ui.session.edit(set_weight, 0, 0.25)
+    ui.window.choose(text_size=100)
+    steps = iter(range(turns))
+    at_every_turn(ui.window, lambda: next(steps, None) is None and ui.window.close())
+    ui.until(lambda: not ui.window.isVisible())
+    assert launch().params[0] == 0.25
+
+
+def test_panels_that_are_put_off_come_in_later_frames(launch, monkeypatch):
+    ui = launch()
+    monkeypatch.setattr(workspace, "SETTING_UP_SECONDS", 0.004)
+    ui.window.choose(text_size=100)
+    blank_counts = []
+    ui.session.drawn.connect(lambda _frame: blank_counts.append(len(blank_panels(ui))))
+    ui.settle()
+    assert blank_counts[0] > 0
+    assert not blank_panels(ui)
+
+
+def blank_panels(ui):
+    return [panel for panel in ui.window.findChildren(Panel) if panel.isVisible() and panel.is_blank]
+
+
+def test_a_deep_network_gets_all_its_matrices_in_order(launch):
+    ui = launch(npl.load("circle", hidden="2-3-4-5-6-7-8"))
+    layers = sorted(ui.tab("Matrices").findChildren(LayerSum), key=LayerSum.y)
+    assert [layer.W.cells.rowCount() for layer in layers if layer.isVisible()] == [2, 3, 4, 5, 6, 7, 8, 1]
