@@ -106,3 +106,24 @@ def test_an_empty_set_does_not_train_and_the_past_is_offered_the_later_drawings(
     past = rewind(project, Position(1))
     assert preflight(past).blocks
     assert drawings.drawing_counts(npl.resume(preflight(past).fix(past), 1).now.data) == [1, 2]
+
+
+@pytest.mark.parametrize("label", [0, 1, 2])
+def test_removing_a_class_leaves_the_others_as_they_were(label, tmp_path):
+    project = drawings.add_class(with_drawings(10), "C")
+    project = trained(drawings.add_drawing(project, picture(99), 2))
+    before = project.now
+    kept = [index for index in range(3) if index != label]
+
+    fewer = drawings.remove_class(project, label)
+    assert fewer.now.data.table.classes == tuple("ABC"[index] for index in kept)
+    assert drawings.drawing_counts(fewer.now.data) == [[5, 5, 1][index] for index in kept]
+    assert np.array_equal(fewer.network.weights[-1], before.network.weights[-1][:, kept])
+    assert pictures_in(fewer, fewer.now.data.test.rows) <= pictures_in(project, before.data.test.rows)
+
+    onward = trained(trained(fewer))
+    nplay.save(onward, tmp_path / "set.nplay")
+    replayed = rewind(npl.load(tmp_path / "set.nplay"), Position(2))
+    assert np.array_equal(replayed.network.params, trained(fewer).network.params)
+    with pytest.raises(InputError, match="needs two classes"):
+        drawings.remove_class(fewer, 0)

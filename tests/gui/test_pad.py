@@ -205,6 +205,8 @@ def test_a_set_is_drawn_named_and_taken_back_while_it_trains(launch):
     ui.command("undo")
     assert shown_classes(ui)[2] == ["+ box", "2"]
     assert not given(ui).any()
+    ui.pick(ui.pad.classes.menu, "Remove “B”")
+    assert shown_classes(ui) == [["+ <b>R&D", "1"], ["+ box", "2"]]
 
 
 def test_a_dozen_drawings_of_each_shape_teach_it_the_three(themed):

@@ -17,6 +17,7 @@ from neuralplay.data.dataset import Dataset
 from neuralplay.data.settings import DataSettings
 from neuralplay.data.table import Table
 from neuralplay.errors import InputError
+from neuralplay.experiment.edits.layers import plans_of, rebuilt, resized
 from neuralplay.experiment.edits.settings import change_data, use_data
 from neuralplay.experiment.presets import NetworkSetup, Setup
 from neuralplay.experiment.project import Project
@@ -27,6 +28,7 @@ NAME = "drawings"  # in the data's settings
 SIDE = 28
 TEST_EVERY = 4  # of each class, every fourth drawing is kept to test
 MAX_DRAWINGS = 300
+FEWEST_CLASSES = 2
 MAX_DRAWN_CLASSES = 10
 MAX_NAME_LENGTH = 30
 SETUP = Setup(
@@ -101,6 +103,22 @@ def add_class(project: Project, name: str) -> Project:
     if len(classes) >= MAX_DRAWN_CLASSES:
         raise InputError(_("A set of drawings has at most {limit} classes.").format(limit=MAX_DRAWN_CLASSES))
     return _with_set(project, _drawings(data), (*classes, _checked_name(name, classes)))
+
+
+def remove_class(project: Project, label: int) -> Project:
+    """Its drawings and its output neuron go with it. The other classes keep what they have learned."""
+    data = _set_with(project, label)
+    classes = list(data.table.classes)
+    if len(classes) <= FEWEST_CLASSES:
+        raise InputError(_("A set of drawings needs two classes."))
+    kept = [index for index in range(len(classes)) if index != label]
+    drawings = [each._replace(label=kept.index(each.label)) for each in _drawings(data) if each.label != label]
+    del classes[label]
+    # With a class fewer, the output layer loses its last neuron. So this class's is moved there first.
+    network = project.network
+    plans = resized(plans_of(network), len(network.layers) - 1, network.output, neurons=[*kept, label])
+    project = project.edited(rebuilt(project.now, plans))
+    return _with_set(project, drawings, tuple(classes))
 
 
 def rename_class(project: Project, label: int, name: str) -> Project:

@@ -51,7 +51,8 @@ def change_data(project: Project, data: Dataset) -> Project:
     now = project.now
     data = data.after_training_on(project.trained_on)
     has_other_classes = len(data.table.classes) != len(now.data.table.classes)
-    state = _fitted(now, data, choose_output=has_other_classes)
+    suits_any_classes = ACTIVATIONS[now.network.output.activation].is_joint and bool(data.table.classes)
+    state = _fitted(now, data, choose_output=has_other_classes and not suits_any_classes)
     train_state = replace(state.train_state, position=_position_in(data, now))
     state = replace(state, train_state=train_state)
     return project.edited(state)

@@ -61,7 +61,9 @@ class ClassButtons(QWidget):
         self._grid.setSpacing(4)
         self._add_to = add_to
         self.buttons: list[ClassButton] = []
-        self.menu = MenuButton(_("Edit classes"), _("Add or rename a class, or take a drawing back."), small=True)
+        self.menu = MenuButton(
+            _("Edit classes"), _("Add, rename or remove a class, or take a drawing back."), small=True
+        )
         self.menu.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.menu.options.aboutToShow.connect(self._fill_menu)
 
@@ -100,6 +102,11 @@ class ClassButtons(QWidget):
             if button.count > 0:
                 take_back = partial(self._session.edit, drawings.take_back_drawing, label)
                 menu.addAction(_("Take back the last “{name}”").format(name=escape_ampersands(button.name)), take_back)
+        if len(self.buttons) > drawings.FEWEST_CLASSES:
+            menu.addSeparator()
+            for label, button in enumerate(self.buttons):
+                remove = partial(self._session.edit, drawings.remove_class, label)
+                menu.addAction(_("Remove “{name}”").format(name=escape_ampersands(button.name)), remove)
 
     def _ask_name(self, old_name: str, edit: Callable[..., Project]) -> None:
         dialog = QInputDialog(self)
