@@ -17,6 +17,7 @@ from neuralplay.experiment.edits.filters import PATTERNS, filter_params, set_fil
 from neuralplay.experiment.edits.options import with_options
 from neuralplay.experiment.edits.settings import pin
 from neuralplay.experiment.edits.weights import reset, set_neurons, set_weights
+from neuralplay.experiment.progress import report_progress
 from neuralplay.experiment.project import Project
 from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.experiment.stepper import Stepped, Unit
@@ -27,6 +28,7 @@ from neuralplay.text.translation import _
 from neuralplay.validation import Settings
 
 SHORT_RUN = 30  # epochs
+SECONDS_BETWEEN_REPORTS = 0.5  # of how far a long run has come
 MAX_MOVE_EPOCHS = 100_000
 MAX_MOVE_SECONDS = 120  # of training
 LEAST_ZOOM = 1e-9  # the narrowest range that can be drawn
@@ -158,9 +160,13 @@ def _trained(project: Project, epochs: int) -> Project:
     first = project.now.position.epoch
     stride = 1 if epochs <= SHORT_RUN else epochs
     for done in range(stride, epochs + 1, stride):
-        project, ended = trainer.train(project, Position(first + done))
-        if ended:
-            break
+        goal = Position(first + done)
+        while project.now.position < goal:
+            project, ended = trainer.train(project, goal, SECONDS_BETWEEN_REPORTS)
+            if ended:
+                return project
+            if project.now.position < goal:
+                report_progress((project.now.epoch - first) / epochs)
     return project
 
 

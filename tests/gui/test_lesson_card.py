@@ -1,5 +1,6 @@
 """The lesson card: its text, its glossary, its replies, its keys and its dots. And the strip of stages."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
+from neuralplay.course import moves
 from neuralplay.course.scenes import Scene
 from neuralplay.experiment.coursework import Evidence
 from neuralplay.gui.panels.lesson.keys import HINT_KEYS, NEXT_KEYS
@@ -272,3 +274,16 @@ def test_a_teachers_words_are_never_translated(launch):
     finally:
         use_language("en")
     assert texts == ["Circle"] * 9
+
+
+def test_a_step_that_trains_for_long_says_how_far_it_is_and_can_be_given_up(launch, monkeypatch):
+    monkeypatch.setattr(moves, "SECONDS_BETWEEN_REPORTS", 0.02)
+    ui = launch()
+    step = '[[steps]]\ntext = "Look."\nexample = "circle"\n'
+    ui.window.controller.start(f'title = "Long"\n{step}{step}start = {{ train = 30000 }}\n')
+    ui.settle()
+    ui.lesson.next.click()
+    ui.until(lambda: re.fullmatch(r"Training the network for you: \d+%", ui.message))
+    ui.session.pause()
+    ui.settle()
+    assert (ui.message, ui.session.project.work.step) == ("", 0)
