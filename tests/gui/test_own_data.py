@@ -2,7 +2,7 @@ import runpy
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
@@ -130,6 +130,18 @@ def test_cancel_changes_nothing(launch, tmp_path):
     ui.window.opener.open(write_birds(tmp_path / "birds.csv"))
     ui.click(ui.window.findChild(TableDialog).buttons.button(Buttons.Cancel))
     assert (ui.session.project, ui.message) == (project, "")
+
+
+def test_a_choice_that_comes_as_the_dialog_closes_is_dropped(launch, tmp_path):
+    ui = launch()
+    ui.window.opener.open(write_birds(tmp_path / "birds.csv"))
+    ui.settle()
+    dialog = ui.window.findChild(TableDialog)
+    dialog.reject()
+    dialog.form.target.activated.emit(0)  # from a list that was still open
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    ui.settle()
+    assert (ui.window.findChild(TableDialog), ui.message) == (None, "")
 
 
 def test_digits_train_lead_to_their_errors_and_read_a_drawing(launch):

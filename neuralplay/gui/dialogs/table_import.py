@@ -49,6 +49,7 @@ class TableDialog(QDialog):
         self._table: Table | None = None
         self._fraction_done = 0.0
         self._job: object = None  # a token that stands for the latest job
+        self._is_closed = False
 
         self.form = ReadingForm(self._load, self._decide)
         self.form.setFixedWidth(theme.px(290))
@@ -72,7 +73,7 @@ class TableDialog(QDialog):
         self._load(TableOptions())
 
     def done(self, result: int) -> None:
-        self._job = None  # the worker sees this at its next report, and gives up
+        self._is_closed = True  # the worker sees this at its next report, and gives up
         super().done(result)
         self.deleteLater()
 
@@ -81,8 +82,11 @@ class TableDialog(QDialog):
         job = object()
         self._job = job
 
+        def is_wanted() -> bool:
+            return self._job is job and not self._is_closed
+
         def report(fraction: float) -> None:
-            if self._job is not job:
+            if not is_wanted():
                 raise Cancelled
             self._fraction_done = fraction
 
@@ -94,7 +98,7 @@ class TableDialog(QDialog):
                 return error
 
         def deliver(result: object) -> None:
-            if self._job is not job:
+            if not is_wanted():
                 return
             self._timer.stop()
             self.bar.hide()
