@@ -22,6 +22,7 @@ from neuralplay.gui.storage.project_files import ProjectFiles
 from neuralplay.gui.style import theme
 from neuralplay.gui.teaching.playground import Playground
 from neuralplay.gui.teaching.windows import Teaching
+from neuralplay.gui.widgets.fields import enter_what_is_typed
 from neuralplay.gui.widgets.formula import prepare_typesetting
 from neuralplay.gui.workspace import Workspace
 
@@ -51,6 +52,7 @@ class MainWindow(QMainWindow):
         self._show_workspace()
         self.teaching.renew(self._playground())
         self._set_size(self._preferences.size)
+        self.controller.talk_finished.connect(self._stop_presenting)
         QTimer.singleShot(START_UP_MILLISECONDS, self, prepare_typesetting)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         if project is None and not self._preferences.welcomed:
@@ -137,6 +139,10 @@ class MainWindow(QMainWindow):
         if not self.is_presenting:
             self.toggle_presenting()
 
+    def _stop_presenting(self) -> None:
+        if self.is_presenting:
+            self.toggle_presenting()
+
     def _following_presenting(self) -> Task:
         # With no least size of its own, a window grows out of full screen when its panels ask for more room.
         self.setMinimumSize(QSize(1, 1) if self.is_presenting else QSize(0, 0))
@@ -206,8 +212,7 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if focused := self.focusWidget():
-            focused.clearFocus()  # which enters what has been typed into a box
+        enter_what_is_typed()
         self.session.finish()
         may_close = self.files.close()
         event.setAccepted(may_close)

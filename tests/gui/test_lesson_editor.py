@@ -12,7 +12,7 @@ from neuralplay.course.lessons import lesson_from
 from neuralplay.course.writing import lesson_text
 from neuralplay.experiment.state import Node
 from neuralplay.gui.appearance import apply_preferences
-from neuralplay.gui.storage.preferences import preferences
+from neuralplay.gui.storage.preferences import home, preferences
 from neuralplay.gui.style import theme
 from tests.course.test_lessons import LESSON
 from tests.gui import clipping
@@ -170,6 +170,15 @@ def test_an_unsaved_lesson_outlasts_the_window_and_a_change_of_theme(launch):
     assert outline(again) == ["1. Not saved"]
 
 
+def test_a_second_window_leaves_the_first_ones_draft_alone(launch):
+    first = launch("xor")
+    add_step(first, "Mine")
+    first.until(lambda: list(home().glob("drafts/*.msgpack")))
+    second = launch("and")
+    second.command("edit_lesson")
+    assert outline(second) == []
+
+
 def test_a_slide_shows_slope_and_hidden_as_they_were(launch):
     ui = launch("circle")
     ui.choose(ui.tab("Slope").rows, "One sample")
@@ -266,7 +275,11 @@ def test_a_clicker_moves_through_a_talk_in_full_screen(launch, monkeypatch):
         ui.click(ui.toolbar.step)
         assert ui.now.epoch == 1
         ui.key(Qt.Key.Key_Escape)
-        ui.until(lambda: theme.scale == 1)
-        assert not ui.window.isFullScreen()
+        ui.settle()
+        assert (theme.scale, ui.window.isFullScreen()) == (1, False)
+        ui.command("present")
+        for _step in "One", "Two":
+            ui.click(ui.lesson.next)
+        assert (ui.session.project.work, ui.window.isFullScreen()) == (None, False)
     finally:
         apply_preferences(preferences())

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from msgspec import structs
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from neuralplay.analysis.preflight import Advice
@@ -49,6 +49,8 @@ class StepKey(NamedTuple):
 
 class LessonController(QObject):
     """A `lesson` here is a `lesson_id`, as course/lessons.py has it. A goal goes by its `name`."""
+
+    talk_finished = Signal()
 
     def __init__(self, session: Session, files: ProjectFiles) -> None:
         super().__init__(session)
@@ -175,6 +177,7 @@ class LessonController(QObject):
             self._finish_course()
         elif lesson_from(work.lesson).is_talk:
             self.leave()
+            self.talk_finished.emit()
         else:
             self.hand_in()
 

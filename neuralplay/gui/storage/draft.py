@@ -7,7 +7,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import msgspec
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from neuralplay.course.editing import Spot, with_own_setups
 from neuralplay.course.homework import read_teachers_copy
@@ -16,6 +16,7 @@ from neuralplay.course.writing import lesson_text
 from neuralplay.formats.files import stamp_of, write_file
 from neuralplay.gui.session.worker import Worker
 from neuralplay.gui.storage import preferences
+from neuralplay.gui.storage.slots import lock_at
 from neuralplay.validation import Settings
 
 BACKUP_INTERVAL = 1000  # milliseconds, at most, from a change to the writing of the backup
@@ -33,7 +34,7 @@ class Backup(Settings, frozen=True):
 
 
 class Draft(QObject):
-    """It begins as the newest that was left unsaved, if there is one. `spot` is the step or goal being worked on."""
+    """It begins as the newest that a closed window left unsaved, if any. `spot` is the step or goal being worked on."""
 
     changed = Signal()
     written = Signal(str)  # the news of a file, for whichever editor is open by then
@@ -50,6 +51,7 @@ class Draft(QObject):
         self._past: list[tuple[Lesson, Spot]] = []
         self._gesture: object = None
         self._backup_path = _folder() / f"{uuid4().hex}.msgpack"
+        self._lock = _lock_of(self._backup_path)
         self._timer = QTimer(self, singleShot=True, interval=BACKUP_INTERVAL)
         self._timer.timeout.connect(self.back_up)
         self._restore()
@@ -120,6 +122,7 @@ class Draft(QObject):
         self.back_up()
         self.worker.finish()
         self.worker.close()
+        self._lock.unlock()
 
     def take(self, path: Path | None, text: str) -> None:
         """Begin on a lesson's text, from this file or from none."""
@@ -140,7 +143,10 @@ class Draft(QObject):
 
     def _restore(self) -> None:
         with suppress(OSError):
-            for path in sorted(_folder().glob("*.msgpack"), key=lambda each: each.stat().st_mtime, reverse=True):
+            _folder().mkdir(parents=True, exist_ok=True)
+            self._lock.tryLock(0)
+            left = [path for path in _folder().glob("*.msgpack") if _is_left(path)]
+            for path in sorted(left, key=lambda each: each.stat().st_mtime, reverse=True):
                 backup = _read_backup(path)
                 if backup.lesson:
                     self.lesson = backup.lesson
@@ -173,6 +179,18 @@ def _read_backup(path: Path) -> Backup:
         return msgspec.msgpack.decode(path.read_bytes(), type=Backup)
     except msgspec.MsgspecError:
         return Backup()
+
+
+def _lock_of(backup: Path) -> QLockFile:
+    return lock_at(backup.with_suffix(".lock"))
+
+
+def _is_left(backup: Path) -> bool:
+    """Whether no open window is working on it."""
+    lock = _lock_of(backup)
+    is_free = lock.tryLock(0)
+    lock.unlock()
+    return is_free
 
 
 def _folder() -> Path:

@@ -41,8 +41,7 @@ class Slot:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or preferences.home() / "autosave" / uuid4().hex
         self.file = self.folder / f"work{nplay.SUFFIX}"
-        self._lock = QLockFile(str(self.folder / "lock"))
-        self._lock.setStaleLockTime(0)  # a lock is stale only when its process has gone
+        self._lock = lock_at(self.folder / "lock")
 
     @property
     def window_state(self) -> WindowState:
@@ -100,6 +99,13 @@ class Slot:
     def remove(self) -> None:
         self.release()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def lock_at(path: Path) -> QLockFile:
+    """It is not yet taken. Once it is, it goes stale only when its process has gone."""
+    lock = QLockFile(str(path))
+    lock.setStaleLockTime(0)
+    return lock
 
 
 def unused_slots() -> list[Slot]:
