@@ -34,11 +34,13 @@ class FigureProcess:
             assert process.stdin and process.stdout
             try:
                 print(json.dumps([str(project_path), name, str(path.resolve()), kind]), file=process.stdin, flush=True)
-                problem = json.loads(process.stdout.readline())
+                answer = process.stdout.readline()
             except BaseException:  # after Ctrl-C, its answer would be taken for the next figure's
                 self._stop()
                 raise
-        if problem:
+        if not answer:
+            raise RuntimeError("The process that draws figures has ended. It wrote the reason to standard error.")
+        if problem := json.loads(answer):
             raise InputError(problem)
 
     def _started(self) -> subprocess.Popen[str]:

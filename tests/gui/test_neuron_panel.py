@@ -82,3 +82,11 @@ def test_the_other_views_take_a_selected_bias(launch):
     ui.click([row for row in ui.neuron.rows if row.isVisible()][-1].box)
     ui.tab("Matrices")
     assert ui.session.view.weight.is_bias(ui.now.network)
+
+
+def test_a_good_probe_ends_the_refusal_of_a_bad_one(launch):
+    ui = launch()
+    ui.type(ui.neuron.probe, "one, two")
+    assert ui.message
+    ui.type(ui.neuron.probe, "1, 0.5")
+    assert (ui.message, ui.session.view.probe) == ("", (1, 0.5))

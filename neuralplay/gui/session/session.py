@@ -48,6 +48,7 @@ class Session(QObject):
         self._view = replace(ViewState.first(project.now), selected=_first_to_look_at(project.now))
         self._message = preflight(project)
         self._refusals = 0
+        self._last_refusal: Advice | None = None
         self._held: int | None = None
         self._lesson = LessonStatus()
         self._scorekeeper = Scorekeeper(self._announce, self._replace_history)
@@ -225,9 +226,11 @@ class Session(QObject):
     # Changing what is shown
 
     def set_view(self, **changes: Any) -> None:
-        """Another probe leaves the step-through."""
+        """Another probe leaves the step-through and, as an edit does, ends the refusal of an earlier input."""
         if "probe" in changes:
             changes["cursor"] = None
+            if self._message is self._last_refusal:
+                self.show_message(None)
         self.change_view(lambda view: replace(view, **changes))
 
     def change_view(self, change: Callable[[ViewState], ViewState]) -> None:
@@ -249,7 +252,8 @@ class Session(QObject):
 
     def show_error(self, error: InputError) -> None:
         self._refusals += 1
-        self.show_message(Advice(str(error), blocks=True))
+        self._last_refusal = Advice(str(error), blocks=True)
+        self.show_message(self._last_refusal)
 
     def show_lesson(self, status: LessonStatus) -> None:
         if status != self._lesson:

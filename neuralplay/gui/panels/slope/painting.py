@@ -2,6 +2,7 @@
 
 from math import hypot, isfinite
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
@@ -126,11 +127,16 @@ def _label_box(curve: LossCurve, canvas: Canvas, size: QSizeF) -> QRectF:
         inside = [_moved_into(canvas.bounds, box) for box in boxes]
     xs, ys = canvas.pixels(curve.ws, curve.losses)
 
-    def points_covered(box: QRectF) -> int:
-        is_across = (box.left() - gap / 2 < xs) & (xs < box.right() + gap / 2)
-        return int((is_across & (box.top() < ys) & (ys < box.bottom())).sum())
+    # Each piece of the curve, from one point to the next. A steep one may cross a box and have no point in it.
+    piece_tops = np.minimum(ys[:-1], ys[1:])
+    piece_bottoms = np.maximum(ys[:-1], ys[1:])
 
-    return min(inside, key=points_covered)
+    def pieces_covered(box: QRectF) -> int:
+        is_across = (box.left() - gap / 2 < xs[1:]) & (xs[:-1] < box.right() + gap / 2)
+        is_level = (box.top() < piece_bottoms) & (piece_tops < box.bottom())
+        return int((is_across & is_level).sum())
+
+    return min(inside, key=pieces_covered)
 
 
 def _moved_into(bounds: QRectF, box: QRectF) -> QRectF:
