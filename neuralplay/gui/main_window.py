@@ -159,12 +159,9 @@ class MainWindow(QMainWindow):
 
     def _renewing(self) -> Task:
         """Make every window's widgets anew, in the look that is now wanted."""
-        self.setUpdatesEnabled(False)  # the old panels keep their old look to the last
-        try:
-            apply_preferences(self._preferences, self.screen().size() if self.is_presenting else None)
-            yield from self._renewing_workspace()
-        finally:
-            self.setUpdatesEnabled(True)
+        self.setUpdatesEnabled(False)  # until the new workspace has a frame to show
+        apply_preferences(self._preferences, self.screen().size() if self.is_presenting else None)
+        yield from self._renewing_workspace()
         yield
         self._renew_comparison()
         yield
@@ -186,9 +183,6 @@ class MainWindow(QMainWindow):
         self._adopt_workspace()
         yield
         self._show_workspace()
-        yield
-        workspace.display(self.session.frame())
-        yield
 
     def _renew_comparison(self) -> None:
         if self.comparing:

@@ -3,7 +3,7 @@
 from time import perf_counter
 from typing import cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QProgressBar, QSplitter, QWidget
 
@@ -123,6 +123,8 @@ class Workspace(QWidget):
 
     def display(self, frame: Frame) -> None:
         began = perf_counter()
+        if self.isVisible():
+            _resume_painting(self.window())
         self._actions.refresh(frame)
         lit = self._named_pages(frame)
         enlarged = self._enlarged_page(frame)
@@ -183,16 +185,24 @@ class Workspace(QWidget):
         self._session.redraw()
 
     def _present(self, frame: Frame, seconds_left: float) -> None:
-        """A panel's first display is slow. So those for which no time is left stay blank until the next frame."""
+        """A panel's first display is slow, so those for which no time is left wait for the next frame.
+
+        Until then the window keeps its last picture, since a blank panel's controls show nothing true.
+        """
+        has_blank_panels = False
         for panel in self.panels:
-            if not panel.is_blank:
+            if not (panel.is_blank and panel.isVisible()):
                 panel.present(frame)
-            elif seconds_left > 0:
+                continue
+            has_blank_panels = True
+            panel.frame = frame
+            if seconds_left > 0:
                 began = perf_counter()
                 panel.present(frame)
                 seconds_left -= perf_counter() - began
-            else:
-                panel.put_off(frame)
+        if has_blank_panels and seconds_left <= 0:
+            self.window().setUpdatesEnabled(False)
+            self._session.redraw()
 
     def _left_column(self, controller: LessonController) -> QSplitter:
         session = self._session
@@ -370,3 +380,10 @@ class Workspace(QWidget):
         if in_free_play:
             present = [splitter.sizes() for splitter in self._default_sizes]
             self.sizes = [old if 0 in new else new for old, new in zip(self.sizes, present, strict=True)]
+
+
+def _resume_painting(window: QWidget) -> None:
+    if not window.updatesEnabled():
+        window.setUpdatesEnabled(True)
+        # Qt drops a request to paint that comes while updates are off, and then waits for it for ever.
+        QCoreApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest))

@@ -7,6 +7,7 @@ import neuralplay as npl
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.gui import workspace
 from neuralplay.gui.panels.matrices.layer_sum import LayerSum
+from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.panel import Panel
 
 
@@ -57,15 +58,30 @@ def test_a_window_can_close_halfway_through(launch, turns):
     assert launch().params[0] == 0.25
 
 
-def test_panels_that_are_put_off_come_in_later_frames(launch, monkeypatch):
+def test_panels_that_are_put_off_come_in_later_frames_and_are_never_seen_blank(launch, monkeypatch):
     ui = launch()
     monkeypatch.setattr(workspace, "SETTING_UP_SECONDS", 0.004)
     ui.window.choose(text_size=100)
-    blank_counts = []
-    ui.session.drawn.connect(lambda _frame: blank_counts.append(len(blank_panels(ui))))
+    turns = []  # at each: whether any panel is blank, and whether the window may paint
+    timer = at_every_turn(ui.window, lambda: turns.append((bool(blank_panels(ui)), ui.window.updatesEnabled())))
     ui.settle()
-    assert blank_counts[0] > 0
-    assert not blank_panels(ui)
+    ui.qtbot.wait(5)
+    timer.stop()
+    assert (True, False) in turns
+    assert (True, True) not in turns
+    assert turns[-1] == (False, True)
+
+
+def test_the_screen_itself_gets_the_new_look(launch):
+    ui = launch()
+    try:
+        ui.window.choose(theme="dark")
+        ui.settle()
+        on_screen = ui.window.screen().grabWindow(ui.window.winId()).toImage()
+        assert on_screen.pixelColor(3, 300).name() == theme.DARK.window
+    finally:
+        ui.window.choose(theme="light")
+        ui.settle()
 
 
 def blank_panels(ui):

@@ -5,7 +5,7 @@ and then hands the worker one job, sized to fill the rest of the frame.
 """
 
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import Any
 
@@ -20,7 +20,7 @@ PATIENCE = 0.04  # seconds for which drawing waits for a job
 DRAG_JOB = 0.0015  # seconds of training between two frames of a drag, which must answer at once
 QUERY_GAP = 0.15  # seconds of training between two queries
 
-Task = Generator[None, None, None]  # work for the window's own thread, which yields between its short steps
+Task = Iterator[None]  # work for the window's own thread, which yields between its short steps
 
 
 class FrameLoop(QObject):
@@ -134,8 +134,7 @@ class FrameLoop(QObject):
     def close(self) -> None:
         self._closed = True
         self._timer.stop()
-        while self._tasks:
-            self._tasks.pop().close()
+        self._tasks.clear()
         self.worker.close()
 
     def _tick(self) -> None:
@@ -154,7 +153,6 @@ class FrameLoop(QObject):
     def _go_on_with_task(self) -> None:
         try:
             next(self._tasks[0])
-            _paint_now()
         except StopIteration:
             self._tasks.popleft()
         finally:

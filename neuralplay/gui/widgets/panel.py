@@ -83,16 +83,13 @@ class Panel(QFrame):
 
     def present(self, frame: Frame) -> None:
         """Take a new frame, and display it if the panel can be seen."""
-        self._take(frame)
-        if self.isVisible():
-            self.is_blank = False
-            self.display(frame)
-
-    def put_off(self, frame: Frame) -> None:
-        """Take a new frame, but leave the displaying to the next."""
-        self._take(frame)
-        if self.isVisible():
-            self.session.redraw()
+        self.frame = frame
+        if not self.isVisible():
+            return
+        self.is_blank = False
+        if self.controls:
+            self._hide_controls(self.idle_controls(frame) | frame.hidden_controls)
+        self.display(frame)
 
     def changed(self, name: str, *key: object) -> bool:
         """Whether the key differs from the last one given under this name, so that what depends on it must be redone."""
@@ -109,11 +106,6 @@ class Panel(QFrame):
             self.build()
             self._show_new_children()
         self.session.redraw()
-
-    def _take(self, frame: Frame) -> None:
-        self.frame = frame
-        if self.controls and self.isVisible():
-            self._hide_controls(self.idle_controls(frame) | frame.hidden_controls)
 
     def _show_new_children(self) -> None:
         """Qt has shown the children already, so it misses those that `build` made."""

@@ -70,6 +70,7 @@ class PadPanel(Panel):
         self.more.options.addAction(_("Paste a picture"), self._paste)
         self.more.options.addAction(_("Draw examples for classes of your own"), self._start_set)
         self.bars = ClassBars(self.frame)
+        self.bars.hide()  # until there are classes, and room
         self.controls = {"saliency": [self.matter], "pad_menu": [self.more], "arrows": [*self.arrows.values()]}
 
         controls = column(
