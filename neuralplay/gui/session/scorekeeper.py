@@ -75,7 +75,7 @@ class Scorekeeper:
         return None
 
     def _first_reading_job(self, now: ExperimentState) -> Job:
-        """An estimate that is under way is finished though the weights have moved on, so that a drag gets some."""
+        """An estimate that is under way is finished though the weights have moved on, so that a halting drag gets some."""
         if not is_slow_to_score(now):
             return Job(lambda: ScoreReading(now.scores), partial(self._take, now))
         tally = self._tally

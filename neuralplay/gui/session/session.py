@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -31,6 +32,7 @@ from neuralplay.gui.session.view_state import ViewState
 from neuralplay.text.translation import _
 
 PROGRESS_INTERVAL = 100  # milliseconds between the frames that show a long replay
+HAND_AT_REST = 0.06  # seconds after the last move of a drag or of the pen
 
 
 class Session(QObject):
@@ -42,7 +44,7 @@ class Session(QObject):
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.frame_loop = FrameLoop(self, lambda: self._held is not None)
+        self.frame_loop = FrameLoop(self, lambda: self._held is not None or self._is_hand_moving)
         self.worker = self.frame_loop.worker
         self._queue = CommandQueue(project, self.worker, self)
         self._view = replace(ViewState.first(project.now), selected=_first_to_look_at(project.now))
@@ -50,6 +52,7 @@ class Session(QObject):
         self._refusals = 0
         self._last_refusal: Advice | None = None
         self._held: int | None = None
+        self._hand_rests_at = 0.0
         self._lesson = LessonStatus()
         self._scorekeeper = Scorekeeper(self._announce, self._replace_history)
         self._progress_timer = QTimer(self, interval=PROGRESS_INTERVAL)  # it runs while the worker is slow
@@ -82,6 +85,10 @@ class Session(QObject):
     def _replay_progress(self) -> float | None:
         """A replay that is over in a moment shows none."""
         return self._queue.replay_progress if self._progress_timer.isActive() else None
+
+    @property
+    def _is_hand_moving(self) -> bool:
+        return perf_counter() < self._hand_rests_at
 
     def frame(self) -> Frame:
         """All that the window shows. Making one changes nothing."""
@@ -120,6 +127,7 @@ class Session(QObject):
 
     def drag(self, change: Callable[..., Project], *args: Any, gesture: object, **kwargs: Any) -> None:
         """An edit that sets a value, so that one which still waits is overtaken by the drag's next."""
+        self._note_move()
         self._submit(Command("edit", _as_change(change, *args, **kwargs), gesture, is_absolute=True))
 
     def restart(self, change: Edit) -> None:
@@ -228,6 +236,7 @@ class Session(QObject):
     def set_view(self, **changes: Any) -> None:
         """Another probe leaves the step-through and, as an edit does, ends the refusal of an earlier input."""
         if "probe" in changes:
+            self._note_move()
             changes["cursor"] = None
             if self._message is self._last_refusal:
                 self.show_message(None)
@@ -351,12 +360,24 @@ class Session(QObject):
         elif self.frame_loop.start_query(is_training):
             return
         elif not is_training:
-            if job := self._scorekeeper.next_job(self.project):
-                self.frame_loop.start_in_background(*job)
+            self._start_scoring()
         else:
             seconds = self.frame_loop.seconds_left(is_in_a_hurry=has_long_epochs(self.project.now))
             if not self._queue.start_training(seconds, self._held):
                 self.frame_loop.schedule()
+
+    def _start_scoring(self) -> None:
+        """Slow scoring would delay each frame of a drag, so it waits for the hand to rest."""
+        job = self._scorekeeper.next_job(self.project)
+        if job is None:
+            return
+        if self._is_hand_moving and is_slow_to_score(self.project.now):
+            self.frame_loop.schedule()
+        else:
+            self.frame_loop.start_in_background(*job)
+
+    def _note_move(self) -> None:
+        self._hand_rests_at = perf_counter() + HAND_AT_REST
 
     def _job_ended(self) -> None:
         self._queue.job_ended()
