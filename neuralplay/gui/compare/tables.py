@@ -114,6 +114,7 @@ class ResultsTable(QWidget):
         self.tabs.setTabToolTip(MEANS_TAB, tip(_("The mean ± the standard deviation, with the median under it.")))
         explanation = _("Each row pools the runs that agree in the ticked settings.")
         self.grouping = MenuButton(_("Group by"), explanation, stays_open=True)
+        self.grouping.hide()  # until something is varied
         self.hint = Aside()
         layout = column(row(self.tabs, self.grouping, self.hint, *tools), self.view, spacing=2, parent=self)
         layout.setContentsMargins(0, 4, 0, 0)
@@ -139,6 +140,7 @@ class ResultsTable(QWidget):
             action.setCheckable(True)
             action.setChecked(name in self._grouped_by)
             action.triggered.connect(self._regroup)
+        self._refresh()
 
     def copy_from(self, other: "ResultsTable") -> None:
         self._vary = other._vary

@@ -26,7 +26,6 @@ ARROWS: dict[int, tuple[int, int]] = {
 }
 CLICK_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 ZOOMS = {"+": 0.8, "=": 0.8, "-": 1.25}  # what each key multiplies the ranges by
-AXES_MARGINS = QMarginsF(0, 7, 12, 0)  # room for the number at each axis's end
 KEY_STEP = 6  # pixels
 CURSOR_REACH = 8  # pixels from the centre of the keyboard's cross to its ends
 
@@ -101,7 +100,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.setAcceptDrops(False)  # a dropped file is for the window
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
-        self.set_margins(AXES_MARGINS if axes else QMarginsF())
+        self.set_margins(_axes_margins() if axes else QMarginsF())
         if not axes:
             self.left.hide()
             self.bottom.hide()
@@ -148,11 +147,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def keep_square(self, is_square: bool) -> None:
         """A square box stands in the middle of the room. On it, equal ranges have equal scales."""
         self._is_square = is_square
-        self.set_margins(self._square_margins() if is_square else AXES_MARGINS)
+        self.set_margins(self._square_margins() if is_square else _axes_margins())
 
     def reserve_right(self, width: float) -> None:
         """Leave so many pixels free to the right of the box."""
-        self.set_margins(AXES_MARGINS + QMarginsF(0, 0, width, 0))
+        self.set_margins(_axes_margins() + QMarginsF(0, 0, width, 0))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -160,13 +159,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.set_margins(self._square_margins())
 
     def _square_margins(self) -> QMarginsF:
-        room = QRectF(self.rect()).marginsRemoved(AXES_MARGINS)
+        room = QRectF(self.rect()).marginsRemoved(_axes_margins())
         width = room.width() - self.left.maximumWidth()
         height = room.height() - self.bottom.maximumHeight()
         side = min(width, height)
         across = (width - side) / 2
         down = (height - side) / 2
-        return AXES_MARGINS + QMarginsF(across, down, across, down)
+        return _axes_margins() + QMarginsF(across, down, across, down)
 
     def set_margins(self, margins: QMarginsF) -> None:
         self.sheet.layout().setContentsMargins(margins.left(), margins.top(), margins.right(), margins.bottom())
@@ -284,6 +283,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         box: QRectF = self.box.sceneBoundingRect()
         across, down = self._cursor.tolist()
         return box.topLeft() + QPointF(across * box.width(), down * box.height())
+
+
+def _axes_margins() -> QMarginsF:
+    """Room for the number at each axis's end."""
+    return QMarginsF(0, theme.px(7), theme.px(12), 0)
 
 
 def _sheet_of(box: pg.ViewBox, left: Axis, bottom: Axis) -> pg.GraphicsWidget:
