@@ -170,6 +170,17 @@ def test_an_unsaved_lesson_outlasts_the_window_and_a_change_of_theme(launch):
     assert outline(again) == ["1. Not saved"]
 
 
+def test_the_key_that_quits_works_in_the_editor_and_keeps_the_draft(launch):
+    ui = launch("xor")
+    editor = add_step(ui, "Not saved")
+    ui.qtbot.waitUntil(editor.isActiveWindow)
+    ui.key(Qt.Key.Key_Q, editor, Qt.KeyboardModifier.ControlModifier)
+    assert not ui.window.isVisible()
+    again = launch("and")
+    again.command("edit_lesson")
+    assert outline(again) == ["1. Not saved"]
+
+
 def test_a_second_window_leaves_the_first_ones_draft_alone(launch):
     first = launch("xor")
     add_step(first, "Mine")

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
@@ -55,6 +56,8 @@ class Actions:
 def _action(menu: QMenu, command: MenuCommand) -> QAction:
     action = QAction(command.text, menu)
     action.setShortcuts(_sequences(command.keys))
+    if command.in_every_window:
+        action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
     if command.tip:
         shortcut = key_name(action.shortcut())
         action.setToolTip(f"<qt>{command.tip} <nobr>{shortcut}</nobr></qt>")

@@ -61,6 +61,7 @@ class MenuCommand(NamedTuple):
     keys: Keys | list[Keys] = ""  # of several, the menu shows the first
     tip: str = ""
     enabled: Callable[[Frame], object] = lambda _frame: True
+    in_every_window: bool = False  # whether its keys work in Compare and the teacher's windows too
 
 
 class Listing(NamedTuple):
@@ -115,7 +116,7 @@ def _file(targets: MenuTargets) -> Menu:
         "edit_lesson": MenuCommand(_("&Lesson editor…"), targets.edit_lesson, "Ctrl+L"),
         "mark": MenuCommand(_("&Mark homework…"), targets.mark, "Ctrl+Shift+M"),
         "-3": None,
-        "quit": MenuCommand(_("&Quit"), window.close, "Ctrl+Q"),
+        "quit": MenuCommand(_("&Quit"), window.close, "Ctrl+Q", in_every_window=True),
     }
 
 
