@@ -5,6 +5,7 @@ from PySide6.QtCore import QTimer
 
 import neuralplay as npl
 from neuralplay.experiment.edits.weights import set_weight
+from neuralplay.experiment.state import Node
 from neuralplay.gui import workspace
 from neuralplay.gui.panels.matrices.layer_sum import LayerSum
 from neuralplay.gui.style import theme
@@ -92,3 +93,7 @@ def test_a_deep_network_gets_all_its_matrices_in_order(launch):
     ui = launch(npl.load("circle", hidden="2-3-4-5-6-7-8"))
     layers = sorted(ui.tab("Matrices").findChildren(LayerSum), key=LayerSum.y)
     assert [layer.W.cells.rowCount() for layer in layers if layer.isVisible()] == [2, 3, 4, 5, 6, 7, 8, 1]
+    assert not layers[0].W.visibleRegion().isEmpty()
+    ui.session.set_view(selected=Node(5, 0))
+    ui.settle()
+    assert not layers[5].W.visibleRegion().isEmpty()

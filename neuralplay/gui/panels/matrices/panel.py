@@ -69,18 +69,19 @@ class MatricesPanel(Panel):
             product = products[layers]  # a row for each neuron: its weights, and then its bias
             collapse.W.show_values(product[:, :-1], frame.view.decimals)
             collapse.b.show_values(product[:, -1:], frame.view.decimals)
+        has_other_layer = self.changed("layer", frame.view.selected.layer)
         if self._waiting:
             self.session.redraw()
-            return
-        if is_filling:
+        elif is_filling:
             self._place_titles()
-        selected = frame.view.selected.layer
-        if self.changed("layer", selected):
-            y = self.layers[selected].geometry().center().y()
-            self._area.ensureVisible(0, y, 0, 80)
+        elif has_other_layer:  # a new page begins at its top
+            self._scroll_to(self.layers[frame.view.selected.layer])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.session.redraw()
+
+    def _scroll_to(self, layer_sum: LayerSum) -> None:
+        self._area.ensureVisible(0, layer_sum.geometry().center().y(), 0, 80)
 
     def _build(self, frame: Frame, collapsing: list[range]) -> None:
         second_lines = [layer.neurons for layer in frame.network.layers if layer.batch_norm]
