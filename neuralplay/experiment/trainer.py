@@ -85,7 +85,7 @@ def _train(project: Project, until: Position, seconds: float, may_owe: bool) -> 
         history = history.scored_for(_scoring_share(history) * seconds)
 
     clock = perf_counter()
-    training, batch_seconds = _unfinished.pop(now) if now in _unfinished else _begun(now)
+    training, batch_seconds = _training_from(now)
     tallied = is_tallied(now)
     stopped = False
     while now.position < until and not stopped and not training.diverged:
@@ -124,9 +124,10 @@ def _train(project: Project, until: Position, seconds: float, may_owe: bool) -> 
     return Outcome(project, "stopped" if stopped else None)
 
 
-def _begun(now: ExperimentState) -> Unfinished:
-    """Its speed is a guess, until the first chunk has measured it."""
-    return Unfinished(Training(now.task, now.train_state), seconds_for_batch(now))
+def _training_from(now: ExperimentState) -> Unfinished:
+    """The last call's, if that ended at this state. A new one's speed is a guess, until a chunk has measured it."""
+    kept = _unfinished.pop(now, None)
+    return kept or Unfinished(Training(now.task, now.train_state), seconds_for_batch(now))
 
 
 def _least_for_chunk(now: ExperimentState, seconds_allowed: float, batch_seconds: float) -> float:

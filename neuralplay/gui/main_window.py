@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 from shiboken6 import delete
@@ -15,6 +15,7 @@ from neuralplay.gui.lessons.controller import LessonController
 from neuralplay.gui.menus.actions import Actions
 from neuralplay.gui.menus.commands import MenuTargets, is_in_talk
 from neuralplay.gui.menus.opening import Opener
+from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.frame_loop import Task
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.storage.preferences import prefer, preferences
@@ -46,10 +47,12 @@ class MainWindow(QMainWindow):
         self._preferences = preferences()
         self.commands = self._make_commands()
         self.workspace = Workspace(self.session, self.commands)
-        list(self.workspace.building(self.controller))  # all at once, since the window does not show yet
+        for _step in self.workspace.building(self.controller):
+            pass  # there is nobody to answer in between, since the window does not show yet
         self.workspace.set_sizes(self._preferences.layout)
         self._adopt_workspace()
         self._show_workspace()
+        self.session.drawn.connect(self._display)
         self.teaching.renew(self._playground())
         self._set_size(self._preferences.size)
         self.controller.talk_finished.connect(self._stop_presenting)
@@ -65,7 +68,7 @@ class MainWindow(QMainWindow):
         """Change the language, the theme or the text size. The work is not touched."""
         self._preferences = self._preferences.but(**changes)
         prefer(**changes)
-        self._renew()
+        self.session.frame_loop.take_turns(self._renewing())
 
     def compare(self) -> None:
         if self.comparing is None:
@@ -90,6 +93,20 @@ class MainWindow(QMainWindow):
         """Full screen, without the menus, and with text and lines that a class can see."""
         self.is_presenting = not self.is_presenting
         self.session.frame_loop.take_turns(self._following_presenting())
+
+    def _display(self, frame: Frame) -> None:
+        try:
+            self.workspace.display(frame)
+        finally:
+            self._hold_picture(self.session.frame_loop.has_tasks or self.workspace.is_setting_up)
+
+    def _hold_picture(self, is_held: bool) -> None:
+        """The last picture stays on the screen while panels are half made, since those show nothing true."""
+        was_held = not self.updatesEnabled()
+        self.setUpdatesEnabled(not is_held)
+        if was_held and not is_held:
+            # Qt drops a request to paint that comes while updates are off, and then waits for it for ever.
+            QCoreApplication.postEvent(self, QEvent(QEvent.Type.UpdateRequest))
 
     def _make_commands(self) -> Actions:
         targets = MenuTargets(
@@ -121,7 +138,6 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.commands.bar)
         self.workspace.setParent(self)
         self.workspace.display(self.session.frame())
-        self.session.drawn.connect(self.workspace.display)
         for worker in self.session.worker, self.files.worker:
             worker.slow.connect(self.workspace.show_work)
 
@@ -133,6 +149,7 @@ class MainWindow(QMainWindow):
         return Playground(self._open_tabs, self.workspace.panel_titles(), self._present)
 
     def _open_tabs(self) -> tuple[str, ...]:
+        """Of whichever workspace there is by then: the editor outlives one by a few turns."""
         return self.workspace.open_tabs()
 
     def _present(self) -> None:
@@ -152,14 +169,11 @@ class MainWindow(QMainWindow):
 
     def _follow_system_theme(self) -> None:
         if self._preferences.theme == "system":
-            self._renew()
-
-    def _renew(self) -> None:
-        self.session.frame_loop.take_turns(self._renewing())
+            self.session.frame_loop.take_turns(self._renewing())
 
     def _renewing(self) -> Task:
         """Make every window's widgets anew, in the look that is now wanted."""
-        self.setUpdatesEnabled(False)  # until the new workspace has a frame to show
+        self._hold_picture(True)
         apply_preferences(self._preferences, self.screen().size() if self.is_presenting else None)
         yield from self._renewing_workspace()
         yield
@@ -173,6 +187,7 @@ class MainWindow(QMainWindow):
         workspace = Workspace(self.session, commands)
         yield from workspace.building(self.controller)
         yield
+        enter_what_is_typed()
         sizes = self.workspace.sizes
         self.session.frame_loop.forget_queries()
         delete(self.workspace)  # at once, or the new style sheet would be spent on it too

@@ -3,7 +3,7 @@
 from time import perf_counter
 from typing import cast
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QProgressBar, QSplitter, QWidget
 
@@ -66,6 +66,8 @@ class Workspace(QWidget):
 
     An enlarged card hides all the others. The panels that a lesson's step names move to the cards of the
     spotlight, which takes the place of the middle and right columns.
+
+    It is empty, and takes no frame, until `building` has run to its end.
     """
 
     def __init__(self, session: Session, actions: Actions) -> None:
@@ -74,6 +76,7 @@ class Workspace(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # somewhere for the focus to rest that is no control
         self._session = session
         self._actions = actions
+        self.is_setting_up = False  # whether its new panels need another frame before they are fit to be seen
         self._default_sizes: dict[QSplitter, list[int]] = {}  # in the order of making, so the columns' come last
         self._lit: list[Panel] = []  # the pages in the spotlight
         self._enlarged: Card | None = None
@@ -123,8 +126,8 @@ class Workspace(QWidget):
 
     def display(self, frame: Frame) -> None:
         began = perf_counter()
-        if self.isVisible():
-            _resume_painting(self.window())
+        was_setting_up = self.is_setting_up
+        self.is_setting_up = False
         self._actions.refresh(frame)
         lit = self._named_pages(frame)
         enlarged = self._enlarged_page(frame)
@@ -148,7 +151,8 @@ class Workspace(QWidget):
             self._laid_out_for = situation
             self._lay_out(in_lesson)
 
-        self._present(frame, seconds_left=SETTING_UP_SECONDS - (perf_counter() - began))
+        seconds_spent = 0 if was_setting_up else perf_counter() - began  # so that no panel waits for ever
+        self._present(frame, SETTING_UP_SECONDS - seconds_spent)
         if in_lesson:
             self._fit_learning_card()
         self._point_at(frame.lesson.pointed_at)
@@ -185,10 +189,7 @@ class Workspace(QWidget):
         self._session.redraw()
 
     def _present(self, frame: Frame, seconds_left: float) -> None:
-        """A panel's first display is slow, so those for which no time is left wait for the next frame.
-
-        Until then the window keeps its last picture, since a blank panel's controls show nothing true.
-        """
+        """A panel's first display is slow, so those for which no time is left wait for the next frame."""
         has_blank_panels = False
         for panel in self.panels:
             if not (panel.is_blank and panel.isVisible()):
@@ -201,7 +202,7 @@ class Workspace(QWidget):
                 panel.present(frame)
                 seconds_left -= perf_counter() - began
         if has_blank_panels and seconds_left <= 0:
-            self.window().setUpdatesEnabled(False)
+            self.is_setting_up = True
             self._session.redraw()
 
     def _left_column(self, controller: LessonController) -> QSplitter:
@@ -380,10 +381,3 @@ class Workspace(QWidget):
         if in_free_play:
             present = [splitter.sizes() for splitter in self._default_sizes]
             self.sizes = [old if 0 in new else new for old, new in zip(self.sizes, present, strict=True)]
-
-
-def _resume_painting(window: QWidget) -> None:
-    if not window.updatesEnabled():
-        window.setUpdatesEnabled(True)
-        # Qt drops a request to paint that comes while updates are off, and then waits for it for ever.
-        QCoreApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest))

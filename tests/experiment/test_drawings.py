@@ -6,6 +6,7 @@ from neuralplay.analysis.preflight import preflight
 from neuralplay.core.batches import Position
 from neuralplay.errors import InputError
 from neuralplay.experiment.edits import drawings
+from neuralplay.experiment.edits.layers import set_layer
 from neuralplay.experiment.edits.settings import set_data
 from neuralplay.experiment.replay import rewind
 from neuralplay.experiment.trainer import train
@@ -127,3 +128,9 @@ def test_removing_a_class_leaves_the_others_as_they_were(label, tmp_path):
     assert np.array_equal(replayed.network.params, trained(fewer).network.params)
     with pytest.raises(InputError, match="needs two classes"):
         drawings.remove_class(fewer, 0)
+
+
+def test_a_lone_sigmoid_goes_on_as_the_second_class_that_is_left():
+    project = set_layer(drawings.add_class(with_drawings(4), "C"), 2, activation="sigmoid")
+    fewer = drawings.remove_class(project, 0)
+    assert np.array_equal(fewer.network.weights[-1], project.network.weights[-1][:, [2]])

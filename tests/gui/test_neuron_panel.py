@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, Qt, QUrl
 from PySide6.QtGui import QTextDocument
 
 import neuralplay as npl
+from neuralplay.errors import InputError
 from neuralplay.experiment.state import Node
 from neuralplay.gui.widgets.formula import formula_svg
 
@@ -90,3 +91,6 @@ def test_a_good_probe_ends_the_refusal_of_a_bad_one(launch):
     assert ui.message
     ui.type(ui.neuron.probe, "1, 0.5")
     assert (ui.message, ui.session.view.probe) == ("", (1, 0.5))
+    ui.session.show_error(InputError("The disk is full."))
+    ui.type(ui.neuron.probe, "0, 1")
+    assert ui.message == "The disk is full."

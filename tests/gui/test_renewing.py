@@ -2,8 +2,10 @@
 
 import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 
 import neuralplay as npl
+from neuralplay.experiment.edits.layers import insert_layer
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.experiment.state import Node
 from neuralplay.gui import workspace
@@ -38,6 +40,34 @@ def test_edits_between_the_turns_of_a_new_look_are_shown(launch):
     assert ui.window.updatesEnabled()
 
 
+def test_what_is_typed_but_not_entered_outlasts_a_new_look(launch):
+    ui = launch()
+    box = ui.neuron.rows[0].box
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "0.777")
+    ui.window.choose(text_size=100)
+    ui.settle()
+    assert ui.params[0] == 0.777
+
+
+def test_a_change_of_shape_between_the_turns_shows_no_empty_window(launch):
+    ui = launch("xor")
+    shows_empty = []
+
+    def note_and_add_a_layer():
+        shows_empty.append(ui.window.updatesEnabled() and not ui.window.workspace.isVisible())
+        if len(shows_empty) == 3:
+            ui.session.edit(insert_layer, 0)
+
+    ui.window.choose(text_size=100)
+    timer = at_every_turn(ui.window, note_and_add_a_layer)
+    ui.settle()
+    timer.stop()
+    assert not any(shows_empty)
+    assert len(ui.diagram.layers) == 3
+
+
 def test_presenting_twice_at_once_leaves_the_usual_window(launch):
     ui = launch()
     ui.window.toggle_presenting()
@@ -61,7 +91,7 @@ def test_a_window_can_close_halfway_through(launch, turns):
 
 def test_panels_that_are_put_off_come_in_later_frames_and_are_never_seen_blank(launch, monkeypatch):
     ui = launch()
-    monkeypatch.setattr(workspace, "SETTING_UP_SECONDS", 0.004)
+    monkeypatch.setattr(workspace, "SETTING_UP_SECONDS", 1e-6)
     ui.window.choose(text_size=100)
     turns = []  # at each: whether any panel is blank, and whether the window may paint
     timer = at_every_turn(ui.window, lambda: turns.append((bool(blank_panels(ui)), ui.window.updatesEnabled())))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from neuralplay.core.activations import ACTIVATIONS
 from neuralplay.core.layers import Conv
 from neuralplay.core.settings import Learning
 from neuralplay.data.dataset import Dataset
@@ -114,9 +115,13 @@ def remove_class(project: Project, label: int) -> Project:
     kept = [index for index in range(len(classes)) if index != label]
     drawings = [each._replace(label=kept.index(each.label)) for each in _drawings(data) if each.label != label]
     del classes[label]
-    # With a class fewer, the output layer loses its last neuron. So this class's is moved there first.
+    # With a class fewer, the output layer keeps only its first neurons. So those that stay are moved there.
     network = project.network
-    plans = resized(plans_of(network), len(network.layers) - 1, network.output, neurons=[*kept, label])
+    order = [*kept, label]
+    has_one_output = len(kept) == 2 and not ACTIVATIONS[network.output.activation].is_joint
+    if has_one_output:  # which stands for the second class
+        order = [kept[1], kept[0], label]
+    plans = resized(plans_of(network), len(network.layers) - 1, network.output, neurons=order)
     project = project.edited(rebuilt(project.now, plans))
     return _with_set(project, drawings, tuple(classes))
 

@@ -47,6 +47,10 @@ class FrameLoop(QObject):
         """Whether there is nothing to draw, and no work to come."""
         return not (self._dirty or self._tasks or self.worker.busy or self._timer.isActive())
 
+    @property
+    def has_tasks(self) -> bool:
+        return bool(self._tasks)
+
     def seconds_left(self, is_in_a_hurry: bool) -> float:
         """For this frame's job. Even a frame that took long to draw leaves some. In a hurry, frames are longer."""
         if self._is_dragging():

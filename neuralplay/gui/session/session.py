@@ -50,7 +50,6 @@ class Session(QObject):
         self._view = replace(ViewState.first(project.now), selected=_first_to_look_at(project.now))
         self._message = preflight(project)
         self._refusals = 0
-        self._last_refusal: Advice | None = None
         self._held: int | None = None
         self._hand_rests_at = 0.0
         self._lesson = LessonStatus()
@@ -234,12 +233,10 @@ class Session(QObject):
     # Changing what is shown
 
     def set_view(self, **changes: Any) -> None:
-        """Another probe leaves the step-through and, as an edit does, ends the refusal of an earlier input."""
+        """Another probe leaves the step-through. It counts as a move of the hand, since the pen sets one."""
         if "probe" in changes:
             self._note_move()
             changes["cursor"] = None
-            if self._message is self._last_refusal:
-                self.show_message(None)
         self.change_view(lambda view: replace(view, **changes))
 
     def change_view(self, change: Callable[[ViewState], ViewState]) -> None:
@@ -261,8 +258,7 @@ class Session(QObject):
 
     def show_error(self, error: InputError) -> None:
         self._refusals += 1
-        self._last_refusal = Advice(str(error), blocks=True)
-        self.show_message(self._last_refusal)
+        self.show_message(Advice(str(error), blocks=True))
 
     def show_lesson(self, status: LessonStatus) -> None:
         if status != self._lesson:

@@ -77,6 +77,7 @@ class NeuronPanel(Panel):
         self._views = column(self._rows_view, parent=self)
         self._limit = SMALLEST_LIMIT  # the sliders run from −limit to limit
         self._zoom = 1.0
+        self._refusal = ""  # of the last probe that could not be read, which the next one takes away
         self._wheel = WheelRows()
         self.controls = {
             "threshold": [self.threshold],
@@ -202,9 +203,13 @@ class NeuronPanel(Panel):
             weight_row.setVisible(index < row_count)
 
     def _probe(self, text: str) -> None:
+        message = self.session.frame().message
+        if message and message.text == self._refusal:
+            self.session.show_message(None)
         try:
             self.session.set_view(probe=tuple(self.frame.now.data.table.read_row(text)))
         except InputError as error:
+            self._refusal = str(error)
             self.session.show_error(error)
         self.session.redraw()
 
