@@ -177,7 +177,7 @@ class MainWindow(QMainWindow):
         apply_preferences(self._preferences, self.screen().size() if self.is_presenting else None)
         yield from self._renewing_workspace()
         yield
-        self._renew_comparison()
+        yield from self._renewing_comparison()
         yield
         self.teaching.renew(self._playground())
 
@@ -199,10 +199,11 @@ class MainWindow(QMainWindow):
         yield
         self._show_workspace()
 
-    def _renew_comparison(self) -> None:
+    def _renewing_comparison(self) -> Task:
         if self.comparing:
+            was_running = yield from self.comparing.coming_to_rest()
             renewed = CompareWindow(self, self.session, self.files.worker)
-            renewed.take_over(self.comparing)
+            renewed.take_over(self.comparing, was_running)
             self._drop_comparison()
             self.comparing = renewed
 

@@ -120,6 +120,17 @@ def test_the_systems_switch_to_dark_leaves_the_results(launch, theme):
     assert (window.isVisible(), repr(window.table.model.rows), window.form.runs.text()) == (True, results, "8")
 
 
+def test_a_running_comparison_goes_on_in_a_new_look(launch):
+    ui = launch("xor")
+    old = compare(ui)
+    old.form.fill({"rate": ["0.5"]}, runs=2, epochs=6_000)
+    old.form.start.click()
+    ui.until(lambda: old.report and 0 < old.report.progress < 1)
+    ui.window.choose(text_size=100)
+    ui.until(lambda: ui.window.comparing is not old)
+    assert finished(ui).report.finished
+
+
 def test_a_tile_of_the_last_comparison_opens_nothing_once_another_has_begun(launch):
     ui = launch("xor")
     window = compare(ui)

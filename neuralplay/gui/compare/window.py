@@ -1,12 +1,13 @@
 """The Compare window. It and its worker take turns, as the playground's do."""
 
+from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
 from math import isnan
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QThread, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QSplitter, QWidget
 
@@ -108,11 +109,19 @@ class CompareWindow(QDialog):
         epochs = affordable_epochs(now, epochs, runs * len(rates), FIRST_PICTURE_SECONDS)
         self.form.fill({"rate": rates}, runs, epochs)
 
-    def take_over(self, other: "CompareWindow") -> None:
-        """Go on where a window in the old language or theme has come to."""
-        was_running = other.running
-        other._set_running(False)
-        other.worker.finish()
+    def coming_to_rest(self) -> Generator[None, None, bool]:
+        """Stop, and yield until the last job has ended. Returns whether a comparison was running."""
+        was_running = self.running
+        self._set_running(False)
+        while self.worker.busy:
+            QThread.msleep(1)  # which leaves Python's lock to the worker
+            yield
+            was_running = was_running or self.running  # Start may have been pressed meanwhile
+            self._set_running(False)
+        return was_running
+
+    def take_over(self, other: "CompareWindow", was_running: bool) -> None:
+        """Go on where a window in the old language or theme has come to rest."""
         self.form.copy_from(other.form)
         self._choose_question(other._question)
         self._playground = other._playground
