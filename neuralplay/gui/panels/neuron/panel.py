@@ -203,7 +203,7 @@ class NeuronPanel(Panel):
             weight_row.setVisible(index < row_count)
 
     def _probe(self, text: str) -> None:
-        message = self.session.frame().message
+        message = self.frame.message
         if message and message.text == self._refusal:
             self.session.show_message(None)
         try:
