@@ -54,6 +54,7 @@ def test_where_replay_misses_only_stored_epochs_are_offered():
     assert replay.rewind(foreign, Position(100)).now.position == Position(100)
 
 
+@pytest.mark.long
 def test_a_million_epochs_stay_small_and_keep_their_spikes():
     project = trainer.train(set_learning(examples()["and"].project(), batch=None), Position(5000)).project
     project = trainer.train(set_weight(project, 2, 500), Position(1_000_000)).project

@@ -12,7 +12,7 @@ from tests.course.homework import grade
 # For each lesson, what to type for each `number` goal. It is worked out apart from the app, so that a scene cannot
 # drift away from its text.
 ANSWERS = Path(__file__).parents[1] / "course" / "answers"
-MARKS = {"lesson-21": pytest.mark.long}  # it trains six epochs of convolutions on MNIST
+MARKS = {"lesson-21": pytest.mark.long, "lesson-22": pytest.mark.long}  # they train convolutions on MNIST
 
 
 def met(ui):
