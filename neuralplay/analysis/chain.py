@@ -14,7 +14,6 @@ import numpy as np
 
 from neuralplay.analysis.places import FilterMaps, Place
 from neuralplay.analysis.samples import Samples
-from neuralplay.analysis.slope import in_float64
 from neuralplay.core.activations import ACTIVATIONS, slope_at
 from neuralplay.core.backprop import Trace
 from neuralplay.core.losses import LOSSES
@@ -99,7 +98,7 @@ class _Passes:
     """The sample's pass with the weight as it is, and another with it nudged."""
 
     def __init__(self, state: ExperimentState, sample: Samples, weight: Weight, nudge: float) -> None:
-        network = in_float64(state.network)
+        network = state.network.in_float64()  # float32's rounding would drown what a small nudge does
         self._state = state
         self._weight = weight
         self._nudge = nudge

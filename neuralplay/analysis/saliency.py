@@ -14,6 +14,13 @@ def saliency(network: Network, x: Array, answer: int | None) -> Array:
     A single output stands for the second of two classes, so the score of the first is −z.
     A network that fits numbers has no class for an answer, and its score is its first z.
     """
+    with np.errstate(over="ignore", invalid="ignore"):
+        slopes = _slopes(network, x, answer)
+    has_overflowed = network.dtype == "float32" and not np.isfinite(slopes).all()
+    return _slopes(network.in_float64(), x, answer) if has_overflowed else slopes
+
+
+def _slopes(network: Network, x: Array, answer: int | None) -> Array:
     trace = Trace(network.layout, network.params, rows=1, to_inputs=True)
     trace.forward(x[None])
     delta = trace.output.delta  # here ∂score/∂z, in place of ∂E/∂z

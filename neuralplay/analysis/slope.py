@@ -1,6 +1,5 @@
 """The loss E as one parameter varies, and its slope there: once by a nudge, and once by backpropagation."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,11 +39,6 @@ class Slope(NamedTuple):
         return self.w - rate * self.gradient
 
 
-def in_float64(network: Network) -> Network:
-    """For measuring. float32 keeps seven digits, so its rounding would drown what a small nudge does."""
-    return replace(network, params=network.params.astype(np.float64, copy=False))
-
-
 def fewest_rows(network: Network) -> int:
     return CONVOLUTION_FEWEST_ROWS if network.convolutions else USUAL_FEWEST_ROWS
 
@@ -73,7 +67,7 @@ def slope_of(state: ExperimentState, samples: Samples, param: int, nudge: float)
 def mean_gradient(state: ExperimentState, samples: Samples) -> Array:
     """∂E/∂w for every parameter."""
     with np.errstate(all="ignore"):
-        trace = in_float64(state.network).trace(samples.X)
+        trace = state.network.in_float64().trace(samples.X)
         trace.backward(samples.t, state.learning.loss)
     return trace.gradient / len(samples.X)
 
@@ -81,9 +75,9 @@ def mean_gradient(state: ExperimentState, samples: Samples) -> Array:
 def losses_at(state: ExperimentState, samples: Samples, params: list[int], points: Array) -> Array:
     """E with some parameters set to each of the points, (points, params), and the others as they are.
 
-    Each point is one run of an ensemble.
+    Each point is one run of an ensemble, in float64, since float32's rounding would drown what a small nudge does.
     """
-    network = in_float64(state.network)
+    network = state.network.in_float64()
     loss = LOSSES[state.learning.loss]
     numbers_per_run = network.params.size + len(samples.X) * network.layout.cells
     runs = max(1, CHUNK_ELEMENTS // numbers_per_run)

@@ -186,10 +186,19 @@ class Network:
         """In its own precision."""
         return replace(self, params=params.astype(self.params.dtype, copy=False))
 
+    def in_float64(self) -> Self:
+        return replace(self, params=self.params.astype(np.float64, copy=False))
+
     def trace(self, X: Inputs) -> Trace:
-        """The forward pass, for evaluation, over X, (rows, inputs), with every number on the way."""
+        """The forward pass, for evaluation, over X, (rows, inputs), with every number on the way.
+
+        A few layers of huge weights give sums that float32 cannot hold. Such a pass is made again in float64.
+        """
         trace = Trace(self.layout, self.params, X.shape[-2])
-        trace.forward(X)
+        with np.errstate(over="ignore", invalid="ignore"):
+            trace.forward(X)
+        if self.dtype == "float32" and not np.isfinite(trace.output.z).all():
+            return self.in_float64().trace(X)
         return trace
 
     def outputs(self, X: Inputs) -> tuple[Array, Array]:

@@ -73,6 +73,8 @@ def split_numbers(text: str) -> list[str]:
 
 def format_percent(share: float) -> str:
     """Only a share of exactly 1 shows as 100%."""
+    if math.isnan(share):
+        return "–"
     if share in (0, 1):
         return f"{share:.0%}"
     return f"{min(share, 0.999):.1%}".replace(".0%", "%")

@@ -1,5 +1,7 @@
 """The pad: drawing, shifting, which pixels matter, pictures from outside, and sets of drawings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QRectF, Qt, QThread, QUrl
@@ -219,3 +221,13 @@ def test_a_dozen_drawings_of_each_shape_teach_it_the_three(themed):
         project = drawings.add_drawing(project, pixels, label)
     project = train(project, Position(60)).project  # two seconds at the usual speed
     assert np.mean(project.now.answers(pictures[36:])[:, 0] == labels[36:]) >= 0.95
+
+
+def test_weights_too_large_for_float32_still_give_an_answer(launch):
+    project = npl.load("mnist", hidden="6-6-6-6", train_rows=100)
+    network = project.network
+    huge = network.with_params(np.abs(network.params) * 1e11)
+    ui = launch(project.edited(replace(project.now, train_state=replace(project.now.train_state, network=huge))))
+    assert "99% sure" in ui.pad.confidence.text()
+    x = ui.now.data.train.X[:1][0]
+    assert np.isfinite(saliency(huge, x, answer=0)).all()
