@@ -29,7 +29,7 @@ MOST_OWED = 4  # rows of the curve. With so many still to be scored, training wa
 
 
 class Unfinished(NamedTuple):
-    """Training that can go on, and how long each of its last batches took."""
+    """Training that can go on, and how long a batch took in its last call."""
 
     training: Training
     batch_seconds: float
@@ -84,7 +84,9 @@ def _train(project: Project, until: Position, seconds: float, may_owe: bool) -> 
     elif history.owed:
         history = history.scored_for(_scoring_share(history) * seconds)
 
-    clock = perf_counter()
+    began = perf_counter()
+    clock = began
+    earlier_updates = now.train_state.updates
     training, batch_seconds = _training_from(now)
     tallied = is_tallied(now)
     stopped = False
@@ -118,9 +120,10 @@ def _train(project: Project, until: Position, seconds: float, may_owe: bool) -> 
     project = replace(project, now=now, history=history)
     if training.diverged:
         return Outcome(project, "diverged")
-    if may_owe:
+    all_batches = now.train_state.updates - earlier_updates
+    if may_owe and all_batches > 0:
         _unfinished.clear()
-        _unfinished[now] = Unfinished(training, batch_seconds)
+        _unfinished[now] = Unfinished(training, (perf_counter() - began) / all_batches)
     return Outcome(project, "stopped" if stopped else None)
 
 
