@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from neuralplay.core.arrays import Array, as_rows
 from neuralplay.core.batches import Position
 from neuralplay.core.blas import BLAS_THREADS
+from neuralplay.core.buffers import LARGE_PRODUCT
 from neuralplay.core.chunks import Task, Training
 from neuralplay.core.layers import is_picture
 from neuralplay.core.losses import LOSSES, can_teach, natural_loss
@@ -63,13 +64,24 @@ def train(
     frozen = np.zeros(network.params.shape, dtype=bool)
     task = Task(np.ascontiguousarray(X, network.dtype), T, learning, frozen, learning.seed)
     training = Training(task, TrainState.fresh(network, learning.optimizer, Position()))
-    # A convolution's products are too narrow for BLAS to share among threads, so it does better by `pieces`.
-    with BLAS_THREADS.fixed_at(1) if network.convolutions else nullcontext():
+    is_shared_out = _gains_from_blas_threads(network, learning.batch_size(len(X)))
+    with nullcontext() if is_shared_out else BLAS_THREADS.fixed_at(1):
         losses = training.run_to(Position(epochs))
     if training.diverged:
         message = _("Training diverged in epoch {epoch}. Try a smaller learning rate.")
         warnings.warn(message.format(epoch=len(losses) + 1), RuntimeWarning, stacklevel=2)
     return Run(training.train_state.network, losses, training.diverged)
+
+
+def _gains_from_blas_threads(network: Network, batch_size: int) -> bool:
+    """If it does not, the network does better by `pieces`."""
+    if network.convolutions:
+        return False  # their products are too narrow to share out
+    if network.dtype == "float64":
+        return True
+    # A small product in float32 saves less than the update then loses, fetching the gradient from another core.
+    most_weights = max(W.size for W in network.weights)
+    return most_weights * batch_size >= LARGE_PRODUCT
 
 
 def _check_task(network: Network, X: Array, T: Array, learning: Learning) -> None:
