@@ -190,11 +190,14 @@ class Network:
         return replace(self, params=self.params.astype(np.float64, copy=False))
 
     def trace(self, X: Inputs) -> Trace:
-        """The forward pass, for evaluation, over X, (rows, inputs), with every number on the way.
+        """The forward pass, for evaluation, over X, (rows, inputs), with every number on the way."""
+        return self.evaluated(Trace(self.layout, self.params, X.shape[-2]), X)
 
-        A few layers of huge weights give sums that float32 cannot hold. Such a pass is made again in float64.
+    def evaluated(self, trace: Trace, X: Inputs) -> Trace:
+        """Send X through a trace that was made for this network, and return it.
+
+        A few layers of huge weights give sums that float32 cannot hold. Then another is returned, in float64.
         """
-        trace = Trace(self.layout, self.params, X.shape[-2])
         with np.errstate(over="ignore", invalid="ignore"):
             trace.forward(X)
         if self.dtype == "float32" and not np.isfinite(trace.output.z).all():
@@ -213,9 +216,9 @@ class Network:
             some = slice(first, first + at_a_time)
             if rows - first < at_a_time:
                 trace = Trace(self.layout, self.params, rows - first)
-            trace.forward(X[..., some, :])
-            z[..., some] = trace.output.z
-            a[..., some] = trace.output.a
+            output = self.evaluated(trace, X[..., some, :]).output
+            z[..., some] = output.z
+            a[..., some] = output.a
         return z, a
 
     def predict(self, X: ArrayLike) -> Array:

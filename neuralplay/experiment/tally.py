@@ -81,9 +81,8 @@ class Tally:
         count = len(rows.X)
         if count not in self.traces:
             self.traces[count] = Trace(network.layout, network.params, count)
-        trace = self.traces[count]
-        trace.forward(rows.X)
-        return self.state.score_outputs(trace.output.z.astype(float), trace.output.a.astype(float), rows)
+        output = network.evaluated(self.traces[count], rows.X).output
+        return self.state.score_outputs(output.z.astype(float), output.a.astype(float), rows)
 
     @property
     def scores(self) -> Array:

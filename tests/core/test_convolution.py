@@ -140,6 +140,12 @@ def test_a_float32_sigmoid_does_not_overflow():
     assert_allclose(network.predict([-1e4, 1e4]).ravel(), [0, 1], atol=1e-30)
 
 
+def test_sums_too_large_for_float32_are_still_predicted():
+    network = npl.Network.of(1, [npl.Dense(1, "relu")] * 4, dtype="float32")
+    huge = network.with_params(np.array([1e10, 0] * 4))
+    assert_allclose(huge.predict([2, -1]).ravel(), [2e40, 0], rtol=1e-5)
+
+
 def test_a_shift_moves_each_picture_whole_and_reaches_every_place():
     network = npl.Network.of((2, 7, 7), [npl.Dense(1)])
     X = np.zeros((500, 2, 7, 7))

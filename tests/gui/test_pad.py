@@ -224,10 +224,11 @@ def test_a_dozen_drawings_of_each_shape_teach_it_the_three(themed):
 
 
 def test_weights_too_large_for_float32_still_give_an_answer(launch):
-    project = npl.load("mnist", hidden="6-6-6-6", train_rows=100)
+    project = npl.load("mnist", hidden="6-6-6-6", activation="relu", train_rows=100)
     network = project.network
     huge = network.with_params(np.abs(network.params) * 1e11)
     ui = launch(project.edited(replace(project.now, train_state=replace(project.now.train_state, network=huge))))
     assert "99% sure" in ui.pad.confidence.text()
     x = ui.now.data.train.X[:1][0]
     assert np.isfinite(saliency(huge, x, answer=0)).all()
+    assert np.isfinite(ui.session.project.scores.test_loss)
