@@ -10,6 +10,9 @@ from neuralplay.gui.panels.data import DataPanel
 from neuralplay.gui.panels.data_settings import DataSettingsPanel
 from neuralplay.gui.panels.diagnosis import DiagnosisPanel
 from neuralplay.gui.panels.diagram.editor import DiagramEditor
+from neuralplay.gui.panels.errors import ErrorsPanel
+from neuralplay.gui.panels.landscape import LandscapePanel
+from neuralplay.gui.panels.layers import LayersPanel
 from neuralplay.gui.panels.learning import LearningPanel
 from neuralplay.gui.panels.lesson.panel import LessonPanel
 from neuralplay.gui.panels.loss import LossPanel
@@ -39,6 +42,9 @@ PANELS = {
     "stages": StagesPanel,
     "lesson": LessonPanel,
     "diagnosis": DiagnosisPanel,
+    "errors": ErrorsPanel,
+    "layers": LayersPanel,
+    "landscape": LandscapePanel,
 }
 
 

@@ -5,7 +5,6 @@ from PySide6.QtGui import QPainter, QPicture
 from neuralplay.course.lessons import lesson_from
 from neuralplay.gui.panels.activation import ActivationPanel
 from neuralplay.gui.panels.diagram.layer_control import LayerControl
-from neuralplay.gui.panels.layers import LayersPanel
 
 
 def open_step(ui, lesson, title):
@@ -26,7 +25,7 @@ def test_the_table_of_powers_follows_the_probe(launch):
 
 def test_layers_shows_its_plots_one_at_a_time(launch):
     ui = launch()
-    panel = ui.window.findChild(LayersPanel)
+    panel = ui.layers
     open_step(ui, "lesson-13", "Watching δ fade")
     assert panel.deltas.isVisible()
     assert not any(part.isVisible() for part in (panel.activations, panel.chooser, *panel.trends))

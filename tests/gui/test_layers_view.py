@@ -12,7 +12,6 @@ from neuralplay.experiment.edits.options import with_options
 from neuralplay.experiment.edits.settings import pin, set_learning
 from neuralplay.experiment.edits.weights import reset, set_biases, set_weight
 from neuralplay.gui.app import export_figure
-from neuralplay.gui.panels.landscape import LandscapePanel
 from tests.by_hand import HandNetwork
 from tests.gui import lopsided
 from tests.gui.lopsided import POINTS, TWO_LABELS
@@ -113,7 +112,7 @@ def test_the_figure_keeps_its_name(themed, tmp_path):
 
 def test_a_pinned_run_keeps_pace_with_the_timeline(launch, tmp_path):
     ui = launch("saito-valley")
-    panel = ui.window.findChild(LandscapePanel)
+    panel = ui.landscape
     assert panel.isVisible()
     ui.session.train_to(Position(30))
     ui.until(lambda: ui.now.epoch == 30)
@@ -140,7 +139,7 @@ def test_the_landscape_frames_a_distant_pin_but_not_a_diverged_one(launch):
     project = pin(trained(set_weight(valley, 0, -90), 30))
     project = pin(trained(set_learning(set_weight(reset(project), 0, -7), rate=1.5), 20))
     ui = launch(reset(project))
-    (left, _right), (_bottom, top) = ui.window.findChild(LandscapePanel).plot.box.viewRange()
+    (left, _right), (_bottom, top) = ui.landscape.plot.box.viewRange()
     assert left < -90
     assert top < 100
 

@@ -2,7 +2,6 @@
 
 from neuralplay.course.lessons import Step
 from neuralplay.course.scenes import scenes
-from neuralplay.gui.panels.landscape import LandscapePanel
 from neuralplay.gui.panels.loss import LossPanel
 
 
@@ -37,7 +36,7 @@ def test_show_me_brings_its_stop(launch):
 
 def test_a_race_has_the_pin_without_compare(launch):
     ui = open_at(launch, "lesson-16", "momentum-race")
-    assert ui.window.findChild(LandscapePanel).race.isVisible()
+    assert ui.landscape.race.isVisible()
     assert ui.window.findChild(LossPanel).pin.isVisible()
     assert not ui.toolbar.compare.isVisible()
 

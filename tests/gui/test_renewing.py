@@ -51,6 +51,39 @@ def test_what_is_typed_but_not_entered_outlasts_a_new_look(launch):
     assert ui.params[0] == 0.777
 
 
+def test_what_was_ticked_and_chosen_outlasts_presenting(launch):
+    ui = launch("circle")
+    ui.tick(ui.output.boundary)
+    ui.tick(ui.loss.log)
+    ui.tab("Errors")
+    ui.choose(ui.errors.split, "train")
+    ui.tab("Layers")
+    ui.pick(ui.layers.chooser, "δ by epoch")
+    ui.tab("Landscape")
+    first_param = ui.landscape.axes[1].itemText(0)
+    ui.choose(ui.landscape.axes[1], first_param)
+
+    for _in_and_out in range(2):
+        ui.window.toggle_presenting()
+        ui.settle()
+    assert ui.loss.log.isChecked()
+    assert ui.errors.split.currentText() == "train"
+    assert [plot.isVisible() for plot in ui.layers.trends] == [False, True, False]
+    assert ui.landscape.axes[1].currentText() == first_param
+    ui.tab("Output")
+    assert not ui.output.boundary.isChecked()
+    assert ui.output.lines == []
+
+
+def test_the_choice_of_pixels_that_matter_outlasts_a_new_look(launch):
+    ui = launch("digits")
+    ui.tick(ui.pad.matter)
+    ui.window.choose(text_size=100)
+    ui.settle()
+    assert ui.pad.matter.isChecked()
+    assert ui.pad.key.isVisible()
+
+
 def test_a_change_of_shape_between_the_turns_shows_no_empty_window(launch):
     ui = launch("xor")
     shows_empty = []

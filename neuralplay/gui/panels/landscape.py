@@ -22,7 +22,7 @@ from neuralplay.gui.plotting.plot import Drawing, Plot
 from neuralplay.gui.plotting.score_plot import pin_name
 from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
-from neuralplay.gui.session.view_state import swapped
+from neuralplay.gui.session.view_state import LandscapeAxes, swapped
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import tool
 from neuralplay.gui.widgets.fields import Choice
@@ -89,6 +89,7 @@ class LandscapePanel(Panel):
         column(self.plot, choices, spacing=2, parent=self).setStretch(0, 1)
 
         self.params = (0, 1)  # the indices of the parameters across and up
+        self._usual_params = self.params
         self.landscape = Landscape(np.empty(0), np.empty(0), np.empty((0, 0)), np.zeros(2))
         self._spans = (-1.0, 1.0), (-1.0, 1.0)
 
@@ -123,13 +124,16 @@ class LandscapePanel(Panel):
         return Figure(title, [FigurePart.of(self.plot)])
 
     def _show_choices(self, frame: Frame) -> None:
-        """The selected weight runs across, and its neuron's next parameter runs up."""
-        if self.changed("weight", frame.network.layout.blocks, frame.view.weight):
+        """Unless others are chosen, the selected weight runs across, and its neuron's next parameter runs up."""
+        view = frame.view
+        if self.changed("weight", frame.network.layout.blocks, view.weight):
             names = _parameter_names(frame)
-            across = frame.network.index(*frame.view.weight)
-            self.params = across, _next_of_neuron(frame, names)
+            self._usual_params = frame.network.index(*view.weight), _next_of_neuron(frame, names)
             for choice in self.axes:
                 choice.set_options(names)
+        self.params = self._usual_params
+        if view.landscape and view.landscape.weight == view.weight:
+            self.params = view.landscape.params
         for choice, param in zip(self.axes, self.params, strict=True):
             choice.show_value(param)
 
@@ -175,8 +179,8 @@ class LandscapePanel(Panel):
         self._marks.update()
 
     def _choose(self, axis: int, param: int) -> None:
-        self.params = swapped(self.params, axis, param)
-        self.session.redraw()
+        chosen = LandscapeAxes(self.frame.view.weight, swapped(self.params, axis, param))
+        self.session.set_view(landscape=chosen)
 
     def _set_params(self, x: float, y: float) -> None:
         across, up = self.params

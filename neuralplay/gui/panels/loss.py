@@ -14,7 +14,7 @@ from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
 from neuralplay.gui.widgets.buttons import check, tool
 from neuralplay.gui.widgets.figures import Figure, FigurePart
-from neuralplay.gui.widgets.layout import column, row
+from neuralplay.gui.widgets.layout import column, holding, row
 from neuralplay.gui.widgets.panel import Panel
 from neuralplay.text.translation import _
 
@@ -27,7 +27,7 @@ class LossPanel(Panel):
         self.log = check(
             _("Log"),
             _("A logarithmic scale shows progress that is too small to see otherwise."),
-            lambda _on: session.redraw(),
+            lambda on: session.set_view(log_loss=on),
         )
         self.pin = tool(
             _("Pin this run"),
@@ -49,9 +49,10 @@ class LossPanel(Panel):
             legend_offset=theme.px(25),  # under the buttons
         )
         self.plot = ScorePlot(session, loss)
-        buttons = row(None, self.unpin, self.pin, self.log, spacing=2)
+        buttons = holding(row(self.unpin, self.pin, self.log, spacing=2))
+        buttons.setObjectName("over_curves")
         column(self.plot, parent=self)
-        column(buttons, None, margin=10, parent=self.plot)
+        column(row(None, buttons), None, margin=10, parent=self.plot)
 
     def idle_controls(self, frame: Frame) -> set[str]:
         idle = set()
@@ -63,10 +64,12 @@ class LossPanel(Panel):
         return idle
 
     def display(self, frame: Frame) -> None:
-        is_long = has_long_epochs(frame.now)
-        if self.changed("long epochs", is_long):
-            self.log.setChecked(is_long)  # most of such a loss goes in the first moments, and would hide the rest
-        self.plot.show_runs(frame, self.changed, self.log.isChecked())
+        is_log = frame.view.log_loss
+        if is_log is None:
+            # Over long epochs, most of the loss goes in the first moments, and would hide the rest.
+            is_log = has_long_epochs(frame.now)
+        self.log.setChecked(is_log)
+        self.plot.show_runs(frame, self.changed, is_log)
 
     def figure(self, frame: Frame) -> Figure:
         return Figure(self.plot.accessibleName(), [FigurePart.of(self.plot)])

@@ -12,7 +12,6 @@ from neuralplay.gui.plotting.canvas import FONT_SIZE
 from neuralplay.gui.plotting.plot import Plot
 from neuralplay.gui.style import theme
 
-BACKING_OPACITY = 0.8  # of the background that keeps an entry readable over curves
 DASH_GAP = 4  # pixels between a name and its dash
 DASH_LENGTH = 10
 UNLIMITED = 10_000  # pixels
@@ -63,7 +62,7 @@ class Legend(pg.LegendItem):  # type: ignore[misc]
         label.item.setFont(theme.font(FONT_SIZE))
         label.item.document().setDocumentMargin(0)
         label.item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        backing = _backing().name(QColor.NameFormat.HexArgb)
+        backing = theme.backing().name(QColor.NameFormat.HexArgb)
         html = f"<span style='background-color: {backing}'>{escape(entry.name)}</span>"
         label.setText(html, color=entry.color, size=f"{theme.px(FONT_SIZE)}px", justify="right")
 
@@ -82,10 +81,6 @@ class _Dash(pg.ItemSample):  # type: ignore[misc]
     def paint(self, painter: QPainter, *options: object) -> None:
         box = self.boundingRect()
         middle = box.center().y()
-        painter.fillRect(box, _backing())
+        painter.fillRect(box, theme.backing())
         painter.setPen(theme.pen(self.item.color))
         painter.drawLine(QLineF(theme.px(DASH_GAP), middle, box.right(), middle))
-
-
-def _backing() -> QColor:
-    return theme.tint(theme.colors.card, BACKING_OPACITY)

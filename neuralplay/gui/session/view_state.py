@@ -9,9 +9,11 @@ from neuralplay.core.network import Network
 from neuralplay.core.settings import ActivationName
 from neuralplay.course.moves import DEFAULT_NUDGE
 from neuralplay.data.dataset import Dataset
+from neuralplay.data.splitting import SplitName
 from neuralplay.experiment.cell import Cell, nearest_cell
 from neuralplay.experiment.edits.drawings import is_drawn_set
 from neuralplay.experiment.saved_view import SavedView
+from neuralplay.experiment.scoring import has_long_epochs
 from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.experiment.stepper import StepCursor
 from neuralplay.experiment.weight import Weight
@@ -23,6 +25,13 @@ class Subset(NamedTuple):
 
     title: str
     rows: tuple[int, ...]
+
+
+class LandscapeAxes(NamedTuple):
+    """Two parameters that were chosen by hand. The choice holds while the same weight is selected."""
+
+    weight: Weight
+    params: tuple[int, int]  # their indices, across and up
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,12 @@ class ViewState:
     viewed_layer: int | None = None  # through which Hidden looks. None is the last hidden layer.
     paragraph: str = ""  # how the lines begin that a lesson has lit in the Code view
     shows_chain: bool = False  # whether Chain is on show, so that the diagram lights its edges
+    shows_boundary: bool = True
+    shows_saliency: bool = False  # on the pad
+    log_loss: bool | None = None  # whether the loss is on a logarithmic scale. None leaves that to the data.
+    counted_split: SplitName = "test"  # whose errors are shown
+    layers_plot: int = 0  # which of its plots Layers shows, when it has room for only one
+    landscape: LandscapeAxes | None = None
 
     @classmethod
     def first(cls, state: ExperimentState) -> Self:
@@ -124,6 +139,10 @@ class ViewState:
             view = view.of_new(now.data)
         if now.data is not before.data:
             view = replace(view, subset=None)
+        if has_long_epochs(now) != has_long_epochs(before):
+            view = replace(view, log_loss=None)
+        if now.network.layout.blocks != before.network.layout.blocks:
+            view = replace(view, landscape=None)
         if self.cursor:
             cursor = self.cursor.following(now)
             if cursor is not self.cursor:

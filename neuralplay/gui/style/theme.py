@@ -68,6 +68,8 @@ DARK = Colors(
     pins=("#3cc48d", "#d4bd2a", "#bb8866", "#94a3b8", "#9bd435"),
 )  # fmt: skip
 
+BACKING_OPACITY = 0.8
+
 # These are in resources/fonts, so that text has the same size on every system.
 # Each letter comes from the first family that has it, or else from one of the system's.
 TEXT_FONTS = ["DejaVu Sans", "NanumBarunGothic"]
@@ -104,6 +106,11 @@ def tint(color: str, alpha: float) -> QColor:
     result = QColor(color)
     result.setAlphaF(alpha)
     return result
+
+
+def backing() -> QColor:
+    """What lies behind text or a button on a plot, to keep it readable over curves."""
+    return tint(colors.card, BACKING_OPACITY)
 
 
 def pen(color: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
@@ -216,4 +223,4 @@ def _palette() -> QPalette:
 def style_sheet() -> str:
     """Put it on a window once its widgets are made: under one, each move to a new parent restyles a widget."""
     sheet = Template(files("neuralplay.resources").joinpath("style.qss").read_text(encoding="utf-8"))
-    return sheet.substitute(colors._asdict())
+    return sheet.substitute(colors._asdict(), backing=backing().name(QColor.NameFormat.HexArgb))

@@ -44,7 +44,6 @@ class ErrorsPanel(Panel):
 
     def build(self) -> None:
         self.split = Choice(_("Test rows show how the network does on data that it has not seen."), {}, self._choose)
-        self._chosen: SplitName = "test"
         self.split.setAccessibleName(_("Rows to count"))
         self.split.setMaximumWidth(theme.px(160))
         row(self.split, None, parent=self.header).setStretch(0, 100)
@@ -74,7 +73,8 @@ class ErrorsPanel(Panel):
 
     def display(self, frame: Frame) -> None:
         offered = [name for name in SPLIT_LABELS if len(getattr(frame.data.split, name)) > 0]
-        split = self._chosen if self._chosen in offered else offered[-1]
+        chosen = frame.view.counted_split
+        split = chosen if chosen in offered else offered[-1]
         if self.changed("splits", offered):
             self.split.set_options({name: _(SPLIT_LABELS[name]) for name in offered})
             self.split.setVisible(len(offered) > 1)
@@ -112,8 +112,7 @@ class ErrorsPanel(Panel):
         self.show_all.setVisible(has_gallery and (self._cell is not None or not shows_gallery))
 
     def _choose(self, split: SplitName) -> None:
-        self._chosen = split
-        self.session.redraw()
+        self.session.set_view(counted_split=split)
 
     def _open_matrix(self) -> None:
         self._wants_matrix = True

@@ -49,22 +49,20 @@ class LayersPanel(Panel):
         titles = [_("Histograms"), _("Activations by epoch"), _("δ by epoch"), _("Dead or saturated by epoch")]
         self._choices: list[QWidget] = [self._histograms, *self.trends]
         group = QActionGroup(self)
-        for title, widget in zip(titles, self._choices, strict=True):
+        for index, title in enumerate(titles):
             action = group.addAction(title)
             action.setCheckable(True)
-            action.setChecked(widget is self._histograms)
-            action.triggered.connect(partial(self._choose, widget))
+            action.triggered.connect(partial(self._choose, index))
         self.chooser.options.addActions(group.actions())
         row(None, self.chooser, parent=self.header)
 
-        self._chosen: QWidget = self._histograms
         self._frames_waited = 0
         self._trend = Trend({}, is_complete=True)
 
     def display(self, frame: Frame) -> None:
         is_roomy = self.width() >= theme.px(ROOMY_WIDTH) and self.height() >= theme.px(ROOMY_HEIGHT)
-        if self.changed("plots", is_roomy, self._chosen, frame.hidden_controls):
-            self._arrange(is_roomy, frame.hidden_controls)
+        if self.changed("plots", is_roomy, frame.view.layers_plot, frame.hidden_controls):
+            self._arrange(is_roomy, frame.view.layers_plot, frame.hidden_controls)
         if self._histograms.isVisible():
             self._display_histograms(frame)
         if self._along_epochs.isVisible():
@@ -77,11 +75,10 @@ class LayersPanel(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.session.redraw()
 
-    def _choose(self, widget: QWidget, _checked: bool = True) -> None:
-        self._chosen = widget
-        self.session.redraw()
+    def _choose(self, index: int, _checked: bool = True) -> None:
+        self.session.set_view(layers_plot=index)
 
-    def _arrange(self, is_roomy: bool, hidden_controls: frozenset[str]) -> None:
+    def _arrange(self, is_roomy: bool, chosen: int, hidden_controls: frozenset[str]) -> None:
         """A lesson may keep back the activations' histograms, and the plots along the epochs."""
         has_trends = "layer_trends" not in hidden_controls
         if not has_trends:
@@ -89,7 +86,8 @@ class LayersPanel(Panel):
         elif is_roomy:
             shown = self._choices
         else:
-            shown = [self._chosen]
+            shown = [self._choices[chosen]]
+        self.chooser.options.actions()[chosen].setChecked(True)
         self.chooser.setVisible(has_trends and not is_roomy)
         self.activations.setVisible("layer_outputs" not in hidden_controls)
         for widget in self._choices:

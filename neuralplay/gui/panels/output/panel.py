@@ -69,7 +69,7 @@ class OutputPanel(Panel):
         )
         self.brushes = Brushes(session, self.plot)
         self.boundary = check(
-            _("Boundary"), _("Draw the line where the answer changes."), lambda _on: session.redraw(), True
+            _("Boundary"), _("Draw the line where the answer changes."), lambda on: session.set_view(shows_boundary=on)
         )
         options = row(self.test_points, None, self.hard_edge, None, self.boundary, spacing=0)
         column(self.plot, self.legend, self.brushes, self._slice, options, spacing=3, parent=self).setStretch(0, 1)
@@ -107,6 +107,7 @@ class OutputPanel(Panel):
             self._show_data(frame)
         self.test_points.setChecked(look.test_points)
         self.hard_edge.setChecked(look.hard_edge)
+        self.boundary.setChecked(view.shows_boundary)
         self.plot.show_range(*grid.viewport)
         self.fit.setVisible(view.viewport is not None)
         are_targets_hidden = "targets" in frame.hidden_controls
@@ -122,7 +123,7 @@ class OutputPanel(Panel):
             self.lines = _curves(frame, node)
             picture = None
         else:
-            self.lines = grid.boundary(node) if self.boundary.isChecked() else []
+            self.lines = grid.boundary(node) if view.shows_boundary else []
             picture = self._picture(frame, node)
         slice_probe = view.probe if _is_slice(frame) else None  # only a slice moves with the probe
         if self.changed("pins", frame.project.pins, grid.viewport, view.axes, data, slice_probe):

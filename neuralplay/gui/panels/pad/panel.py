@@ -63,7 +63,7 @@ class PadPanel(Panel):
         self.clear = push(_("Clear and draw"), _("Wipe the pad, to draw again."), self._wipe)
         self.next = push(_("Next picture"), _("Show another picture from the data."), self._show_next)
         explanation = _("The gradient of the answer's score: how much a little more of each pixel would change it.")
-        self.matter = check(_("Which pixels matter"), explanation, lambda _checked: self.session.redraw())
+        self.matter = check(_("Which pixels matter"), explanation, lambda on: self.session.set_view(shows_saliency=on))
         self.key = Aside()
         self.more = MenuButton(_("More"), _("Read a picture file, or draw examples of your own."), small=True)
         self.more.options.addAction(_("Read a picture file…"), self._choose_file)
@@ -172,7 +172,8 @@ class PadPanel(Panel):
         sheet = self._sheet
         answer = words.answer_of(frame)
         name = words.name_of(answer, frame.data)
-        wants_saliency = self.matter.isChecked() and "saliency" not in frame.hidden_controls
+        self.matter.setChecked(frame.view.shows_saliency)
+        wants_saliency = frame.view.shows_saliency and "saliency" not in frame.hidden_controls
         shows_saliency = wants_saliency and not sheet.is_blank
         if self.changed("scene", sheet, frame.network if shows_saliency else None):
             picture = picture_image(sheet.probe, frame.data)
