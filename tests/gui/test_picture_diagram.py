@@ -337,6 +337,8 @@ def test_any_network_fits_any_room_and_every_neuron_can_be_reached(show):
             ui.session.set_view(selected=Node(layer, neuron))
             ui.settle()
             assert canvas.places.tile(Node(layer, neuron))
+    classes_in_sight = len(canvas.places.column(3).shown)
+    assert word(canvas, f"▲ {classes_in_sight}/100 ▼")
 
 
 def test_a_filter_on_photos_is_drawn_in_its_colours(show):

@@ -39,7 +39,7 @@ def paint_captions(painter: QPainter, frame: Frame, spacing: Spacing, column: La
         if column.has_captions:
             _paint_numbers(painter, frame, spacing, node, tile)
     if column.pager:
-        paint_pager(painter, column.pager, column.shown, column.neurons)
+        paint_pager(painter, frame, column.layer, column.pager, column.shown, column.neurons)
 
 
 def caption_areas(spacing: Spacing, column: LayerColumn, decimals: int) -> list[QRectF]:
@@ -68,12 +68,15 @@ def bias_box(frame: Frame, spacing: Spacing, column: LayerColumn, node: Node) ->
     return _caption_box(spacing, bias, column.tiles[node.neuron - column.shown.start], BELOW)
 
 
-def paint_pager(painter: QPainter, pager: QRectF, shown: range, neurons: int) -> None:
+def paint_pager(painter: QPainter, frame: Frame, layer: int, pager: QRectF, shown: range, neurons: int) -> None:
     """The arrows, with as much between them as fits."""
     first = shown.start + 1
     last = shown.stop
-    place = _("{first}–{last} of {count}").format(first=first, last=last, count=neurons)
-    texts = [f"▲ {place} ▼", f"▲ {first}–{last} ▼"]
+    if frame.now.by_class and frame.now.is_output(Node(layer, shown.start)):
+        places = [f"{len(shown)}/{neurons}"]  # under the digits 2 to 9, “3–10” would read as other classes
+    else:
+        places = [_("{first}–{last} of {count}").format(first=first, last=last, count=neurons), f"{first}–{last}"]
+    texts = [f"▲ {place} ▼" for place in places]
     fitting = [text for text in texts if painter.fontMetrics().horizontalAdvance(text) <= pager.width()]
     painter.setPen(QColor(theme.colors.muted))
     painter.drawText(pager, CENTRE_UNCLIPPED, fitting[0] if fitting else "▲ ▼")

@@ -37,7 +37,7 @@ def paint(painter: QPainter, frame: Frame, geometry: PictureGeometry, pointed: C
     for column in geometry.columns:
         _paint_caption(painter, frame, geometry.caption_box(column), column)
         if column.pager:
-            paint_pager(painter, column.pager, column.shown, column.neurons)
+            paint_pager(painter, frame, column.layer, column.pager, column.shown, column.neurons)
     for before, column in pairwise(geometry.columns):
         _paint_arrow(painter, frame, before, column, ARROW_SHARE * geometry.gap)
 
