@@ -159,3 +159,13 @@ def test_the_other_views_show_both(launch, monkeypatch):
     ui.tab("Activation")
     a = np.tanh(z[1, 0])
     assert float(ui.activation.value.text().split()[-1].replace("−", "-")) == pytest.approx(a, abs=1e-4)
+
+
+def test_the_edges_follow_their_weights_when_normalisation_moves_them(launch):
+    ui = launch("circle")
+    ui.diagram.canvas.setFixedSize(ui.diagram.canvas.size())  # or another size would place them anew anyway
+    for is_on in True, False:
+        ui.session.edit(set_layer, 0, batch_norm=is_on)
+        ui.settle()
+        edges = ui.diagram.canvas.places.edges
+        assert [edge.param for edge in edges] == [ui.now.network.index(*edge.weight) for edge in edges]

@@ -137,7 +137,7 @@ class DiagramCanvas(QWidget):
             first_shown=dict(self._first_shown),
             is_stepping=self.frame.view.cursor is not None,
         )
-        key = network.sizes, options
+        key = network.layout.blocks, options
         if self._places is None or self._places_key != key:
             self._places = Geometry(network, options)
             self._places_key = key
