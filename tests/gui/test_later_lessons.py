@@ -69,3 +69,13 @@ def test_the_activation_plot_has_room_for_negative_decimals(launch):
     with QPainter(picture) as painter:
         _line, _ticks, labels = axis.generateDrawSpecs(painter)
     assert "−0.4" in [text for _box, _flags, text in labels]
+
+
+def test_the_ring_is_around_step_alone_during_a_step_through(launch):
+    ui = launch()
+    open_step(ui, "lesson-18", "Train with neurons missing")
+    assert ui.stages.isVisible()
+    ring = ui.window.workspace.highlight
+    assert ring.isVisible()
+    assert ring.height() < 2 * ui.toolbar.step.height()
+    assert ring.width() < ui.window.width() / 3

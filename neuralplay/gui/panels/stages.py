@@ -37,7 +37,6 @@ class StagesPanel(Panel):
         )
         stages = row(self._before, self.stage, self._after, spacing=0)
         row(self.sample, None, stages, None, self.copy, self._leave, spacing=SPACING, parent=self)
-        self.controls = {"step": [self._leave]}  # without Step, there would be no way back
 
     def wanted(self, frame: Frame) -> bool:
         return frame.view.cursor is not None
@@ -46,6 +45,7 @@ class StagesPanel(Panel):
         cursor = frame.view.cursor
         if cursor is None:
             return
+        self._leave.setVisible("step" not in frame.hidden_controls)  # without Step, there would be no way back
         count = len(cursor.batch.rows)
         text = _("Batch of {count}") if cursor.updated else _("Sample {sample} of {count}")
         self.sample.setText(text.format(sample=cursor.sample + 1, count=count))
