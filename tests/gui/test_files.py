@@ -41,6 +41,25 @@ def test_save_open_recent_and_undo_keep_each_project_with_its_file(launch, tmp_p
     assert [text.split()[0] for text, _open in ui.window.files.recent()] == ["second.nplay", "first.nplay"]
 
 
+def test_a_name_with_a_dot_gets_its_ending_and_replaces_nothing_unasked(launch, tmp_path):
+    ui = launch("xor")
+    ui.command("save_as")
+    ui.answer_file(tmp_path / "jin.kim")
+    saved = (tmp_path / "jin.kim.nplay").read_bytes()
+
+    ui.click(ui.toolbar.step)
+    ui.command("save_as")
+    ui.answer_file(tmp_path / "jin.kim")
+    assert (tmp_path / "jin.kim.nplay").read_bytes() == saved
+    (replace,) = [button for button in ui.window.findChild(QMessageBox).buttons() if button.text() == "Replace"]
+    ui.click(replace)
+    assert nplay.load(tmp_path / "jin.kim.nplay").now.epoch == 1
+
+    ui.command("save_as")
+    ui.answer_file(tmp_path / "loud.NPLAY")
+    assert ui.window.windowTitle() == "loud.NPLAY — neuralplay"
+
+
 def test_a_damaged_file_changes_nothing(launch, tmp_path):
     ui = launch()
     project = ui.session.project

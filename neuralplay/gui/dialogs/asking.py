@@ -1,10 +1,14 @@
 """Questions for the user. They do not block: the answer goes to a function."""
 
+import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from neuralplay.text.translation import _
 
 _last_folder: Path | None = None
 
@@ -17,8 +21,21 @@ def choose_file(
     near: Path | None = None,
     saving: bool = False,
 ) -> None:
-    """Each kind reads like "Pictures (*.png)". A name typed without an ending gets its kind's."""
-    dialog = _file_dialog(parent, title, chosen, near)
+    """Each kind reads like "Pictures (*.png)". A name that is saved without one of their endings gets its kind's."""
+
+    def chosen_for_saving(path: Path) -> None:
+        if path.suffix.lower().removeprefix(".") in map(_ending, kinds):
+            chosen(path)
+            return
+        # Qt has added no ending, since it takes whatever follows a dot for one, as in “jin.kim”.
+        whole = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+        if os.path.exists(whole):  # noqa: PTH110  (Path.exists raises for a name that is too long)
+            question = _("“{name}” already exists. Replace it?").format(name=whole.name)
+            confirm(parent, question, _("Replace"), partial(chosen, whole))
+        else:
+            chosen(whole)
+
+    dialog = _file_dialog(parent, title, chosen_for_saving if saving else chosen, near)
     dialog.setNameFilters(kinds)
     if saving:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
