@@ -109,6 +109,9 @@ def test_divergence_stops_and_its_fix_works(launch):
     ui.flat_out()
     ui.until(lambda: "diverged" in ui.message)
     assert np.isfinite(ui.now.scores[:2]).all()
+    ui.settle()
+    assert ui.now.position.row > 0
+    assert ui.loss.plot.points[-1, :2].tolist() == [ui.now.epoch, ui.now.scores.train_loss]
     ui.click(ui.banner.fix)
     ui.click(ui.toolbar.step)
     assert ui.now.scores.train_loss < 0.01

@@ -105,7 +105,7 @@ class ScorePlot(Plot):
         points = self._points_of(project.history.curve)
         present = self._points_of(np.array([[frame.now.epoch, *frame.scores]]))
         is_past_last_row = len(points) > 0 and frame.now.epoch > points[-1, EPOCH]
-        if is_past_last_row and has_long_epochs(frame.now):  # the line keeps up with the dot until the next row
+        if is_past_last_row:  # the line keeps up with the dot until the next row
             points = np.vstack([points, present])
 
         all_points = np.vstack([points, present, *self._pin_points])
