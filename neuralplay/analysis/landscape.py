@@ -17,6 +17,7 @@ COARSEST_SIDE = 15
 FINEST_SIDE = 61
 SLOW_NETWORK_SIDE = 7  # the least, for a network that is too slow even for the coarsest grid
 PATIENCE = 5  # how many times its time a landscape may take before its grid is made coarser than that
+ARROW_SHARE = 0.05  # of the rows that there is time for, which go to finding the way downhill
 OVERHEAD_ROWS = 30  # a grid point takes at least as long as this many rows
 
 
@@ -26,7 +27,7 @@ class Landscape(NamedTuple):
     xs: Array
     ys: Array
     losses: Array  # (ys, xs)
-    downhill: Array  # (2,): minus the gradient of that loss, where the two parameters are
+    downhill: Array  # (2,): minus the gradient of the loss, where the two parameters are
 
 
 def landscape(state: ExperimentState, params: tuple[int, int], spans: tuple[Span, Span], seconds: float) -> Landscape:
@@ -45,7 +46,9 @@ def landscape(state: ExperimentState, params: tuple[int, int], spans: tuple[Span
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     samples = training_samples(state, rows_per_point)
     losses = losses_at(state, samples, list(params), points)
-    downhill = -mean_gradient(state, samples).take(params)
+    # Near the bottom, a few rows may slope the other way than all of them do.
+    arrow_rows = max(rows_per_point, int(ARROW_SHARE * affordable_rows))
+    downhill = -mean_gradient(state, training_samples(state, arrow_rows)).take(params)
     return Landscape(xs, ys, np.nan_to_num(losses).reshape(side, side), downhill)
 
 
