@@ -145,3 +145,17 @@ def test_python_and_a_script_read_numbers_as_the_training_file_wrote_them(tmp_pa
     )
     expected = project.now.answers(project.now.data.table.values)[:, 0]
     assert_allclose([predict(frame), npl.predict(project, frame)], [expected, expected])
+
+
+@pytest.mark.parametrize("kind", SCRIPTS)
+def test_a_script_takes_stray_words_among_numbers_as_missing_but_refuses_another_unit(kind, tmp_path):
+    cells = [f"{row} cm" for row in range(200)] + ["5+", "unknown", "<1", "–"]
+    path = write(tmp_path / "t.csv", [["size", "cost"], *([cell, row * row] for row, cell in enumerate(cells))])
+    project = npl.resume(npl.load(path, target="cost"), 1)
+    npl.export(project, tmp_path / "network.py", kind)
+    predict = runpy.run_path(str(tmp_path / "network.py"))["predict"]
+    with pytest.warns(UserWarning, match="counts as missing"):
+        answers = predict(pd.read_csv(path))
+    assert_allclose(answers, project.now.answers(project.now.data.values)[:, 0])
+    with pytest.raises(ValueError, match="km"):
+        predict([["5 km"]])
