@@ -210,3 +210,16 @@ def test_pictures_get_a_wide_card_and_give_it_back(launch):
     assert ui.neuron.width() == pytest.approx(usual, abs=8)
     assert ui.activation.isVisible()
     assert ui.loss.isVisible()
+
+
+def test_the_card_and_chain_are_about_the_same_weight(ui):
+    def names():
+        ui.settle()
+        return ui.neuron.pictures.rows[0]._param, ui.now.network.index(*ui.session.frame().view.weight)
+
+    middle = ui.now.network.index(*FILTER, 4)
+    assert names() == (middle, middle)
+    ui.session.set_view(source=7)
+    ui.session.set_view(selected=Node(0, 2), source=None)
+    kept = ui.now.network.index(0, 2, 7)
+    assert names() == (kept, kept)

@@ -182,3 +182,12 @@ def test_the_truth_table_stays_whole_when_a_hidden_weight_is_selected(launch):
     ui.settle()
     table = ui.window.findChild(TruthTable).table
     assert not table.horizontalScrollBar().isVisible()
+
+
+def test_the_step_through_follows_the_chosen_weight_into_the_update(launch):
+    ui = launch("xor")
+    ui.session.set_view(selected=Node(0, 2), source=1)
+    ui.session.set_pacing(unit="stage")
+    while not (ui.session.cursor and ui.session.cursor.updated):
+        ui.click(ui.toolbar.step)
+        assert ui.session.view.weight == (0, 2, 1)

@@ -287,9 +287,11 @@ class Session(QObject):
     # What the queue reports
 
     def applied(self, report: CommandReport) -> None:
+        followed = self._view.followed
         self._view = self._view.following(report.before.now, self.project.now)
         if report.kind == "navigation":
-            self._view = self._view.at_cursor(report.result.cursor).within(self.project.now)
+            view = replace(self._view, followed=followed)  # an update ends the old cursor, but not the step-through
+            self._view = view.at_cursor(report.result.cursor).within(self.project.now)
         if self.project.now.data is not report.before.now.data:
             self._follow_data(report.before.now)
         self._message = message_after(report, self._message)

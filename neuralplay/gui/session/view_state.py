@@ -16,7 +16,7 @@ from neuralplay.experiment.saved_view import SavedView
 from neuralplay.experiment.scoring import has_long_epochs
 from neuralplay.experiment.state import ExperimentState, Node
 from neuralplay.experiment.stepper import StepCursor
-from neuralplay.experiment.weight import Weight
+from neuralplay.experiment.weight import Weight, is_given_pictures
 from neuralplay.gui.session.playback import Pacing
 
 
@@ -37,6 +37,7 @@ class LandscapeAxes(NamedTuple):
 @dataclass(frozen=True)
 class ViewState:
     selected: Node
+    usual_sources: tuple[int, ...]  # for each layer, that of the weight to look at while only a neuron is selected
     source: int | None = None  # of the selected weight of that neuron. The one after its last input is the bias.
     followed: Weight | None = None  # what was selected before the step-through moved the selection
     hovered: Node | None = None
@@ -67,7 +68,7 @@ class ViewState:
 
     @classmethod
     def first(cls, state: ExperimentState) -> Self:
-        return cls(state.first_output).of_new(state.data)
+        return cls(state.first_output, _first_sources(state.network)).of_new(state.data)
 
     @property
     def section(self) -> Section:
@@ -75,10 +76,10 @@ class ViewState:
 
     @property
     def weight(self) -> Weight:
-        """The selected weight or, if only a neuron is selected, its first."""
-        if self.followed and self.source is None:
-            return self.followed
-        return Weight(*self.selected, self.source or 0)
+        """The selected weight or, if only a neuron is selected, its usual one."""
+        if self.source is not None:
+            return Weight(*self.selected, self.source)
+        return self.followed or Weight(*self.selected, self.usual_sources[self.selected.layer])
 
     def cell(self, network: Network) -> Cell:
         """The one whose sum is written out: that under the mouse, or else the selected one."""
@@ -142,7 +143,7 @@ class ViewState:
         if has_long_epochs(now) != has_long_epochs(before):
             view = replace(view, log_loss=None)
         if now.network.layout.blocks != before.network.layout.blocks:
-            view = replace(view, landscape=None)
+            view = replace(view, landscape=None, usual_sources=_first_sources(now.network))
         if self.cursor:
             cursor = self.cursor.following(now)
             if cursor is not self.cursor:
@@ -162,9 +163,30 @@ class ViewState:
             source = None
         hovered = self.hovered if self.hovered and state.has_node(self.hovered) else None
         followed = self.followed if self.cursor and self.followed and self.followed.is_in(state) else None
-        if (selected, source, hovered, followed) == (self.selected, self.source, self.hovered, self.followed):
+        view = replace(self, selected=selected, source=source, hovered=hovered, followed=followed)
+        view = view._remembering_source(state.network)
+        return self if view == self else view
+
+    def _remembering_source(self, network: Network) -> Self:
+        """On pictures, the selected weight becomes the usual one of its layer. A bias does not."""
+        layer = self.selected.layer
+        if self.source is None or self.weight.is_bias(network) or not is_given_pictures(network, layer):
             return self
-        return replace(self, selected=selected, source=source, hovered=hovered, followed=followed)
+        sources = list(self.usual_sources)
+        sources[layer] = self.source
+        return replace(self, usual_sources=tuple(sources))
+
+
+def _first_sources(network: Network) -> tuple[int, ...]:
+    """Each layer's first weight or, on pictures, a middle one, since a corner sees little."""
+    sources = []
+    for layer in range(len(network.layers)):
+        source = 0
+        if is_given_pictures(network, layer):
+            _channels, height, width = network.layout.weight_shape(layer)
+            source = (height - 1) // 2 * width + (width - 1) // 2
+        sources.append(source)
+    return tuple(sources)
 
 
 def swapped(pair: tuple[int, int], side: int, value: int) -> tuple[int, int]:

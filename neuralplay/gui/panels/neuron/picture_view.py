@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from neuralplay.core.arrays import Shape
 from neuralplay.experiment.cell import Cell
 from neuralplay.experiment.state import Node
 from neuralplay.gui.panels.neuron.board import Board
@@ -40,7 +39,6 @@ class PictureView(QWidget):
         self._session = session
         self._node = Node(0, 0)
         self._source = 0  # of the weight that has the slider
-        self._sources: dict[tuple[int, Shape], int] = {}  # the last one chosen in each layer
         self._pictures: Pictures | None = None
         self._arranged_for: object = None
 
@@ -71,25 +69,14 @@ class PictureView(QWidget):
 
     def display(self, frame: Frame, cell: Cell, limit: float, zoom: float) -> None:
         """The sliders run from −limit to limit."""
-        self._follow_selection(frame, cell.node)
+        self._node = cell.node
+        self._source = frame.view.usual_sources[cell.node.layer]
         self._pictures = pictures = Pictures(frame, cell, self._source)
         self.weights.first_param = frame.network.index(*cell.node, pictures.first_source)
         self.weights.limit = limit
         self._display_grids(pictures, zoom)
         self._display_rows(frame, pictures, limit, zoom)
         self.working.display(frame, cell, zoom, refit=True, source=self._source)
-
-    def _follow_selection(self, frame: Frame, node: Node) -> None:
-        """The chosen weight stays while the bias or another neuron is selected. At first it is a middle one."""
-        view = frame.view
-        shape = frame.network.layout.weight_shape(node.layer)
-        _channels, height, width = shape
-        is_selected = node == view.selected and view.source is not None
-        if is_selected and not view.weight.is_bias(frame.network):
-            self._sources[node.layer, shape] = view.weight.source
-        middle = (height - 1) // 2 * width + (width - 1) // 2
-        self._source = self._sources.get((node.layer, shape), middle)
-        self._node = node
 
     def _display_grids(self, pictures: Pictures, zoom: float) -> None:
         contents: dict[NumberGrid, Callable[[], Cells | None]] = {
