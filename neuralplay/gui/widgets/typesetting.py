@@ -1,21 +1,18 @@
 """From LaTeX to SVG, by ziamath. Importing this takes a tenth of a second, so only formula.py does, once it must."""
 
 import re
-import warnings
 from typing import Any
 from xml.etree import ElementTree
 
 from latex2mathml.symbols_parser import convert_symbol
 from PySide6.QtGui import QFontMetricsF, QPainterPath
+from ziafont.fonttypes import BBox
+from ziamath.config import config
+from ziamath.nodes.mnode import Mnode
+from ziamath.tex import tex2mml
+from ziamath.zmath import Math
 
 from neuralplay.gui.style import theme
-
-with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of how it finds its font
-    from ziafont.fonttypes import BBox
-    from ziamath.config import config
-    from ziamath.nodes.mnode import Mnode
-    from ziamath.tex import tex2mml
-    from ziamath.zmath import Math
 
 config.svg2 = False  # Qt reads SVG 1.1
 
