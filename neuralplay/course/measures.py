@@ -183,7 +183,7 @@ def what_is_measured(goal: AnyGoal, scene: Scene) -> str:
         conditions = "; ".join(_condition(each, scene.blank.now) for each in requirements(goal))
         return _("On this step's own data: {conditions}.").format(conditions=conditions)
     if isinstance(goal, Gives):
-        return _values_to_give(goal)
+        return _values_to_give(goal, scene)
     if isinstance(goal, Calculate):
         return _number_to_type(goal, scene)
     if isinstance(goal, Predict):
@@ -221,10 +221,11 @@ def _condition(requirement: Requirement, start: ExperimentState) -> str:
     return sentences[relation].format(measure=name, value=value_text(measure, value))
 
 
-def _values_to_give(goal: Gives) -> str:
+def _values_to_give(goal: Gives, scene: Scene) -> str:
+    table = scene.blank.now.data.table
     pairs = []
     for row, value in zip(goal.rows, goal.values, strict=False):
-        inputs = listed([format_brief(each) for each in row])
+        inputs = listed(table.cell_texts(row))
         pairs.append(f"({inputs}) → {format_brief(value)}")
     neuron = neuron_name(*goal.neuron) if goal.neuron else _("the first output")
     sentence = _("To within {within}, {neuron} must give: {values}.")
@@ -240,15 +241,16 @@ def _number_to_type(goal: Calculate, scene: Scene) -> str:
         sentence = _("The number must be right to within {within}.").format(within=format_brief(goal.within))
     if goal.of is None:
         return sentence
+    table = scene.blank.now.data.table
     if scene.step.start.step:
         asked = _("It is {quantity} of {neuron} as the step begins, for the sample that is being stepped through.")
     elif goal.of == "delta":
         asked = _("It is {quantity} of {neuron} as the step begins, for the first sample that training would take.")
-    elif scene.blank.now.data.table.heading.picture:
+    elif table.heading.picture:
         asked = _("It is {quantity} of {neuron} as the step begins, for the picture that it begins with.")
     else:
         asked = _("It is {quantity} of {neuron} as the step begins, for the input ({row}).")
-    row = listed([format_brief(value) for value in scene.probe[: MOST_ROWS_LISTED + 1]], MOST_ROWS_LISTED)
+    row = listed(table.cell_texts(scene.probe[: MOST_ROWS_LISTED + 1]), MOST_ROWS_LISTED)
     return f"{asked.format(quantity=_(QUANTITIES[goal.of]), neuron=neuron_name(*goal.neuron), row=row)} {sentence}"
 
 

@@ -50,7 +50,8 @@ def gives_shortfall(goal: Gives, attempt: Attempt) -> str:
     count = _("Right so far: {right} of {count}.").format(right=right, count=len(goal.rows))
     if len(wrong[0]) > MOST_INPUTS:
         return count
-    advice = _("Look at the input ({row}).").format(row=", ".join(map(format_brief, wrong[0])))
+    cells = attempt.start.data.table.cell_texts(wrong[0])
+    advice = _("Look at the input ({row}).").format(row=", ".join(cells))
     return f"{count} {advice}"
 
 

@@ -211,6 +211,10 @@ class Table:
         nearest = min(max(round(value), 0), len(labels) - 1)
         return labels[nearest]
 
+    def cell_texts(self, row: Sequence[float], digits: int = 6) -> list[str]:
+        """A row as a user would type it, with labels in place of their indices."""
+        return [self.cell_text(column, value, digits) for column, value in enumerate(row)]
+
     def read_row(self, text: str) -> list[float]:
         """A typed value for each column, with commas between them."""
         if self.heading.categories:

@@ -50,8 +50,9 @@ def unscaling_line(sample: Sample, node: Node) -> str:
     name = style.text(data.table.target_names[target])
     scale = format_brief(data.preparation.target_scale[target])
     centre = format_brief(data.preparation.target_centre[target])
-    answer = data.in_units(sample.trace.output.a[target, sample.column], target)
-    result = style.result(format_brief(float(answer)))
+    output = sample.trace.output.a[target, sample.column]
+    answer = format_brief(float(data.in_units(output, target)))
+    result = style.result(sample.notation.conceal(output, answer))
     note = style.aside(_("; the network works on scaled numbers"))
     return f"{name} = {scale}·{sample.state.symbol(node)} + ({centre}) = {result}{note}"
 

@@ -115,5 +115,7 @@ def _goal_cell(column: SheetGoal, mark: Mark) -> MarkCell:
         outcome = MarkCell("✗", theme.colors.bad, rank=1)
     else:
         outcome = MarkCell("–", theme.colors.muted, rank=0)
-    lines = [f"{outcome.text} {answer[:LONGEST_MARKED_ANSWER]}".strip(), effort(mark)]
+    if len(answer) > LONGEST_MARKED_ANSWER:
+        answer = answer[: LONGEST_MARKED_ANSWER - 2] + "…"  # which is as wide as two letters
+    lines = [f"{outcome.text} {answer}".strip(), effort(mark)]
     return outcome._replace(text="\n".join(filter(None, lines)))

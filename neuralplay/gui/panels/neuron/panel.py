@@ -158,7 +158,7 @@ class NeuronPanel(Panel):
 
     def _display_probe(self, frame: Frame) -> None:
         probe = frame.view.probe
-        cells = [frame.data.table.cell_text(index, value) for index, value in enumerate(probe)]
+        cells = frame.data.table.cell_texts(probe)
         self.probe.setFixedWidth(theme.px(PROBE_WIDTHS[min(len(probe), len(PROBE_WIDTHS)) - 1]))
         self.probe.show_value(", ".join(cells))
 

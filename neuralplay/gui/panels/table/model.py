@@ -20,9 +20,6 @@ from neuralplay.text.names import subscript
 from neuralplay.text.numbers import format_brief, format_fixed
 from neuralplay.text.translation import _
 
-# With more input columns than this, a row's number stands for them. A measured table's names and answers are wider.
-MOST_INPUTS = 4
-MOST_MEASURED_INPUTS = 2
 BLOCK = 16  # rows are worked out when they are seen, so many at a time
 ROW_HEIGHT = 19
 TICK = "✓"
@@ -61,8 +58,11 @@ class RowsModel(QAbstractTableModel):
     Its columns are the inputs, perhaps a hidden neuron, the targets, the outputs, and a tick or a cross.
     """
 
-    def __init__(self, frame: Frame, decimals: int, hidden_neuron: Node | None) -> None:
-        """Outputs have at least this many decimals. A hidden neuron gets a column of its own."""
+    def __init__(self, frame: Frame, decimals: int, hidden_neuron: Node | None, shows_inputs: bool) -> None:
+        """Outputs have at least this many decimals. A hidden neuron gets a column of its own.
+
+        Unless it `shows_inputs`, a row's number stands for them.
+        """
         super().__init__()
         data = frame.data
         table = data.table
@@ -77,8 +77,7 @@ class RowsModel(QAbstractTableModel):
         else:
             self.rows = np.concatenate([group.rows for group in self._groups])
 
-        most_inputs = MOST_MEASURED_INPUTS if table.is_measured else MOST_INPUTS
-        self._shows_inputs = len(table.columns) <= most_inputs
+        self._shows_inputs = shows_inputs
         self._hidden_neuron = hidden_neuron
         self._shows_classes = frame.now.by_class or (table.is_measured and bool(table.classes))
         self._shows_targets = "targets" not in frame.hidden_controls  # a lesson may keep them back
@@ -203,7 +202,7 @@ class RowsModel(QAbstractTableModel):
         values = data.values[table_row]
         if data.is_on_plane:
             values = values.round(3)  # so that a tiny one is no wider than the rest
-        return [data.table.cell_text(index, value, self._digits) for index, value in enumerate(values)]
+        return data.table.cell_texts(values.tolist(), self._digits)
 
     def _class_cells(self, rows: Indices, z: Array, a: Array) -> AnswerCells:
         """Classes by name. The network's choice has the value of its output neuron beside it."""
@@ -230,10 +229,11 @@ class RowsModel(QAbstractTableModel):
         cells = AnswerCells([], [])
         for place in range(len(rows)):
             cells.targets.append([format_brief(value, self._digits) for value in t[:, place]])
-            cells.outputs.append([self._output_text(value, decimals) for value in y[:, place]])
+            texts = [self._output_text(value, decimals) for value in y[:, place]]
+            cells.outputs.append(list(map(self.frame.conceal, a[:, place], texts)))
         return cells
 
     def _output_text(self, value: float, decimals: int) -> str:
         if self.frame.data.table.is_measured:
             return format_brief(value)
-        return self.frame.conceal(value, format_fixed(value, decimals))
+        return format_fixed(value, decimals)

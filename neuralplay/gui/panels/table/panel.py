@@ -6,6 +6,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from neuralplay.data.table import Table
 from neuralplay.experiment.state import Node
 from neuralplay.gui.panels.table.model import ROW_HEIGHT, RowsModel
 from neuralplay.gui.session.frame import Frame
@@ -19,6 +20,10 @@ from neuralplay.gui.widgets.text import RIGHT, Readout, tip
 from neuralplay.text.translation import _
 
 MOST_TRUTH_COLUMNS = 5
+# The input columns that always fit. A measured table's names and answers are wider.
+FEW_INPUTS = 4
+FEW_MEASURED_INPUTS = 2
+INPUT_WIDTH = 110  # pixels, for each further one
 COLUMN_GAP = 7  # the least that is added to a column, so that its numbers stand clear of the last one's
 # A table of a few rows grows with a panel that is larger than this.
 USUAL_WIDTH = 300
@@ -63,10 +68,11 @@ class TablePanel(Panel):
         subset = frame.view.subset
         hidden_neuron = _shown_hidden_neuron(frame) if self.shows_hidden_neuron else None
         columns = frame.network.output.neurons, hidden_neuron, "targets" in frame.hidden_controls
-        if self.changed("model", frame.data, subset, columns) or self.model is None:
+        shows_inputs = self._has_room_for_inputs(frame.data.table)
+        if self.changed("model", frame.data, subset, columns, shows_inputs) or self.model is None:
             self._subset_row.setVisible(subset is not None)
             self.subset.setText(subset.title if subset else "")
-            model = RowsModel(frame, self.decimals, hidden_neuron)
+            model = RowsModel(frame, self.decimals, hidden_neuron, shows_inputs)
             self.table.setModel(model)
             self.model = model
         outputs = frame.now, frame.view.probe, frame.view.decimals, frame.lesson.secrets
@@ -82,6 +88,11 @@ class TablePanel(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.session.redraw()
+
+    def _has_room_for_inputs(self, table: Table) -> bool:
+        few = FEW_MEASURED_INPUTS if table.is_measured else FEW_INPUTS
+        spare_width = max(0, self.width() - theme.px(USUAL_WIDTH))
+        return len(table.columns) <= few + spare_width // theme.px(INPUT_WIDTH)
 
     def _zoom(self, frame: Frame, model: RowsModel) -> float:
         """Where a lesson gives a truth table a large card, its letters are larger."""
