@@ -191,6 +191,7 @@ class MainWindow(QMainWindow):
         sizes = self.workspace.sizes
         self.session.frame_loop.forget_queries()
         delete(self.workspace)  # at once, or the new style sheet would be spent on it too
+        self.session.hold(None)  # any drag has ended with its widget
         self.commands = commands
         self.workspace = workspace
         workspace.set_sizes(sizes)

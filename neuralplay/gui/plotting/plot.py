@@ -13,6 +13,7 @@ from neuralplay.core.arrays import Span
 from neuralplay.gui.plotting.axis import SHORTEST_AXIS_OF_LONG_EPOCHS, SHORTEST_EPOCH_AXIS, Axis, epoch_span
 from neuralplay.gui.plotting.canvas import SMOOTH, Canvas
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.drag_watch import DragWatch
 from neuralplay.gui.widgets.text import tip
 
 Painting = Callable[[Canvas], None]
@@ -86,6 +87,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.sheet = _sheet_of(self.box, self.left, self.bottom)
         self.setCentralItem(self.sheet)
         self.gesture: object = None  # the same object all through one drag, so that it is undone as one edit
+        self._drag_watch = DragWatch(self, self._let_go)
         self._spans: tuple[Span, Span] | None = None
         self._dragged: Handler | None = None
         self._clicked: Handler | None = None
@@ -187,6 +189,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         is_near = near_box.contains(self._mouse_pixel(event))
         if self._dragged and is_near and event.button() == Qt.MouseButton.LeftButton:
             self.gesture = object()
+            self._drag_watch.start()
             self.mouseMoveEvent(event)
         else:
             super().mousePressEvent(event)
@@ -203,6 +206,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.gesture is None:
             super().mouseReleaseEvent(event)
+        self._let_go()
+
+    def _let_go(self) -> None:
         self.gesture = None
 
     def _click(self, event: Any) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEven
 from PySide6.QtWidgets import QSlider
 
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.drag_watch import DragWatch
 from neuralplay.gui.widgets.text import tip
 
 HANDLE_RADIUS = 8  # the track stops this far from each end, to leave room for the handle
@@ -23,6 +24,7 @@ class Slider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._gesture: object = None
         self._grip = 0.0  # where the handle was caught, so that catching it does not move it
+        self._drag_watch = DragWatch(self, self._let_go)
         self.actionTriggered.connect(lambda: moved(self.sliderPosition(), self._gesture))
 
     def show_value(self, value: int) -> None:
@@ -42,6 +44,7 @@ class Slider(QSlider):
             self._grip = offset if is_on_handle else 0
             self._gesture = object()
             self.setSliderDown(True)
+            self._drag_watch.start()
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -55,6 +58,9 @@ class Slider(QSlider):
         self.setSliderPosition(self.minimum() + round(fraction * (self.maximum() - self.minimum())))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._let_go()
+
+    def _let_go(self) -> None:
         self._gesture = None
         self.setSliderDown(False)
 

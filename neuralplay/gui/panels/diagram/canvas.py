@@ -32,6 +32,7 @@ from neuralplay.gui.session.frame import Frame
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.session.updated import after_update
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.drag_watch import DragWatch
 from neuralplay.gui.widgets.text import tip
 from neuralplay.gui.widgets.wheel import WheelRows
 from neuralplay.text.translation import _
@@ -83,6 +84,7 @@ class DiagramCanvas(QWidget):
         self._spoken = SpokenNeurons(self)
         self._drag: Drag | None = None
         self._drag_has_moved = False
+        self._drag_watch = DragWatch(self, self._let_go)
         self._is_focused_by_tab = False
         self._flow = QVariantAnimation(self)
         self._flow.setStartValue(0.0)
@@ -189,6 +191,7 @@ class DiagramCanvas(QWidget):
                 param = hit.edge.param
                 self._drag = Drag(param, float(self.frame.network.params[param]), point.y(), gesture=object())
                 self._drag_has_moved = False
+                self._drag_watch.start()
                 self.session.hold(param)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -204,8 +207,12 @@ class DiagramCanvas(QWidget):
             self.session.drag(set_weight, drag.param, weight, gesture=drag.gesture)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._drag = None
-        self.session.hold(None)
+        self._let_go()
+
+    def _let_go(self) -> None:
+        if self._drag:
+            self._drag = None
+            self.session.hold(None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._is_focused_by_tab = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from neuralplay.experiment.edits.weights import set_weight
 from neuralplay.gui.panels.neuron.grid import NumberGrid
 from neuralplay.gui.session.session import Session
 from neuralplay.gui.style import theme
+from neuralplay.gui.widgets.drag_watch import DragWatch
 from neuralplay.gui.widgets.fields import Field
 from neuralplay.gui.widgets.text import CENTRE
 from neuralplay.text.numbers import format_fixed, read_number
@@ -40,6 +41,7 @@ class WeightGrid(NumberGrid):
         self.limit = 1.0
         self._drag: _Drag | None = None
         self._has_moved = False
+        self._drag_watch = DragWatch(self, self._let_go)
         self._typed_param = 0
         self.editor = _Editor(self, self._typed)
 
@@ -50,6 +52,7 @@ class WeightGrid(NumberGrid):
             value = float(self.cells.values.flat[index])
             self._drag = _Drag(self.first_param + index, value, event.position().y(), object())
             self._has_moved = False
+            self._drag_watch.start()
             self._session.hold(self._drag.param)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -63,9 +66,6 @@ class WeightGrid(NumberGrid):
             self._session.drag(set_weight, self._drag.param, round(value, 3), gesture=self._drag.gesture)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._let_go()
-
-    def hideEvent(self, event: QHideEvent) -> None:
         self._let_go()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -113,7 +113,8 @@ class WeightRow(QWidget):
         self._limit = limit
         self._sign = -1 if is_threshold else 1
         value = self._sign * float(now.network.params[self._param])
-        self.slider.show_value(round(STEPS * value / limit))
+        on_scale = min(max(value, -limit), limit)  # the limit stands still while any weight is held
+        self.slider.show_value(round(STEPS * on_scale / limit))
         self.box.show_value(frame.number(value))
         self.freeze.setChecked(bool(now.frozen[self._param]))
         self.cut.setChecked(not isnan(now.cut[self._param]))
