@@ -61,6 +61,11 @@ def save(project: Project, path: Path, shelf: Path | None = None) -> None:
         _clear_shelf(shelf, keep=set(tables))
 
 
+def tables_on(shelf: Path) -> list[Path]:
+    """The files of the large tables that `save` has put on a shelf."""
+    return list(shelf.glob("table-*.*"))
+
+
 def _file_name(table: Table) -> str:
     return f"table-{table.key}.{'u8' if table.is_bytes else 'f64'}"
 
@@ -72,7 +77,7 @@ def _table_record(table: Table) -> TableRecord | str:
 
 
 def _clear_shelf(shelf: Path, keep: set[str]) -> None:
-    for path in shelf.glob("table-*.*"):
+    for path in tables_on(shelf):
         if path.name not in keep:
             with suppress(OSError):  # the next save tries again
                 path.unlink()

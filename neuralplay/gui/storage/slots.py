@@ -87,7 +87,7 @@ class Slot:
         with reading(self.folder.parent):
             self.folder.mkdir(parents=True, exist_ok=True)
         self.claim()
-        for table in beside.folder.glob("table-*.f64"):
+        for table in nplay.tables_on(beside.folder):
             with suppress(OSError):  # it is here already, or this disk has no links
                 (self.folder / table.name).hardlink_to(table)
         nplay.save(project, self.file, shelf=self.folder)
