@@ -144,16 +144,14 @@ def actions(folder):
 
 
 def soak(_folder):
-    """Ten minutes of two-conv, flat out."""
+    """Ten minutes of two-conv, flat out. Memory counts from before the window, since PyTorch is in this process too."""
     exec(RESIDENT, scope := {})
+    before = scope["resident"]("VmRSS")
     with Watched(npl.load("mnist")) as watched:
         watched.open_tabs()
         for minute in range(1, 11):
             frames, slow, _epochs = watched.flat_out(60)
-            yield Figure(
-                f"minute {minute}",
-                frames,
-                "frames/s",
-                at_least=30,
-                detail=f"95% under {slow:.1f} ms, {scope['resident']('VmRSS'):.0f} MB",
-            )
+            added = scope["resident"]("VmRSS") - before
+            history = watched.session.project.history.nbytes / 2**20
+            detail = f"95% under {slow:.1f} ms; {added:.0f} MB added, of which {history:.0f} are the history"
+            yield Figure(f"minute {minute}", frames, "frames/s", at_least=30, detail=detail)
